@@ -16,11 +16,11 @@ from hypothesis import strategies as st
 import symlearn as sl
 from symlearn.learning import composition as cp
 from symlearn.learning.composition.consistency import Asked, Replay, Replayed
-from symlearn.learning.composition.experiments import STATEMENTS
 from symlearn.learning.composition.figure2 import figure2
 from symlearn.learning.composition.regions import Inequality
-from symlearn.learning.composition.trials import tightest
-from symlearn.learning.experiments import Experiment
+from symlearn.papers.composition.experiments import STATEMENTS
+from symlearn.papers.composition.trials import tightest
+from symlearn.papers.experiments import Experiment
 
 LINE, PLANE = sl.thresholds(), sl.halfspaces(2)
 few = settings(max_examples=20)

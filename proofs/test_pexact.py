@@ -13,9 +13,9 @@ from hypothesis import strategies as st
 
 from symlearn import FiniteClass
 from symlearn.learning import pexact as px
-from symlearn.learning.experiments import Experiment
 from symlearn.learning.pexact.boolean import monomial
-from symlearn.learning.pexact.experiments import STATEMENTS
+from symlearn.papers.experiments import Experiment
+from symlearn.papers.pexact.experiments import STATEMENTS
 from symlearn.testing.strategies import distributions
 
 deltas = st.fractions(Fraction(1, 1000), Fraction(999, 1000), max_denominator=1000)

@@ -1,11 +1,13 @@
+from .claims.api import prove
+from .claims.least.search import least
 from .concepts.catalogue import balls, boxes, halfspaces, intervals, polynomials, thresholds
 from .concepts.classes import ConceptClass
-from .concepts.consistency import consistent
-from .concepts.degree import least_degree
+from .concepts.consistency.decide import consistent
+from .concepts.consistency.degree import least_degree
+from .concepts.consistency.oracle import Oracle
 from .concepts.finite import FiniteClass
-from .concepts.oracle import Oracle
 from .concepts.points import exact
-from .concepts.splittings import count_splittings, iter_splittings, splittings
+from .concepts.splittings.listing import count_splittings, iter_splittings, splittings
 from .dimensions.algebra import cells, complement, compose, intersection, one_inclusion_graph, union
 from .dimensions.api import (
     dual_vc_dimension,
@@ -16,13 +18,11 @@ from .dimensions.api import (
     teaching_dimension,
     vc_dimension,
 )
-from .formats.pictures.claims import plot_claim
-from .formats.pictures.classes import plot_separator, plot_shattering
-from .formats.pictures.runs import plot_learned
+from .kernel.checks.verify import verify
 from .kernel.errors import InputError, Rejected, SymlearnError, Undecided
-from .kernel.verify import verify
-from .prover.api import prove
-from .prover.least import least
+from .reports.pictures.claims import plot_claim
+from .reports.pictures.classes import plot_separator, plot_shattering
+from .reports.pictures.runs import plot_learned
 
 __all__ = [
     "ConceptClass",

@@ -10,7 +10,7 @@ from zipfile import ZipFile
 import pytest
 
 import symlearn as sl
-from symlearn.formats.claim_files import read_claim_files
+from symlearn.readers.claim_files import read_claim_files
 
 ROOT = Path(__file__).parent.parent
 SOLVERS = {"z3", "sympy", "numpy", "networkx", "highspy", "matplotlib", "distributed"}

@@ -18,7 +18,9 @@ from symlearn.cli.claims import (
 )
 from symlearn.cli.common import AsJson, Timeout, emit, say
 from symlearn.cli.outputs import Html, Latex, write_reports
-from symlearn.formats.audit import (
+from symlearn.papers.experiments import Experiment, Outside, Trial
+from symlearn.readers.claim_files import read_claim_files
+from symlearn.reports.audit import (
     Finding,
     Paper,
     audit_json,
@@ -27,17 +29,13 @@ from symlearn.formats.audit import (
     experiment_finding,
     outside_finding,
 )
-from symlearn.formats.claim_files import read_claim_files
-from symlearn.learning.experiments import Experiment, Outside, Trial
 
 PAPERS = ("composition", "pexact")  # each names a claim file, and a package of learners
 _EXPERIMENT_SECONDS = 120
 
 
 def proofs_folder() -> Path:
-    """Inside the package when it is installed from a wheel, and beside it in a checkout."""
-    package = Path(__file__).parent.parent
-    return package / "proofs" if (package / "proofs").is_dir() else package.parent / "proofs"
+    return Path(__file__).parent.parent / "papers"
 
 
 def _trial(experiment: Experiment) -> Iterator[Trial]:
@@ -46,7 +44,7 @@ def _trial(experiment: Experiment) -> Iterator[Trial]:
 
 def _run_experiments(experiments: Sequence[Experiment], jobs: int) -> dict[Experiment, Finding]:
     """After Ctrl-C, those that had finished."""
-    from symlearn.solvers.workers import Worker, each_done
+    from symlearn.runtime.workers import Worker, each_done
 
     findings, progress = {}, Progress(len(experiments), "experiments", logged=True)
     finished = each_done(experiments, lambda e: Worker(_trial, e, seconds=_EXPERIMENT_SECONDS), jobs)
@@ -73,7 +71,7 @@ def audit(
     """Check the two bundled papers, statement by statement. The timeout is per claim."""
     options = Options(timeout, jobs, certificates, strict, scheduler)
     files = read_claim_files(proofs_folder() / f"{paper}.toml" for paper in PAPERS)
-    rows = [import_module(f"symlearn.learning.{paper}.experiments").STATEMENTS for paper in PAPERS]
+    rows = [import_module(f"symlearn.papers.{paper}.experiments").STATEMENTS for paper in PAPERS]
     entries = [entry for file in files for entry in file.entries]
     experiments = [row for own in rows for row in own if isinstance(row, Experiment)]
     results = run_claims(entries, options, logged=True)

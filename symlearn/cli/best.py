@@ -5,10 +5,10 @@ from typing import Annotated
 
 import typer
 
+from symlearn.claims.statements import open_claim
 from symlearn.cli.claims import Strict
 from symlearn.cli.common import AsJson, Status, Timeout, comma_list, emit, say
 from symlearn.cli.prove import Classes, Given, Integers, Lets, LogBase, abbreviations
-from symlearn.prover.statements import open_claim
 
 
 def best(
@@ -28,9 +28,9 @@ def best(
     as_json: AsJson = False,
 ) -> None:
     """Enclose the best constant in a claim, between a value that is proved and one that is refuted."""
-    from symlearn.formats.certificates import write_certificate
-    from symlearn.formats.repairs import best_json, best_lines
-    from symlearn.prover.best import best as search
+    from symlearn.claims.repair.best import best as search
+    from symlearn.reports.certificates import write_certificate
+    from symlearn.reports.repairs import best_json, best_lines
 
     whole, finite = (comma_list(",".join(names or ())) for names in (integers, classes))
     claim = open_claim(show, given or (), whole, finite, abbreviations(let or []), log_base)

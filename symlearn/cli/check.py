@@ -9,7 +9,7 @@ from symlearn.cli.claims import Certificates, Explain, Jobs, Options, Scheduler,
 from symlearn.cli.common import AsJson, Timeout
 from symlearn.cli.outputs import Checked, Html, Latex
 from symlearn.cli.repair import Repair
-from symlearn.formats.claim_files import read_claim_files
+from symlearn.readers.claim_files import read_claim_files
 
 
 def check(

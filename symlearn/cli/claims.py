@@ -11,13 +11,13 @@ from typing import Annotated, NoReturn
 
 import typer
 
+from symlearn.claims.results import Entry, Result
 from symlearn.cli.common import Status, emit, say, warn
 from symlearn.cli.outputs import Checked
 from symlearn.cli.repair import run_repairs
-from symlearn.formats.certificates import certificate_paths, write_certificate
-from symlearn.formats.verdicts import details, explanation, headline, result_json, tally
 from symlearn.kernel.evidence import Json
-from symlearn.prover.results import Entry, Result
+from symlearn.reports.certificates import certificate_paths, write_certificate
+from symlearn.reports.verdicts import details, explanation, headline, result_json, tally
 
 INTERRUPTED = 130  # as a shell reports Ctrl-C
 
@@ -80,7 +80,7 @@ def run_claims(
 ) -> dict[Entry, Result]:
     """The results in order, each shown as soon as its turn comes. After Ctrl-C, those that had finished."""
     paths = certificate_paths(entries, options.certificates) if options.certificates else {}
-    from symlearn.prover.settle import settle_all
+    from symlearn.claims.settle import settle_all
 
     results, shown = dict[Entry, Result](), 0
     progress = Progress(len(entries), "claims", logged)
@@ -88,7 +88,7 @@ def run_claims(
     with suppress(KeyboardInterrupt), ExitStack() as stack:
         executor = None
         if options.scheduler:
-            from symlearn.solvers.executors import cluster
+            from symlearn.runtime.executors import cluster
 
             executor = stack.enter_context(cluster(options.scheduler))
         finished = settle_all(entries, options.timeout, options.processes, options.strict, executor)

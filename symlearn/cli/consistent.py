@@ -12,9 +12,9 @@ from symlearn.cli.outputs import Plot, draw
 from symlearn.kernel.errors import InputError
 
 if TYPE_CHECKING:
-    from symlearn.concepts.answers import Answer, Impossible, Sample
     from symlearn.concepts.classes import ConceptClass
-    from symlearn.formats.tables import Table
+    from symlearn.concepts.consistency.answers import Answer, Impossible, Sample
+    from symlearn.readers.tables import Table
 
 _BUILT_IN = "halfspaces, polynomials:K, balls, boxes, thresholds, intervals[:K]"
 ClassOption = Annotated[str | None, typer.Option("--class", metavar="C", help=f"A formula, or {_BUILT_IN}.")]
@@ -47,15 +47,15 @@ def consistent(
     as_json: AsJson = False,
 ) -> None:
     """Find a concept that fits labelled points, or a few rows that none fits."""
-    from symlearn.concepts.answers import Impossible, Unknown
     from symlearn.concepts.catalogue import resolve
-    from symlearn.concepts.consistency import deadline_after, decide, query
-    from symlearn.concepts.degree import LeastDegree, search_degree
+    from symlearn.concepts.consistency.answers import Impossible, Unknown
+    from symlearn.concepts.consistency.decide import deadline_after, decide, query
+    from symlearn.concepts.consistency.degree import LeastDegree, search_degree
     from symlearn.concepts.lifting import choose
-    from symlearn.formats.certificates import write_certificate
-    from symlearn.formats.conflicts import answer_json, conflict_lines
-    from symlearn.formats.files import write_file
-    from symlearn.formats.tables import read_sample
+    from symlearn.readers.tables import read_sample
+    from symlearn.reports.certificates import write_certificate
+    from symlearn.reports.conflicts import answer_json, conflict_lines
+    from symlearn.reports.files import write_file
 
     if least_degree and (where or smt2 or description not in (None, "polynomials")):
         raise InputError("--least-degree chooses the class itself, so it takes no --class, --where or --smt2")
@@ -101,14 +101,14 @@ def consistent(
     if certificate:
         write_certificate(certificate, data.stem, found.certificate)
     if plot and not isinstance(answer, Unknown):
-        from symlearn.formats.pictures.classes import separator
+        from symlearn.reports.pictures.classes import separator
 
         draw(plot, lambda: separator(answer, sample, table.names))
 
 
 def note_unused(concepts: ConceptClass) -> None:
     """A misspelt column becomes a parameter, and so changes the question."""
-    from symlearn.kernel.terms import variables
+    from symlearn.kernel.language.terms import variables
 
     used = variables(concepts.family.formula)
     if unused := [name for name in concepts.vars if name not in used]:
@@ -119,7 +119,7 @@ def note_unused(concepts: ConceptClass) -> None:
 
 
 def _headline(answer: Answer, sample: Sample, any_degree: bool) -> str:
-    from symlearn.concepts.answers import Impossible, Unknown
+    from symlearn.concepts.consistency.answers import Impossible, Unknown
 
     ones = int(sample.labels.sum())
     rows = f"{ones:,} positive and {len(sample) - ones:,} negative rows, {answer.engine} engine"

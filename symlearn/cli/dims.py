@@ -10,8 +10,8 @@ import typer
 
 from symlearn.cli.common import AsJson, Status, Timeout, comma_list, emit, say, warn
 from symlearn.cli.consistent import ClassOption, Listed, Where, note_unused
+from symlearn.kernel.checks.finite_dimensions import TITLES
 from symlearn.kernel.errors import InputError, excerpt, located, suggestion
-from symlearn.kernel.finite_dimensions import TITLES
 
 if TYPE_CHECKING:
     from symlearn.concepts.finite import FiniteClass
@@ -38,7 +38,7 @@ def dims(
 ) -> None:
     """The dimensions of a finite class. With --class, FILE has points, to which that class is restricted."""
     from symlearn.dimensions import api
-    from symlearn.formats.dimensions import finite_json, finite_lines, growth_json, growth_lines
+    from symlearn.reports.dimensions import finite_json, finite_lines, growth_json, growth_lines
 
     if (open_ and not graph) or (where and not description) or (graph and description):
         raise InputError("--open goes with --graph, and --where with --class; those two exclude each other")
@@ -65,7 +65,7 @@ def dims(
     if as_json:
         emit(reply)
     if certificates:
-        from symlearn.formats.certificates import write_certificate
+        from symlearn.reports.certificates import write_certificate
 
         for measure, result in zip(measures, results, strict=False):
             write_certificate(certificates / f"{measure}.json", measure, result.certificate)
@@ -84,8 +84,8 @@ def _measures(names: list[str]) -> list[str]:
 
 def _read(file: Path, graph: bool, open_: bool) -> FiniteClass:
     from symlearn.concepts.finite import FiniteClass
-    from symlearn.formats.edges import lookalikes, read_edges
-    from symlearn.formats.matrices import read_matrix
+    from symlearn.readers.edges import lookalikes, read_edges
+    from symlearn.readers.matrices import read_matrix
 
     if not graph:
         return read_matrix(file)
@@ -100,9 +100,9 @@ def _restricted(file: Path, description: str, where: str | None, timeout: float)
     """A point is named by its coordinates, and a concept by its labels."""
     from symlearn.concepts.catalogue import resolve
     from symlearn.concepts.finite import FiniteClass
-    from symlearn.concepts.splittings import splittings
-    from symlearn.formats.tables import read_points
-    from symlearn.kernel.shattering import point_text
+    from symlearn.concepts.splittings.listing import splittings
+    from symlearn.kernel.checks.shattering import point_text
+    from symlearn.readers.tables import read_points
 
     table = read_points(file)
     concepts, points = resolve(description, table.names, where), list(dict.fromkeys(table.points))

@@ -11,10 +11,11 @@ import typer
 import symlearn
 from symlearn.cli.common import AsJson, Timeout, comma_list, emit, say
 from symlearn.cli.outputs import Plot, draw
-from symlearn.formats.files import read_text, write_file
 from symlearn.kernel.errors import located
 from symlearn.kernel.evidence import FORMAT, load_json
-from symlearn.kernel.rationals import rational_text
+from symlearn.kernel.numbers.rationals import rational_text
+from symlearn.readers.files import read_text
+from symlearn.reports.files import write_file
 
 if TYPE_CHECKING:
     from symlearn.concepts.classes import ConceptClass
@@ -53,7 +54,7 @@ def _concepts(description: str, names: str, where: str | None) -> ConceptClass:
 
 
 def _report(run: Run, save: Path | None, trace: bool, as_json: bool) -> None:
-    from symlearn.formats.runs import run_lines
+    from symlearn.reports.runs import run_lines
 
     if as_json:
         emit(run.json(transcript=trace))
@@ -302,8 +303,8 @@ def from_csv(
 ) -> None:
     """Learn from a file of labelled points (Figure 3)."""
     from symlearn.concepts.catalogue import resolve
-    from symlearn.formats.tables import read_sample
     from symlearn.learning.composition import learn_from_sample
+    from symlearn.readers.tables import read_sample
 
     table, sample = read_sample(data, label, comma_list(positive), comma_list(negative), comma_list(columns))
     found = resolve(concepts, table.names, where)
@@ -319,8 +320,8 @@ def predict(
     as_json: AsJson = False,
 ) -> None:
     """Label points with a saved hypothesis. By default its variables name the columns."""
-    from symlearn.formats.tables import read_points
     from symlearn.learning.composition import Composition
+    from symlearn.readers.tables import read_points
 
     source = read_text(hypothesis, MAX_SAVED)
     with located(str(hypothesis)):

@@ -22,9 +22,9 @@ def least(
     as_json: AsJson = False,
 ) -> None:
     """The least integer that meets a condition, and whether all larger ones do."""
-    from symlearn.formats.certificates import write_certificate
-    from symlearn.formats.sizes import least_json, least_lines
-    from symlearn.prover.least import condition_claim, find_least
+    from symlearn.claims.least.search import condition_claim, find_least
+    from symlearn.reports.certificates import write_certificate
+    from symlearn.reports.sizes import least_json, least_lines
 
     found = find_least(condition_claim(name, condition, abbreviations(let or []), log_base), start, timeout)
     if as_json:

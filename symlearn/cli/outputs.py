@@ -10,17 +10,17 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from symlearn.cli.common import warn
-from symlearn.formats.files import write_file
-from symlearn.formats.pictures.canvas import FORMATS, require, save
 from symlearn.kernel.errors import Undecided
+from symlearn.reports.files import write_file
+from symlearn.reports.pictures.canvas import FORMATS, require, save
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-    from symlearn.formats.audit import Paper
-    from symlearn.formats.claim_files import ClaimFile
+    from symlearn.claims.results import Entry, Result
     from symlearn.kernel.evidence import Json
-    from symlearn.prover.results import Entry, Result
+    from symlearn.readers.claim_files import ClaimFile
+    from symlearn.reports.audit import Paper
 
 _PICTURE_SECONDS = 5  # for each picture in a page
 
@@ -61,12 +61,12 @@ def write_reports(
     papers: Sequence[Paper], interrupted: bool, html: Path | None, latex: Path | None, jobs: int
 ) -> None:
     if latex:
-        from symlearn.formats.reports.letter import letter
+        from symlearn.reports.documents.letter import letter
 
         write_file(latex, letter(papers, interrupted))
     if html:
-        from symlearn.formats.pictures.claims import gallery
-        from symlearn.formats.reports.page import page
+        from symlearn.reports.documents.page import page
+        from symlearn.reports.pictures.claims import gallery
 
         claims = dict(finding.claim for paper in papers for finding in paper.findings if finding.claim)
         pictures = {} if interrupted else gallery(claims, _PICTURE_SECONDS, jobs)
@@ -87,7 +87,7 @@ class Checked:
             write_reports(list(map(self._paper, files)), self.interrupted, html, latex, jobs)
 
     def _paper(self, file: ClaimFile) -> Paper:
-        from symlearn.formats.audit import Paper, claim_finding
+        from symlearn.reports.audit import Paper, claim_finding
 
         found = {
             x: claim_finding(x, self.results[x], self.explain) for x in file.entries if x in self.results

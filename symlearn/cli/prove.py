@@ -6,14 +6,14 @@ from typing import Annotated
 import typer
 
 import symlearn
+from symlearn.claims.results import Entry
+from symlearn.claims.statements import open_claim
 from symlearn.cli.claims import Certificates, Explain, Jobs, Options, Scheduler, Strict, report
 from symlearn.cli.common import AsJson, Timeout, comma_list
 from symlearn.cli.outputs import Checked, Html, Latex, Plot, draw
 from symlearn.cli.repair import Repair
-from symlearn.formats.claim_files import ClaimFile
 from symlearn.kernel.errors import InputError, excerpt
-from symlearn.prover.results import Entry
-from symlearn.prover.statements import open_claim
+from symlearn.readers.claim_files import ClaimFile
 
 Repeated = list[str] | None
 Integers = Annotated[Repeated, typer.Option("--int", metavar="n,d", help="Integer variables.")]
@@ -61,7 +61,7 @@ def prove(
     whole, finite = (comma_list(",".join(names or ())) for names in (integers, classes))
     claim = open_claim(show, given or (), whole, finite, abbreviations(let or []), log_base)
     if along is not None:
-        from symlearn.prover.profile import check_variable
+        from symlearn.claims.profile import check_variable
 
         if not plot:
             raise InputError("--along needs --plot FILE")

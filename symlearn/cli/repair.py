@@ -7,11 +7,11 @@ from typing import Annotated
 
 import typer
 
+from symlearn.claims.results import Entry, Result
 from symlearn.cli.common import say
-from symlearn.formats.certificates import file_name, write_certificate
-from symlearn.formats.repairs import repair_lines, repairs_json
 from symlearn.kernel.evidence import Json
-from symlearn.prover.results import Entry, Result
+from symlearn.reports.certificates import file_name, write_certificate
+from symlearn.reports.repairs import repair_lines, repairs_json
 
 Repair = Annotated[
     bool, typer.Option("--repair", help="For each false claim, search for the nearest true ones.")
@@ -29,7 +29,7 @@ def run_repairs(
     quiet: bool,
 ) -> tuple[dict[Entry, list[Json]], bool]:
     """The repairs of each false claim, printed as they come, and whether Ctrl-C cut the search short."""
-    from symlearn.prover.repair.search import repair_all
+    from symlearn.claims.repair.search import repair_all
 
     rows = {}
     with suppress(KeyboardInterrupt), closing(repair_all(results, seconds, jobs, strict)) as finished:

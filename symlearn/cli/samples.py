@@ -34,10 +34,10 @@ def samples(
     as_json: AsJson = False,
 ) -> None:
     """Certified sample sizes side by side, each with its assumptions. The timeout is per size."""
-    from symlearn.formats.certificates import write_certificate
-    from symlearn.formats.sizes import sizes_json, sizes_lines
-    from symlearn.prover.least import find_least
-    from symlearn.prover.samples import BOUNDS, check_values, questions
+    from symlearn.claims.least.samples import BOUNDS, check_values, questions
+    from symlearn.claims.least.search import find_least
+    from symlearn.reports.certificates import write_certificate
+    from symlearn.reports.sizes import sizes_json, sizes_lines
 
     given = {"eps": eps, "delta": delta, "k": failures, "m": scenario, "H": hypotheses, "d": dimension}
     values = {name: x for name, x in given.items() if x is not None}
@@ -73,9 +73,9 @@ def samples(
 def _measure(description: str, names: list[str], where: str | None, timeout: float) -> tuple[Json, Json]:
     """Bounds on the VC dimension of a class, and their certificate."""
     from symlearn.concepts.catalogue import resolve
-    from symlearn.concepts.consistency import deadline_after
+    from symlearn.concepts.consistency.decide import deadline_after
     from symlearn.dimensions.formulas.vc import vc
-    from symlearn.kernel.shattering import Subject
+    from symlearn.kernel.checks.shattering import Subject
 
     concepts = resolve(description, comma_list(",".join(names)), where)
     found = vc(Subject(concepts.family, False), deadline_after(timeout))

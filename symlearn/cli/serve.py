@@ -9,12 +9,12 @@ import typer
 
 from symlearn.cli.common import AsJson, Timeout, comma_list, emit
 from symlearn.cli.consistent import ClassOption, Engine, Where
-from symlearn.formats.protocol import lines, operation, read_request
 from symlearn.kernel.errors import InputError, SymlearnError
 from symlearn.kernel.evidence import Json, field, items
+from symlearn.readers.protocol import lines, operation, read_request
 
 if TYPE_CHECKING:
-    from symlearn.concepts.oracle import Oracle
+    from symlearn.concepts.consistency.oracle import Oracle
 
 
 def serve(
@@ -52,14 +52,14 @@ def serve(
 
 def _new(description: str, names: list[str], where: str | None, engine: str) -> Oracle:
     from symlearn.concepts.catalogue import resolve
-    from symlearn.concepts.oracle import Oracle
+    from symlearn.concepts.consistency.oracle import Oracle
 
     return Oracle(resolve(description, names, where), engine=engine)
 
 
 def _respond(oracle: Oracle | None, request: Json, engine: str, timeout: float) -> tuple[Oracle, Json]:
-    from symlearn.concepts.answers import Unknown
-    from symlearn.formats.conflicts import answer_json
+    from symlearn.concepts.consistency.answers import Unknown
+    from symlearn.reports.conflicts import answer_json
 
     op = operation(request)
     if op == "new":

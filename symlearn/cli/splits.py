@@ -21,7 +21,7 @@ from symlearn.kernel.errors import InputError, Undecided
 from symlearn.kernel.evidence import FORMAT, Json
 
 if TYPE_CHECKING:
-    from symlearn.concepts.splittings import Job
+    from symlearn.concepts.splittings.listing import Job
 
 
 def splits(
@@ -53,9 +53,9 @@ def splits(
 ) -> None:
     """List or count the labellings that a class gives the points, with a concept for each."""
     from symlearn.concepts.catalogue import resolve
-    from symlearn.concepts.splittings import Job, whole_count
-    from symlearn.formats.tables import read_points
-    from symlearn.solvers.executors import cluster, processes
+    from symlearn.concepts.splittings.listing import Job, whole_count
+    from symlearn.readers.tables import read_points
+    from symlearn.runtime.executors import cluster, processes
 
     if description is None:
         raise InputError("give --class with a formula or a built-in name, such as halfspaces")
@@ -129,8 +129,8 @@ class _Output:
 
 def _listed(job: Job, output: _Output, certificate: Path | None, smt2: Path | None) -> Iterator[int]:
     """Write each batch wherever it is wanted, and yield its size."""
-    from symlearn.formats.splittings import Wanted, drafting, smt2_heading
-    from symlearn.solvers.executors import results
+    from symlearn.reports.splittings import Wanted, drafting, smt2_heading
+    from symlearn.runtime.executors import results
 
     listing = ("json" if output.as_json else "text") if output.listed else None
     wanted, separator = Wanted(listing, bool(certificate), bool(smt2), labellings=not job.form), ""
@@ -173,7 +173,7 @@ def _bounds(job: Job, labellings: list[str]) -> Json:
     import numpy as np
 
     from symlearn.concepts.lifting import choose
-    from symlearn.concepts.splittings_linear import bounds
+    from symlearn.concepts.splittings.linear import bounds
     from symlearn.solvers.arrangements.arithmetic import primitive
 
     homogeneous = np.column_stack([job.points.numerators, job.points.denominators])

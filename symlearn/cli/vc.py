@@ -15,9 +15,9 @@ from symlearn.cli.outputs import Plot, draw
 from symlearn.kernel.errors import InputError, excerpt, located
 
 if TYPE_CHECKING:
-    from symlearn.concepts.answers import Unknown
+    from symlearn.concepts.consistency.answers import Unknown
     from symlearn.dimensions.formulas.results import NotShattered, Shattered
-    from symlearn.kernel.shattering import Point
+    from symlearn.kernel.checks.shattering import Point
 
 _POLYNOMIAL = (
     "Only polynomial comparisons, joined by and, or and not, have a VC dimension that can be computed here. "
@@ -44,14 +44,14 @@ def vc(
     as_json: AsJson = False,
 ) -> None:
     """The VC dimension of a formula: a shattered set, and the reason why no larger one exists."""
-    from symlearn.concepts.answers import Unknown
     from symlearn.concepts.catalogue import resolve
-    from symlearn.concepts.consistency import deadline_after
+    from symlearn.concepts.consistency.answers import Unknown
+    from symlearn.concepts.consistency.decide import deadline_after
     from symlearn.dimensions.api import shatters
     from symlearn.dimensions.formulas.vc import vc as search
-    from symlearn.formats.dimensions import bounds_json, formula_lines, points_json, witnesses_json
-    from symlearn.kernel.shattering import Subject
-    from symlearn.kernel.terms import variables
+    from symlearn.kernel.checks.shattering import Subject
+    from symlearn.kernel.language.terms import variables
+    from symlearn.reports.dimensions import bounds_json, formula_lines, points_json, witnesses_json
 
     if file and certificate and file.resolve() == certificate.resolve():
         raise InputError("--points and --certificate must be different files")
@@ -79,7 +79,7 @@ def vc(
         else:
             say("\n".join(formula_lines("dual_vc" if dual else "vc", result, points, witnesses)))
     if certificate and not isinstance(result, Unknown):
-        from symlearn.formats.certificates import write_certificate
+        from symlearn.reports.certificates import write_certificate
 
         write_certificate(certificate, certificate.stem, result.certificate)
     if not isinstance(result, Unknown):
@@ -90,7 +90,7 @@ def vc(
 
 def _points(file: Path | None, typed: list[str], names: tuple[str, ...]) -> list[Point]:
     from symlearn.concepts.points import as_point
-    from symlearn.formats.tables import read_points
+    from symlearn.readers.tables import read_points
 
     points = []
     if file:
@@ -112,8 +112,8 @@ def _points(file: Path | None, typed: list[str], names: tuple[str, ...]) -> list
 
 def _report(answer: Shattered | NotShattered | Unknown, reply: dict[str, Any], as_json: bool) -> None:
     from symlearn.dimensions.formulas.results import NotShattered, Shattered
-    from symlearn.formats.conflicts import answer_json, conflict_lines
-    from symlearn.formats.dimensions import points_json, witness_lines, witnesses_json
+    from symlearn.reports.conflicts import answer_json, conflict_lines
+    from symlearn.reports.dimensions import points_json, witness_lines, witnesses_json
 
     reply = {"verdict": answer.verdict, **reply}
     if isinstance(answer, Shattered):

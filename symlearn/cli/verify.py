@@ -6,19 +6,19 @@ from typing import Annotated
 
 import typer
 
+from symlearn.claims.results import Entry
 from symlearn.cli.common import AsJson, Status, Timeout, emit, say, warn
-from symlearn.formats.certificates import matching_entry, read_certificate
-from symlearn.formats.claim_files import read_claim_files
 from symlearn.kernel.errors import InputError, Rejected, Undecided, located
 from symlearn.kernel.evidence import Json
-from symlearn.prover.results import Entry
+from symlearn.readers.certificates import matching_entry, read_certificate
+from symlearn.readers.claim_files import read_claim_files
 
 _WORST_FIRST = (Status.BAD_INPUT, Status.FALSE, Status.UNDECIDED, Status.ANSWERED)
 
 
 def _replay(path: Path, entries: Sequence[Entry] | None, seconds: float) -> tuple[Status, Json]:
-    from symlearn.kernel.verify import verify as replay
-    from symlearn.solvers.workers import run
+    from symlearn.kernel.checks.verify import verify as replay
+    from symlearn.runtime.workers import run
 
     row: Json = {"name": path.stem, "valid": False, "file": str(path)}
     try:

@@ -6,9 +6,9 @@ from numbers import Integral
 
 from symlearn.concepts.classes import ConceptClass
 from symlearn.kernel.errors import InputError, located
-from symlearn.kernel.families import MAX_PARAMETERS, built_in
-from symlearn.kernel.parser import parse_formula
-from symlearn.kernel.terms import variables
+from symlearn.kernel.language.families import MAX_PARAMETERS, built_in
+from symlearn.kernel.language.parser import parse_formula
+from symlearn.kernel.language.terms import variables
 
 
 def is_name(description: str) -> bool:

@@ -15,16 +15,16 @@ import numpy as np
 
 from symlearn.concepts.points import Point, as_point, as_points, rational
 from symlearn.concepts.specialise import radical, root_text, specialise
-from symlearn.kernel.algebraic import Algebraic
+from symlearn.kernel.checks.geometry.lifting import whole
+from symlearn.kernel.checks.geometry.polynomials import Monomial, Polynomial, expand
 from symlearn.kernel.errors import InputError, Undecided, located
-from symlearn.kernel.evaluate import holds
-from symlearn.kernel.families import Family
-from symlearn.kernel.geometry.lifting import whole
-from symlearn.kernel.geometry.polynomials import Monomial, Polynomial, expand
-from symlearn.kernel.parser import parse_formula
-from symlearn.kernel.printer import text
-from symlearn.kernel.terms import TRUE, And, Cmp, Formula, Not, Num, Or, comparisons, sub
-from symlearn.latex import cell, concept_lines
+from symlearn.kernel.evaluation.evaluate import holds
+from symlearn.kernel.language.families import Family
+from symlearn.kernel.language.parser import parse_formula
+from symlearn.kernel.language.printer import text
+from symlearn.kernel.language.terms import TRUE, And, Cmp, Formula, Not, Num, Or, comparisons, sub
+from symlearn.kernel.numbers.algebraic import Algebraic
+from symlearn.notation.latex import cell, concept_lines
 from symlearn.solvers.integers import Mask
 
 if TYPE_CHECKING:
@@ -111,7 +111,7 @@ class ConceptClass:
     def restrict(self, points: Any) -> FiniteClass:
         """The finite class of the labellings that this class gives the points."""
         from symlearn.concepts.finite import FiniteClass
-        from symlearn.concepts.splittings import splittings
+        from symlearn.concepts.splittings.listing import splittings
 
         return FiniteClass(splittings(self, points).labels)
 

@@ -10,7 +10,7 @@ from typing import Any, Literal
 import numpy as np
 
 from symlearn.kernel.errors import InputError, excerpt
-from symlearn.kernel.matrices import Matrix
+from symlearn.kernel.evaluation.matrices import Matrix
 from symlearn.solvers.integers import Mask
 
 MAX_ENTRIES = 2_500_000_000  # concepts times points; an entry takes a bit

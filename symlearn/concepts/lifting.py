@@ -8,9 +8,9 @@ from itertools import count
 
 from symlearn.concepts.classes import Concept, ConceptClass
 from symlearn.concepts.points import Points
+from symlearn.kernel.checks.geometry.lifting import Lifting, lifting, whole
+from symlearn.kernel.checks.geometry.polynomials import evaluate
 from symlearn.kernel.errors import InputError, excerpt
-from symlearn.kernel.geometry.lifting import Lifting, lifting, whole
-from symlearn.kernel.geometry.polynomials import evaluate
 from symlearn.solvers.integers import Integers, products
 
 ENGINES = ("auto", "z3", "linear")

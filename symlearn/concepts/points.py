@@ -13,9 +13,9 @@ from typing import Any, Literal
 import numpy as np
 from flint import fmpq
 
+from symlearn.kernel.checks.geometry.polynomials import Polynomial
 from symlearn.kernel.errors import InputError
-from symlearn.kernel.geometry.polynomials import Polynomial
-from symlearn.kernel.rationals import parse_rational
+from symlearn.kernel.numbers.rationals import parse_rational
 from symlearn.solvers.integers import SMALL, Integers, compact, magnitude
 
 Point = tuple[Fraction, ...]

@@ -7,11 +7,9 @@ from math import prod
 
 from flint import fmpz
 
-from symlearn.kernel.algebraic import Algebraic
-from symlearn.kernel.geometry.polynomials import Polynomial
-from symlearn.kernel.printer import text
-from symlearn.kernel.rationals import rational_text
-from symlearn.kernel.terms import (
+from symlearn.kernel.checks.geometry.polynomials import Polynomial
+from symlearn.kernel.language.printer import text
+from symlearn.kernel.language.terms import (
     ONE,
     App,
     Cmp,
@@ -24,11 +22,13 @@ from symlearn.kernel.terms import (
     map_comparisons,
     mul,
 )
+from symlearn.kernel.numbers.algebraic import Algebraic
+from symlearn.kernel.numbers.rationals import rational_text
 
 
 def specialise(formula: Formula, values: Mapping[str, Term]) -> Formula:
     """
-    >>> from symlearn.kernel.parser import parse_formula
+    >>> from symlearn.kernel.language.parser import parse_formula
     >>> text(specialise(parse_formula("a*x - a^2*y >= 1 - a"), {"a": Num(Fraction(-1))}))
     '-x - y >= 2'
     """

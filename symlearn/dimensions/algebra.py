@@ -12,9 +12,9 @@ from symlearn.concepts.classes import Concept, ConceptClass
 from symlearn.concepts.finite import FiniteClass, members
 from symlearn.concepts.points import as_points
 from symlearn.dimensions.api import as_finite
+from symlearn.kernel.checks.shattering import Subject
 from symlearn.kernel.errors import InputError, excerpt
-from symlearn.kernel.shattering import Subject
-from symlearn.kernel.terms import (
+from symlearn.kernel.language.terms import (
     TRUE,
     Formula,
     Not,
@@ -182,7 +182,7 @@ def cells(concepts: Any, points: Any = None, *, timeout: float = 60) -> dict[str
         listed = as_points(points, len(family.vars))
         dual = FiniteClass(np.array([g.labels(listed) for g in concepts]).T)
         return {pattern: listed[cast(int, i)] for pattern, i in zip(dual.rows, dual.names, strict=True)}
-    from symlearn.concepts.splittings import splittings
+    from symlearn.concepts.splittings.listing import splittings
 
     # The cells are the splittings of the concepts by the dual class.
     chosen = [[g.parameters[name] for name in family.parameters] for g in concepts]

@@ -10,16 +10,16 @@ from numbers import Integral
 from typing import TYPE_CHECKING, Any
 
 from symlearn.concepts.classes import ConceptClass
-from symlearn.concepts.consistency import TIMEOUT, deadline_after
+from symlearn.concepts.consistency.decide import TIMEOUT, deadline_after
 from symlearn.concepts.finite import FiniteClass
 from symlearn.concepts.points import as_points
 from symlearn.dimensions.finite import measures
 from symlearn.dimensions.finite.results import FiniteVC, Growth, Littlestone, Teaching
+from symlearn.kernel.checks.shattering import Subject
 from symlearn.kernel.errors import InputError
-from symlearn.kernel.shattering import Subject
 
 if TYPE_CHECKING:
-    from symlearn.concepts.answers import Unknown
+    from symlearn.concepts.consistency.answers import Unknown
     from symlearn.dimensions.formulas.results import NotShattered, Shattered
     from symlearn.dimensions.formulas.vc import FormulaVC
 

@@ -4,7 +4,7 @@ import time
 from dataclasses import dataclass
 
 from symlearn.kernel.errors import Outcome, Undecided
-from symlearn.latex import cell, words
+from symlearn.notation.latex import cell, words
 
 
 @dataclass(frozen=True)

@@ -7,10 +7,7 @@ from fractions import Fraction
 from typing import Any, NoReturn, TypeVar
 
 from symlearn.kernel.errors import InputError, Outcome, Rejected, excerpt
-from symlearn.kernel.families import Family, parse_family
-from symlearn.kernel.printer import text
-from symlearn.kernel.rationals import parse_rational
-from symlearn.kernel.terms import TRUE
+from symlearn.kernel.numbers.rationals import parse_rational
 
 FORMAT = 1
 Json = dict[str, Any]
@@ -58,16 +55,6 @@ def items(table: Json, key: str, kind: type[T], required: bool = True) -> list[T
 
 def rationals(found: object, role: str) -> tuple[Fraction, ...]:
     return tuple(parse_rational(typed(x, str, f"each number in {role}")) for x in typed(found, list, role))
-
-
-def family_json(family: Family) -> Json:
-    where = {} if family.where == TRUE else {"where": text(family.where)}
-    return {"vars": list(family.vars), "formula": text(family.formula), **where}
-
-
-def read_family(table: Json) -> Family:
-    where = field(table, "where", str, "")
-    return parse_family(field(table, "formula", str), items(table, "vars", str), where)
 
 
 def load_json(source: str) -> Json:

@@ -12,7 +12,7 @@ from typing import Any, Generic, Protocol, TypeVar
 
 from symlearn.concepts.points import rational
 from symlearn.kernel.errors import InputError, excerpt, located
-from symlearn.kernel.rationals import rational_text
+from symlearn.kernel.numbers.rationals import rational_text
 
 P = TypeVar("P")
 P_co = TypeVar("P_co", covariant=True)

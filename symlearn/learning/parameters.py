@@ -3,8 +3,8 @@
 from fractions import Fraction
 
 from symlearn.kernel.errors import InputError, Undecided
-from symlearn.kernel.evaluate import value
-from symlearn.kernel.parser import parse_term
+from symlearn.kernel.evaluation.evaluate import value
+from symlearn.kernel.language.parser import parse_term
 
 Number = Fraction | float | str  # read as it prints: 0.05, "0.05" and "1/20" are one number
 

@@ -5,9 +5,9 @@ from collections.abc import Collection, Iterable, Sequence
 from fractions import Fraction
 
 from symlearn.kernel.errors import Undecided, excerpt
-from symlearn.kernel.printer import text
-from symlearn.kernel.rationals import rational_text
-from symlearn.kernel.terms import And, App, Cmp, Formula, Not, Num, Term, Var, variables
+from symlearn.kernel.language.printer import text
+from symlearn.kernel.language.terms import And, App, Cmp, Formula, Not, Num, Term, Var, variables
+from symlearn.kernel.numbers.rationals import rational_text
 
 MAX_DEGREE = 200  # above this, Z3 ignores its time limit
 _RESERVED = re.compile(
@@ -90,7 +90,7 @@ def declarations(names: Iterable[str], integers: Collection[str] = ()) -> str:
 def to_smt2(formulas: Sequence[Formula], *, integers: Collection[str] = (), comment: str = "") -> str:
     """A script that asks any SMT solver whether the formulas hold together.
 
-    >>> from symlearn.kernel.parser import parse_formula
+    >>> from symlearn.kernel.language.parser import parse_formula
     >>> print(to_smt2([parse_formula("2*a > 1")], comment="An example"), end="")
     ; An example
     (set-logic QF_LRA)

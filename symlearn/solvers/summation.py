@@ -7,7 +7,7 @@ import sympy
 from sympy.concrete.gosper import gosper_term
 
 from symlearn.kernel.errors import InputError
-from symlearn.kernel.terms import Term, variables
+from symlearn.kernel.language.terms import Term, variables
 from symlearn.solvers.sympy_bridge import from_sympy, to_sympy
 
 
@@ -24,8 +24,8 @@ def _guess(term: Term, name: str, method: Callable[[Any, Any], Any]) -> Term | N
 def antidifference(term: Term, name: str) -> Term | None:
     """A term F with F(k + 1) - F(k) equal to the given one, by Gosper's algorithm.
 
-    >>> from symlearn.kernel.evaluate import value
-    >>> from symlearn.kernel.parser import parse_term
+    >>> from symlearn.kernel.evaluation.evaluate import value
+    >>> from symlearn.kernel.language.parser import parse_term
     >>> found = antidifference(parse_term("2*k + 1"), "k")
     >>> value(found, {"k": 5}) - value(found, {"k": 4})
     Fraction(9, 1)
@@ -46,7 +46,7 @@ def _gosper(f: Any, k: Any) -> Any:
 def antiderivative(term: Term, name: str) -> Term | None:
     """By the rules of a calculus course; the general algorithms can run for minutes.
 
-    >>> from symlearn.kernel.parser import parse_term
+    >>> from symlearn.kernel.language.parser import parse_term
     >>> antiderivative(parse_term("1/k"), "k") == parse_term("ln(k)")
     True
     """

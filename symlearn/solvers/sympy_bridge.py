@@ -12,9 +12,9 @@ from typing import Any
 import sympy
 
 from symlearn.kernel.errors import InputError, excerpt
-from symlearn.kernel.families import check_names
-from symlearn.kernel.parser import SIGNATURES
-from symlearn.kernel.terms import (
+from symlearn.kernel.language.families import check_names
+from symlearn.kernel.language.parser import SIGNATURES
+from symlearn.kernel.language.terms import (
     FALSE,
     FOLDS,
     TRUE,
@@ -69,7 +69,7 @@ def to_sympy(node: Term | Formula, symbols: Mapping[str, Any] | None = None) -> 
 
     A function that SymPy lacks, such as `sauer`, becomes an undefined function of that name.
 
-    >>> from symlearn.kernel.parser import parse_formula
+    >>> from symlearn.kernel.language.parser import parse_formula
     >>> to_sympy(parse_formula("ln(1 + x) <= sauer(n, 2)/2"))
     log(x + 1) <= sauer(n, 2)/2
     """
@@ -109,7 +109,7 @@ def _explosive(op: str, args: list[Any]) -> bool:
 def from_sympy(expression: Any, symbols: dict[str, Any] | None = None) -> Term | Formula:
     """The same term or formula for the kernel. The symbols that it meets are entered in `symbols`.
 
-    >>> from symlearn.kernel.printer import text
+    >>> from symlearn.kernel.language.printer import text
     >>> x, y = sympy.symbols("x y")
     >>> text(from_sympy(sympy.sqrt(x) / y >= sympy.Rational(1, 2)))
     'sqrt(x)/y >= 1/2'

@@ -11,11 +11,11 @@ from typing import Any
 
 import z3
 
-from symlearn.kernel.algebraic import Algebraic
 from symlearn.kernel.errors import InputError, Outcome, Undecided
-from symlearn.kernel.evaluate import holds
-from symlearn.kernel.rationals import parse_rational
-from symlearn.kernel.terms import And, Formula, variables
+from symlearn.kernel.evaluation.evaluate import holds
+from symlearn.kernel.language.terms import And, Formula, variables
+from symlearn.kernel.numbers.algebraic import Algebraic
+from symlearn.kernel.numbers.rationals import parse_rational
 from symlearn.solvers.smtlib import declarations, symbol, to_smt2, translate
 
 __all__ = ["Answer", "Model", "Satisfiable", "Solver", "Unknown", "Unsatisfiable", "solve", "to_smt2"]
@@ -44,7 +44,7 @@ Answer = Satisfiable | Unsatisfiable | Unknown
 def solve(formulas: Sequence[Formula], *, integers: Collection[str] = (), seconds: float) -> Answer:
     """Variables are real unless named in `integers`. A formula that is not polynomial gives Unknown.
 
-    >>> from symlearn.kernel.parser import parse_formula
+    >>> from symlearn.kernel.language.parser import parse_formula
     >>> solve([parse_formula("3*x^2 == 12 and x < 0")], seconds=60)
     Satisfiable(model={'x': Fraction(-2, 1)})
     """
@@ -59,7 +59,7 @@ def solve(formulas: Sequence[Formula], *, integers: Collection[str] = (), second
 class Solver:
     """The incremental form of `solve`. `add` raises Undecided on a formula that is not polynomial.
 
-    >>> from symlearn.kernel.parser import parse_formula
+    >>> from symlearn.kernel.language.parser import parse_formula
     >>> solver = Solver(integers=["n"])
     >>> solver.add(parse_formula("0 < n < 2"))
     >>> solver.push()

@@ -3,8 +3,8 @@
 from typing import Any
 
 import symlearn
-from symlearn.formats.verdicts import details
-from symlearn.prover.results import IllDefined, Proved, Refuted, Result
+from symlearn.claims.results import IllDefined, Proved, Refuted, Result
+from symlearn.reports.verdicts import details
 
 _VACUOUS = "proved only because its hypotheses contradict each other"
 

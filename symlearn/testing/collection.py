@@ -7,9 +7,9 @@ from typing import Any
 
 import pytest
 
-from symlearn.formats.claim_files import read_claim_files
+from symlearn.claims.results import Entry, Proved, Result, Unsettled
 from symlearn.kernel.errors import InputError
-from symlearn.prover.results import Entry, Proved, Result, Unsettled
+from symlearn.readers.claim_files import read_claim_files
 from symlearn.testing.assertions import complaint
 
 
@@ -36,7 +36,7 @@ class ClaimCollector(pytest.File):
 
     def results(self, goal: Entry, seconds: float) -> dict[Entry, Result]:
         """The claim's result and its lemmas', since their tests may be deselected or in another process."""
-        from symlearn.prover.settle import settle  # collection alone loads no solver
+        from symlearn.claims.settle import settle  # collection alone loads no solver
 
         needed, found = {goal}, dict[Entry, Result]()
         for entry in reversed(self.entries):

@@ -8,7 +8,7 @@ import pytest
 import z3
 
 import symlearn as sl
-from symlearn.formats.tables import read_sample
+from symlearn.readers.tables import read_sample
 
 Z3_SECONDS = 20
 

@@ -4,8 +4,8 @@ import os
 
 import pytest
 
-from symlearn.kernel.evaluate import holds
-from symlearn.kernel.parser import parse_formula
+from symlearn.kernel.evaluation.evaluate import holds
+from symlearn.kernel.language.parser import parse_formula
 
 CHERNOFF = "binom_ge(n, mu, (1 + xi)*mu*n) <= exp(-xi^2*n*mu/3)"
 MAJORITY = "n >= 1 and m >= 0 and M >= 0 and (1/2)^m <= n*(3/4)^M"

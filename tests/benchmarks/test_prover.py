@@ -5,11 +5,11 @@ import time
 from collections import Counter
 from pathlib import Path
 
-from symlearn.formats.claim_files import read_claim_files
+from symlearn.claims.settle import settle_all
 from symlearn.kernel.errors import SymlearnError
-from symlearn.kernel.terms import Not
-from symlearn.prover.settle import settle_all
-from symlearn.solvers.workers import run
+from symlearn.kernel.language.terms import Not
+from symlearn.readers.claim_files import read_claim_files
+from symlearn.runtime.workers import run
 from symlearn.solvers.z3_bridge import Unsatisfiable, solve
 
 SECONDS = 10

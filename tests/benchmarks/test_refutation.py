@@ -5,10 +5,10 @@ import os
 import statistics
 from pathlib import Path
 
-from symlearn.formats.claim_files import read_claim_files
-from symlearn.prover.refute.refuter import Refuter
+from symlearn.claims.refute.refuter import Refuter
+from symlearn.readers.claim_files import read_claim_files
 
-CLAIMS = Path(__file__).parent.parent / "prover" / "false_claims.toml"
+CLAIMS = Path(__file__).parent.parent / "claims" / "false_claims.toml"
 
 
 def cpu():

@@ -12,8 +12,8 @@ import pytest
 import z3
 
 import symlearn as sl
-from symlearn.concepts.splittings import Job
-from symlearn.kernel.verify import verify
+from symlearn.concepts.splittings.listing import Job
+from symlearn.kernel.checks.verify import verify
 
 
 def grid(side, dimension):

@@ -10,8 +10,8 @@ import pytest
 import typer
 
 from symlearn.cli import audit
-from symlearn.formats.claim_files import read_claim_files
-from symlearn.learning.experiments import Experiment, Outside, Trial
+from symlearn.papers.experiments import Experiment, Outside, Trial
+from symlearn.readers.claim_files import read_claim_files
 
 CLAIMS = """
 title = "A paper"

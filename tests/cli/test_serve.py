@@ -2,7 +2,7 @@ import json
 import subprocess
 import sys
 
-from symlearn.kernel.verify import verify
+from symlearn.kernel.checks.verify import verify
 
 BAD = [
     b"not json",

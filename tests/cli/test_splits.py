@@ -11,8 +11,8 @@ from typer.testing import CliRunner
 
 import symlearn as sl
 from symlearn.cli.app import build
-from symlearn.concepts import splittings_z3
-from symlearn.kernel.verify import verify
+from symlearn.concepts.splittings import general
+from symlearn.kernel.checks.verify import verify
 
 SQUARE = [(0, 0), (0, 1), (1, 0), (1, 1)]
 
@@ -84,15 +84,15 @@ def test_an_empty_class_has_no_splittings(splits, tmp_path):
 
 
 def test_an_unfinished_list_is_valid_json_with_no_count_and_no_certificate(splits, tmp_path, monkeypatch):
-    calls, guarded = itertools.count(), splittings_z3._guarded
+    calls, guarded = itertools.count(), general._guarded
 
     def failing(*args):
         if next(calls) == 2:
             raise sl.Undecided("a mock gave up")
         return guarded(*args)
 
-    monkeypatch.setattr(splittings_z3, "QUERIES", 8)
-    monkeypatch.setattr(splittings_z3, "_guarded", failing)
+    monkeypatch.setattr(general, "QUERIES", 8)
+    monkeypatch.setattr(general, "_guarded", failing)
     path, query = table(tmp_path, [[k] for k in range(6)]), tmp_path / "rest.smt2"
     files = ["--certificate", tmp_path / "all.json", "--smt2", query]
     done = splits(path, "--class", "intervals", "--json", "--jobs", 1, *files)

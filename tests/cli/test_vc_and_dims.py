@@ -2,7 +2,7 @@ import json
 
 import numpy as np
 
-from symlearn.kernel.verify import verify
+from symlearn.kernel.checks.verify import verify
 
 
 def test_vc_with_a_certificate(symlearn, tmp_path):

@@ -7,8 +7,8 @@ import sympy
 
 import symlearn as sl
 from symlearn.concepts.catalogue import resolve
-from symlearn.kernel.evaluate import holds
-from symlearn.kernel.parser import parse_formula
+from symlearn.kernel.evaluation.evaluate import holds
+from symlearn.kernel.language.parser import parse_formula
 
 GRID = list(product([-2, Fraction(-1, 2), 0, 1, 10**30], repeat=2))
 x, y, a, b = sympy.symbols("x y a b")

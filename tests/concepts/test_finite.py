@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import symlearn as sl
-from symlearn.kernel import matrices
+from symlearn.kernel.evaluation import matrices
 
 
 @pytest.mark.parametrize("shape", [(1, 1), (9, 3), (20, 70), (70, 9)])

@@ -8,9 +8,9 @@ import pytest
 
 import symlearn as sl
 from symlearn.dimensions.finite.results import MistakeTree
-from symlearn.kernel import matrices
-from symlearn.kernel.finite_dimensions import TITLES
-from symlearn.kernel.verify import verify
+from symlearn.kernel.checks.finite_dimensions import TITLES
+from symlearn.kernel.checks.verify import verify
+from symlearn.kernel.evaluation import matrices
 
 
 def subsets(rows):

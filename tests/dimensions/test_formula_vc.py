@@ -9,9 +9,9 @@ import symlearn as sl
 from symlearn.concepts.catalogue import resolve
 from symlearn.dimensions.formulas import descent, radon, symbolic
 from symlearn.dimensions.formulas.labellings import Found, Refuted, all_labellings, hardest_first
-from symlearn.kernel.shattering import Subject, check_witnesses
-from symlearn.kernel.vc_bounds import derived
-from symlearn.kernel.verify import verify
+from symlearn.kernel.checks.shattering import Subject, check_witnesses
+from symlearn.kernel.checks.vc_bounds import derived
+from symlearn.kernel.checks.verify import verify
 
 PATIENT = 600
 WEDGES = "a*x + b*y >= c and d*x + f*y >= g"

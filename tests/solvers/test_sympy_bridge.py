@@ -4,8 +4,8 @@ import pytest
 import sympy
 
 from symlearn.kernel.errors import InputError
-from symlearn.kernel.evaluate import value
-from symlearn.kernel.parser import parse_term
+from symlearn.kernel.evaluation.evaluate import value
+from symlearn.kernel.language.parser import parse_term
 from symlearn.solvers.sympy_bridge import from_sympy, to_sympy
 
 

@@ -3,8 +3,8 @@ from fractions import Fraction
 import pytest
 import z3
 
-from symlearn.kernel.algebraic import Algebraic
-from symlearn.kernel.parser import parse_formula
+from symlearn.kernel.language.parser import parse_formula
+from symlearn.kernel.numbers.algebraic import Algebraic
 from symlearn.solvers.z3_bridge import Satisfiable, Solver, Unknown, Unsatisfiable, solve, to_smt2
 
 

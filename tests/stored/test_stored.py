@@ -4,11 +4,11 @@ from pathlib import Path
 
 import pytest
 
-from symlearn.formats.certificates import matching_entry
-from symlearn.formats.claim_files import read_claim_files
+from symlearn.kernel.checks.verify import CHECKERS, verify
 from symlearn.kernel.evidence import load_json
-from symlearn.kernel.proof.replay import RULES
-from symlearn.kernel.verify import CHECKERS, verify
+from symlearn.kernel.scalar.replay import RULES
+from symlearn.readers.certificates import matching_entry
+from symlearn.readers.claim_files import read_claim_files
 
 HERE = Path(__file__).parent
 # Each line has a `certificate`, and the number of its steps that are `unchecked`.

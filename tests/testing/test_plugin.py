@@ -75,7 +75,7 @@ def test_each_claim_is_a_test_under_xdist(project):
 
 def test_a_claim_run_alone_gets_its_lemmas_proved_once(project):
     spy = """
-import symlearn.prover.settle as module
+import symlearn.claims.settle as module
 settle = module.settle
 def spy(claim, seconds, using, strict):
     print("settling", claim.table["show"], "with", [proof["claim"]["show"] for proof in using])

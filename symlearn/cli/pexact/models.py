@@ -7,9 +7,9 @@ import typer
 
 from symlearn.cli.common import AsJson
 from symlearn.cli.pexact.shared import Bias, Delta, Epsilon, Report, Seed, Target, Variables, formula, on_cube
-from symlearn.formats import pexact as shown
 from symlearn.kernel.errors import InputError, located
-from symlearn.kernel.rationals import rational_text
+from symlearn.kernel.numbers.rationals import rational_text
+from symlearn.reports import pexact as shown
 
 MAX_STAIRS = 256  # points whose weights are printed
 MAX_WRAPPED = 8  # variables

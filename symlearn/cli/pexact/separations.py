@@ -8,8 +8,8 @@ import typer
 
 from symlearn.cli.common import AsJson, Status, Timeout
 from symlearn.cli.pexact.shared import Delta, Epsilon, Report, Seed, Target, Variables, formula
-from symlearn.formats import pexact as shown
-from symlearn.kernel.rationals import rational_text
+from symlearn.kernel.numbers.rationals import rational_text
+from symlearn.reports import pexact as shown
 
 ASSUMPTION = "Assumed, not shown: SHAKE-256 is pseudorandom, so that no efficient learner does much better."
 MAX_TRIED = 8  # bits of a seed, if every seed is to be tried

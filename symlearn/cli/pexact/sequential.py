@@ -24,9 +24,9 @@ from symlearn.cli.pexact.shared import (
     formula,
     on_cube,
 )
-from symlearn.formats import pexact as shown
 from symlearn.kernel.errors import InputError
-from symlearn.kernel.rationals import rational_text
+from symlearn.kernel.numbers.rationals import rational_text
+from symlearn.reports import pexact as shown
 
 MAX_CONJUNCTION = 10  # variables of the class that `optimal` builds
 
@@ -176,10 +176,10 @@ def optimal(
 ) -> None:
     """The fewest equivalence queries that learn a finite class against every adversary."""
     from symlearn.concepts.finite import FiniteClass
-    from symlearn.formats.matrices import read_matrix
     from symlearn.learning import pexact as px
     from symlearn.learning.parameters import check_count
     from symlearn.learning.pexact.boolean import monomial
+    from symlearn.readers.matrices import read_matrix
 
     if file is not None and conjunctions is None and irrelevant is None:
         concepts = read_matrix(file)

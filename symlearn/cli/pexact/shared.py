@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from symlearn.cli.common import Status, comma_list, emit, say
-from symlearn.formats import pexact as shown
 from symlearn.kernel.errors import InputError, Undecided, located
 from symlearn.kernel.evidence import Json
-from symlearn.kernel.rationals import rational_text
+from symlearn.kernel.numbers.rationals import rational_text
+from symlearn.reports import pexact as shown
 
 if TYPE_CHECKING:
     from symlearn.learning.pexact import Analysis, Dnf, Run, WorstCase

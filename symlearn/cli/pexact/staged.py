@@ -26,9 +26,9 @@ from symlearn.cli.pexact.shared import (
     formula,
     on_cube,
 )
-from symlearn.formats import pexact as shown
 from symlearn.kernel.errors import InputError, excerpt, located, suggestion
-from symlearn.kernel.rationals import rational_text
+from symlearn.kernel.numbers.rationals import rational_text
+from symlearn.reports import pexact as shown
 
 if TYPE_CHECKING:
     from symlearn.learning.pexact import Intervals, Staged
@@ -53,7 +53,7 @@ def _report(
     brief: Callable[[Any], object] = str,
 ) -> Report:
     from symlearn.learning import pexact as px
-    from symlearn.solvers.executors import cluster, processes
+    from symlearn.runtime.executors import cluster, processes
 
     with processes(jobs) if scheduler is None else cluster(scheduler) as executor:
         done = px.run_parallel(learner, px.PExactOracle(target, space, Random(seed)), executor)
@@ -145,9 +145,9 @@ def staged(
     as_json: AsJson = False,
 ) -> None:
     """Theorem 8: learn in stages, each taking the least concept that holds the counterexamples."""
-    from symlearn.formats.matrices import read_matrix
     from symlearn.learning import pexact as px
     from symlearn.learning.distributions import proportion
+    from symlearn.readers.matrices import read_matrix
 
     confidence, concepts = proportion(delta, "delta"), read_matrix(file)
     names, width = list(map(str, concepts.names)), len(concepts.points)

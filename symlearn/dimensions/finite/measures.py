@@ -12,7 +12,7 @@ from symlearn.dimensions.finite.results import FiniteVC, Growth, Littlestone, Mi
 from symlearn.dimensions.finite.splitting import everything
 from symlearn.dimensions.finite.teaching import teaching_plan, teaching_sets
 from symlearn.dimensions.finite.vc import largest_shattered
-from symlearn.kernel.finite_dimensions import counting_bound
+from symlearn.kernel.checks.finite_dimensions import counting_bound
 
 _SEARCH = ("search",)
 

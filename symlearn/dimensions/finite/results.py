@@ -8,8 +8,8 @@ from typing import Any
 
 from symlearn.concepts.finite import FiniteClass, members
 from symlearn.dimensions.bounds import Bounds
+from symlearn.kernel.checks.finite_dimensions import TITLES
 from symlearn.kernel.evidence import Json, certificate
-from symlearn.kernel.finite_dimensions import TITLES
 
 
 @dataclass(frozen=True)

@@ -14,8 +14,8 @@ import numpy as np
 
 from symlearn.dimensions.formulas.labellings import Found, all_labellings
 from symlearn.dimensions.formulas.margins import Floats, Margins
+from symlearn.kernel.checks.shattering import Subject, check_witnesses
 from symlearn.kernel.errors import Rejected
-from symlearn.kernel.shattering import Subject, check_witnesses
 from symlearn.solvers.integers import Mask
 
 _DENOMINATORS = (1, 2, 3, 4, 5, 8, 10, 20, 50, 100, 200, 1000, 10**4, 10**6)
@@ -159,7 +159,7 @@ def _fractions(values: Floats, denominator: int) -> tuple[Fraction, ...]:
 
 def descend(subject: Subject, size: int, tries: int | None = None) -> Found | None:
     """
-    >>> from symlearn.kernel.families import parse_family
+    >>> from symlearn.kernel.language.families import parse_family
     >>> len(descend(Subject(parse_family("(x - a)^2 + (y - b)^2 <= 1", ["x", "y"])), 3).witnesses)
     8
     """

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import chain, combinations
 
-from symlearn.kernel.shattering import Parameters, Point
+from symlearn.kernel.checks.shattering import Parameters, Point
 
 MAX_LISTED = 12  # points whose labellings are all searched for, and written out
 

@@ -12,8 +12,8 @@ from flint import fmpq_mat, fmpz_mat, nmod_mat
 from symlearn.concepts.lifting import lift
 from symlearn.concepts.points import as_points
 from symlearn.dimensions.formulas.labellings import Found, all_labellings
-from symlearn.kernel.geometry.lifting import Lifting, lifting
-from symlearn.kernel.shattering import PRIME, Parameters, Point, Subject, independent
+from symlearn.kernel.checks.geometry.lifting import Lifting, lifting
+from symlearn.kernel.checks.shattering import PRIME, Parameters, Point, Subject, independent
 from symlearn.solvers.rounding import primitive
 
 
@@ -64,7 +64,7 @@ class Solved(Mapping[str, Parameters]):
 def independent_points(subject: Subject) -> Found | None:
     """As many small points with independent features as there are.
 
-    >>> from symlearn.kernel.families import built_in
+    >>> from symlearn.kernel.language.families import built_in
     >>> [tuple(map(int, p)) for p in independent_points(Subject(built_in("balls", ["x", "y"]))).points]
     [(0, 0), (1, 0), (0, 1)]
     """
@@ -88,7 +88,7 @@ def independent_points(subject: Subject) -> Found | None:
 def dependent_labellings(form: Lifting, points: Sequence[Point]) -> list[str]:
     """The two sides of a linear dependence among the points and the conditions: Radon's partition.
 
-    >>> from symlearn.kernel.families import built_in
+    >>> from symlearn.kernel.language.families import built_in
     >>> sorted(dependent_labellings(lifting(built_in("halfspaces", ["x"])), [(0,), (1,), (2,)]))
     ['010', '101']
     """

@@ -6,9 +6,9 @@ from typing import Any, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from symlearn.kernel.geometry.polynomials import Monomial, collect, expand, normal
-from symlearn.kernel.shattering import Subject
-from symlearn.kernel.terms import And, Cmp, Formula, comparisons
+from symlearn.kernel.checks.geometry.polynomials import Monomial, collect, expand, normal
+from symlearn.kernel.checks.shattering import Subject
+from symlearn.kernel.language.terms import And, Cmp, Formula, comparisons
 
 Floats = NDArray[np.float64]
 
@@ -31,7 +31,7 @@ class _Monomials:
 class Margins:
     """The value of each comparison over the length of its gradient, joined by min for `and`, max for `or`.
 
-    >>> from symlearn.kernel.families import built_in
+    >>> from symlearn.kernel.language.families import built_in
     >>> margins = Margins(Subject(built_in("thresholds", ["x"])))
     >>> np.sign(margins.at(np.array([[0.0], [2.0]]), np.array([[1.0]]), np.array([[True, True]]))[0])
     array([[-1.,  1.]])

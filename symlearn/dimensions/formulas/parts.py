@@ -9,18 +9,18 @@ import networkx as nx
 
 from symlearn.concepts.classes import ConceptClass
 from symlearn.concepts.finite import pack
-from symlearn.concepts.splittings import splittings
+from symlearn.concepts.splittings.listing import splittings
 from symlearn.dimensions.formulas.labellings import Found, all_labellings
-from symlearn.kernel.families import Family
-from symlearn.kernel.geometry.polynomials import conjuncts
-from symlearn.kernel.shattering import Parameters, Point, check_witnesses
-from symlearn.kernel.terms import TRUE, And, Or, variables
+from symlearn.kernel.checks.geometry.polynomials import conjuncts
+from symlearn.kernel.checks.shattering import Parameters, Point, check_witnesses
+from symlearn.kernel.language.families import Family
+from symlearn.kernel.language.terms import TRUE, And, Or, variables
 
 
 def separate_parts(family: Family) -> list[Family]:
     """The parts, if there are several and each has parameters, none of which another has.
 
-    >>> from symlearn.kernel.families import built_in
+    >>> from symlearn.kernel.language.families import built_in
     >>> [part.parameters for part in separate_parts(built_in("intervals:2", ["x"]))]
     [('a1', 'b1'), ('a2', 'b2')]
     """
@@ -40,7 +40,7 @@ def separate_parts(family: Family) -> list[Family]:
 
 def shatter_by_parts(family: Family, parts: Sequence[Family], points: Sequence[Point]) -> Found | None:
     """
-    >>> from symlearn.kernel.families import built_in
+    >>> from symlearn.kernel.language.families import built_in
     >>> two = built_in("intervals:2", ["x"])
     >>> len(shatter_by_parts(two, separate_parts(two), [(0,), (1,), (2,)]).witnesses)
     8

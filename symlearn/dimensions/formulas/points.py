@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 from itertools import chain
 
-from symlearn.concepts.answers import Impossible, Realized, Sample, Unknown
 from symlearn.concepts.classes import ConceptClass
-from symlearn.concepts.consistency import decide
+from symlearn.concepts.consistency.answers import Impossible, Realized, Sample, Unknown
+from symlearn.concepts.consistency.decide import decide
 from symlearn.dimensions.bounds import check_time
 from symlearn.dimensions.formulas.labellings import MAX_LISTED, Found, hardest_first
 from symlearn.dimensions.formulas.linear import Solved, dependent_labellings
 from symlearn.dimensions.formulas.results import NotShattered, Shattered, Witnesses
+from symlearn.kernel.checks.geometry.lifting import lifting
+from symlearn.kernel.checks.shattering import Parameters, Point, Subject, independent, point_text
 from symlearn.kernel.errors import InputError, Undecided
-from symlearn.kernel.geometry.lifting import lifting
-from symlearn.kernel.shattering import Parameters, Point, Subject, independent, point_text
 
 _MOST_SEARCHED = 2 * MAX_LISTED  # points; past them, only an impossible labelling can be found
 
@@ -21,7 +21,7 @@ def shatters(
     subject: Subject, points: Sequence[Point], deadline: float
 ) -> Shattered | NotShattered | Unknown:
     """
-    >>> from symlearn.kernel.families import built_in
+    >>> from symlearn.kernel.language.families import built_in
     >>> shatters(Subject(built_in("thresholds", ["x"])), [(0,), (1,)], float("inf")).labelling
     '10'
     """

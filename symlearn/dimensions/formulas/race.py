@@ -12,12 +12,12 @@ from symlearn.dimensions.bounds import share
 from symlearn.dimensions.formulas import descent, radon, symbolic
 from symlearn.dimensions.formulas.labellings import MAX_LISTED, Found, Refuted
 from symlearn.dimensions.formulas.linear import independent_points
+from symlearn.kernel.checks.shattering import Subject
+from symlearn.kernel.checks.vc_bounds import Bound, derived, warren
 from symlearn.kernel.errors import InputError, Undecided
-from symlearn.kernel.families import degree
-from symlearn.kernel.shattering import Subject
-from symlearn.kernel.terms import ONE, TRUE, And, comparisons, sub, substitute
-from symlearn.kernel.vc_bounds import Bound, derived, warren
-from symlearn.solvers.workers import Worker, next_done
+from symlearn.kernel.language.families import degree
+from symlearn.kernel.language.terms import ONE, TRUE, And, comparisons, sub, substitute
+from symlearn.runtime.workers import Worker, next_done
 
 Method = Callable[[Subject, int], Found | Refuted | None]
 
@@ -98,7 +98,7 @@ def _runners(subject: Subject) -> list[_Runner]:
 def close_bounds(subject: Subject, deadline: float) -> tuple[Found, Ceiling]:
     """The largest shattered set and the least upper bound that are found in the time.
 
-    >>> from symlearn.kernel.families import built_in
+    >>> from symlearn.kernel.language.families import built_in
     >>> found, ceiling = close_bounds(Subject(built_in("intervals:2", ["x"])), time.monotonic() + 100)
     >>> len(found.points), ceiling.bound.value, ceiling.rule
     (4, 4, 'z3')

@@ -20,12 +20,12 @@ import numpy as np
 
 from symlearn.dimensions.formulas.labellings import Refuted, hardest_first
 from symlearn.dimensions.formulas.symbolic import listing
+from symlearn.kernel.checks.geometry.polynomials import Monomial, Polynomial, collect, combine, expand, normal
+from symlearn.kernel.checks.shattering import Subject
+from symlearn.kernel.checks.vc_bounds import CONSTANT, rank, signed
 from symlearn.kernel.errors import Undecided
-from symlearn.kernel.families import Family
-from symlearn.kernel.geometry.polynomials import Monomial, Polynomial, collect, combine, expand, normal
-from symlearn.kernel.shattering import Subject
-from symlearn.kernel.terms import And, Cmp, Formula, comparisons
-from symlearn.kernel.vc_bounds import CONSTANT, rank, signed
+from symlearn.kernel.language.families import Family
+from symlearn.kernel.language.terms import And, Cmp, Formula, comparisons
 from symlearn.solvers.integers import Integers
 from symlearn.solvers.sat import Clauses
 
@@ -199,7 +199,7 @@ class _Query:
 
 def refute(subject: Subject, size: int) -> Refuted | None:
     """
-    >>> from symlearn.kernel.families import parse_family
+    >>> from symlearn.kernel.language.families import parse_family
     >>> wedges = Subject(parse_family("a*x + b*y >= c and d*x + f*y >= g", ["x", "y"]))
     >>> refute(wedges, 5) is None, refute(wedges, 6) is None
     (True, False)

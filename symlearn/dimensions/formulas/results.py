@@ -4,15 +4,16 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import ClassVar
 
-from symlearn.concepts.answers import Impossible
 from symlearn.concepts.classes import Concept
+from symlearn.concepts.consistency.answers import Impossible
 from symlearn.dimensions.formulas.labellings import MAX_LISTED, Found, all_labellings
+from symlearn.kernel.checks.reals import real_json
+from symlearn.kernel.checks.shattering import Point, Subject
 from symlearn.kernel.errors import Outcome, Undecided
-from symlearn.kernel.evidence import Json, certificate, family_json
-from symlearn.kernel.rationals import rational_text
-from symlearn.kernel.reals import real_json
-from symlearn.kernel.shattering import Point, Subject
-from symlearn.latex import cell, points, words
+from symlearn.kernel.evidence import Json, certificate
+from symlearn.kernel.language.families import family_json
+from symlearn.kernel.numbers.rationals import rational_text
+from symlearn.notation.latex import cell, points, words
 
 
 class Witnesses(Mapping[str, Concept]):

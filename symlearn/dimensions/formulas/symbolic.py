@@ -10,11 +10,11 @@ from itertools import chain, islice, pairwise
 from symlearn.concepts.specialise import specialise
 from symlearn.dimensions.formulas.labellings import Found, Refuted, hardest_first
 from symlearn.dimensions.formulas.parts import separate_parts, shatter_by_parts
+from symlearn.kernel.checks.geometry.polynomials import Monomial, conjuncts, expand, normal
+from symlearn.kernel.checks.shattering import Parameters, Point, Subject
 from symlearn.kernel.errors import Undecided
-from symlearn.kernel.families import Family
-from symlearn.kernel.geometry.polynomials import Monomial, conjuncts, expand, normal
-from symlearn.kernel.shattering import Parameters, Point, Subject
-from symlearn.kernel.terms import (
+from symlearn.kernel.language.families import Family
+from symlearn.kernel.language.terms import (
     And,
     Cmp,
     Formula,
@@ -49,7 +49,7 @@ def realise(
 ) -> Iterator[tuple[str, Parameters | None]]:
     """Each labelling with parameters that give it, or with None. The time is for each.
 
-    >>> from symlearn.kernel.families import built_in
+    >>> from symlearn.kernel.language.families import built_in
     >>> list(realise(built_in("thresholds", ["x"]), [(0,), (1,)], ["10"]))
     [('10', None)]
     """
@@ -96,7 +96,7 @@ def _shapes(size: int, dimension: int) -> Iterator[list[list[int]]]:
 def candidates(subject: Subject, size: int, tries: int = 7) -> Iterator[list[Point]]:
     """Sets of small integer points that get the hardest labellings.
 
-    >>> from symlearn.kernel.families import built_in
+    >>> from symlearn.kernel.language.families import built_in
     >>> list(candidates(Subject(built_in("boxes", ["x", "y"])), 5))
     []
     """
@@ -114,7 +114,7 @@ def candidates(subject: Subject, size: int, tries: int = 7) -> Iterator[list[Poi
 def probe(subject: Subject, size: int, tries: int = 7) -> Found | None:
     """The first of the candidates that is shattered.
 
-    >>> from symlearn.kernel.families import built_in
+    >>> from symlearn.kernel.language.families import built_in
     >>> len(probe(Subject(built_in("boxes", ["x", "y"])), 4).witnesses)
     16
     """
@@ -132,7 +132,7 @@ def probe(subject: Subject, size: int, tries: int = 7) -> Found | None:
 def decide(subject: Subject, size: int) -> Found | Refuted | None:
     """Let Z3 choose the points. A labelling joins the query only once some choice has missed it.
 
-    >>> from symlearn.kernel.families import built_in
+    >>> from symlearn.kernel.language.families import built_in
     >>> decide(Subject(built_in("intervals", ["x"])), 3).reason
     'Z3 finds that no 3 points, taken in order, have the labelling 101'
     """
@@ -196,7 +196,7 @@ def listing(labellings: Sequence[str]) -> str:
 def linearised(family: Family) -> Family | None:
     """A larger class in which each monomial is an unknown of its own, if none mixes the two kinds of name.
 
-    >>> from symlearn.kernel.families import parse_family
+    >>> from symlearn.kernel.language.families import parse_family
     >>> linearised(parse_family("a^3 <= x^2 + y^2", ["x", "y"])).vars
     ('u1', 'u2')
     """
@@ -222,7 +222,7 @@ def linearised(family: Family) -> Family | None:
 
 def refute_linearised(subject: Subject, size: int) -> Refuted | None:
     """
-    >>> from symlearn.kernel.families import parse_family
+    >>> from symlearn.kernel.language.families import parse_family
     >>> refute_linearised(Subject(parse_family("a^2 <= x^2 + y^2 <= b^2", ["x", "y"])), 3) is None
     False
     """

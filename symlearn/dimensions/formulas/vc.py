@@ -4,14 +4,14 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import product
 
-from symlearn.concepts.consistency import TIMEOUT, deadline_after
+from symlearn.concepts.consistency.decide import TIMEOUT, deadline_after
 from symlearn.dimensions.bounds import Bounds
 from symlearn.dimensions.formulas.points import shatters
 from symlearn.dimensions.formulas.race import close_bounds
 from symlearn.dimensions.formulas.results import NotShattered, Witnesses
+from symlearn.kernel.checks.shattering import Point, Subject
 from symlearn.kernel.errors import Undecided
 from symlearn.kernel.evidence import Json, certificate
-from symlearn.kernel.shattering import Point, Subject
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class FormulaVC(Bounds):
     def obstacle(self, timeout: float = TIMEOUT) -> NotShattered:
         """An illustration: the shattered points and one more, with a labelling that is then impossible.
 
-        >>> from symlearn.kernel.families import built_in
+        >>> from symlearn.kernel.language.families import built_in
         >>> vc(Subject(built_in("halfspaces", ["x", "y"])), deadline_after(100)).obstacle().labelling
         '0110'
         """
@@ -50,7 +50,7 @@ class FormulaVC(Bounds):
 
 def vc(subject: Subject, deadline: float) -> FormulaVC:
     """
-    >>> from symlearn.kernel.families import built_in
+    >>> from symlearn.kernel.language.families import built_in
     >>> vc(Subject(built_in("halfspaces", ["x", "y"]), dual=True), deadline_after(100)).value
     2
     """

@@ -11,9 +11,9 @@ from typing import Protocol
 from flint import fmpz_mat
 
 from symlearn.concepts.classes import ConceptClass
+from symlearn.kernel.checks.geometry.polynomials import Monomial, collect, expand, normal
 from symlearn.kernel.errors import InputError, Undecided
-from symlearn.kernel.geometry.polynomials import Monomial, collect, expand, normal
-from symlearn.kernel.terms import Cmp, Var, add, compare, comparisons, fresh, mul
+from symlearn.kernel.language.terms import Cmp, Var, add, compare, comparisons, fresh, mul
 from symlearn.learning.composition.cutting_plane import CuttingPlane, Features
 from symlearn.learning.composition.grid import Example, Grid, Point
 from symlearn.learning.composition.regions import (

@@ -6,10 +6,10 @@ from math import comb
 from typing import Any
 
 from symlearn.concepts.classes import ConceptClass
+from symlearn.kernel.checks.geometry.lifting import lifting
 from symlearn.kernel.errors import Outcome
-from symlearn.kernel.families import degree
-from symlearn.kernel.geometry.lifting import lifting
-from symlearn.kernel.terms import comparisons, sub
+from symlearn.kernel.language.families import degree
+from symlearn.kernel.language.terms import comparisons, sub
 from symlearn.learning.composition.grid import whole_number
 from symlearn.learning.distributions import proportion
 from symlearn.learning.oracles import noise_rate

@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from symlearn.concepts.points import Points
+from symlearn.kernel.checks.geometry.lifting import whole
+from symlearn.kernel.checks.geometry.polynomials import Monomial
 from symlearn.kernel.errors import Undecided
-from symlearn.kernel.geometry.lifting import whole
-from symlearn.kernel.geometry.polynomials import Monomial
 from symlearn.learning.composition.regions import Inequality, Region, coordinates
 from symlearn.solvers.integers import Integers, Mask, compact, products
 

@@ -10,10 +10,10 @@ from functools import lru_cache
 from random import Random
 from typing import Any, Protocol
 
-from symlearn.concepts.answers import Impossible, Realized
 from symlearn.concepts.classes import ConceptClass
-from symlearn.concepts.consistency import consistent
-from symlearn.concepts.splittings import splittings
+from symlearn.concepts.consistency.answers import Impossible, Realized
+from symlearn.concepts.consistency.decide import consistent
+from symlearn.concepts.splittings.listing import splittings
 from symlearn.kernel.errors import InputError, Undecided
 from symlearn.learning.composition.base import Learner
 from symlearn.learning.composition.grid import Example, Point, time_left

@@ -24,8 +24,8 @@ from typing import cast
 import numpy as np
 from flint import fmpq_mat, fmpz_mat
 
+from symlearn.kernel.checks.geometry.polynomials import Monomial
 from symlearn.kernel.errors import InputError
-from symlearn.kernel.geometry.polynomials import Monomial
 from symlearn.learning.composition.grid import Grid, Point
 from symlearn.learning.composition.regions import Inequality, Terms, coordinates, value_at, value_range
 from symlearn.solvers.integers import Integers, compact

@@ -12,12 +12,12 @@ from typing import Any
 import numpy as np
 
 from symlearn.concepts.classes import ConceptClass
-from symlearn.concepts.consistency import deadline_after
+from symlearn.concepts.consistency.decide import deadline_after
 from symlearn.concepts.lifting import choose
 from symlearn.concepts.points import Points, as_points
+from symlearn.kernel.checks.geometry.polynomials import normal
 from symlearn.kernel.errors import InputError, Undecided, excerpt
-from symlearn.kernel.geometry.polynomials import normal
-from symlearn.kernel.terms import comparisons
+from symlearn.kernel.language.terms import comparisons
 from symlearn.learning.composition import base
 from symlearn.learning.composition import consistency as con
 from symlearn.learning.composition.accounts import Shape, account, shape

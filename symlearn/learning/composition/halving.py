@@ -12,9 +12,9 @@ import numpy as np
 
 from symlearn.concepts.classes import ConceptClass
 from symlearn.concepts.points import as_points
-from symlearn.concepts.splittings import Splittings, splittings
+from symlearn.concepts.splittings.listing import Splittings, splittings
 from symlearn.kernel.errors import InputError
-from symlearn.kernel.terms import Formula
+from symlearn.kernel.language.terms import Formula
 from symlearn.learning.composition.cells import Arrangement, Indices, pack, separating
 from symlearn.learning.composition.grid import Grid, Point, time_left
 from symlearn.learning.composition.hypotheses import Composition

@@ -7,14 +7,14 @@ import time
 
 import numpy as np
 
-from symlearn.concepts.answers import Impossible, Realized
 from symlearn.concepts.classes import ConceptClass
-from symlearn.concepts.consistency import consistent
+from symlearn.concepts.consistency.answers import Impossible, Realized
+from symlearn.concepts.consistency.decide import consistent
 from symlearn.concepts.points import Points
-from symlearn.kernel.families import Family
-from symlearn.kernel.geometry.lifting import lifting
-from symlearn.kernel.geometry.polynomials import normal
-from symlearn.kernel.terms import TRUE, comparisons
+from symlearn.kernel.checks.geometry.lifting import lifting
+from symlearn.kernel.checks.geometry.polynomials import normal
+from symlearn.kernel.language.families import Family
+from symlearn.kernel.language.terms import TRUE, comparisons
 from symlearn.learning.composition.cells import mixed
 from symlearn.learning.composition.figure2 import inseparable
 from symlearn.learning.oracles import OutsideClass

@@ -14,13 +14,13 @@ import numpy as np
 
 from symlearn.concepts.classes import ConceptClass
 from symlearn.concepts.points import as_point, as_points
+from symlearn.kernel.checks.geometry.lifting import whole
+from symlearn.kernel.checks.geometry.polynomials import Monomial, Polynomial, expand, normal
 from symlearn.kernel.errors import InputError, Undefined, excerpt, located, suggestion
-from symlearn.kernel.evaluate import holds
-from symlearn.kernel.geometry.lifting import whole
-from symlearn.kernel.geometry.polynomials import Monomial, Polynomial, expand, normal
-from symlearn.kernel.parser import parse_formula
-from symlearn.kernel.printer import text
-from symlearn.kernel.terms import (
+from symlearn.kernel.evaluation.evaluate import holds
+from symlearn.kernel.language.parser import parse_formula
+from symlearn.kernel.language.printer import text
+from symlearn.kernel.language.terms import (
     Cmp,
     Formula,
     Term,

@@ -7,7 +7,7 @@ from typing import Any
 
 from symlearn.kernel.errors import Outcome
 from symlearn.kernel.evidence import Json
-from symlearn.kernel.rationals import rational_text
+from symlearn.kernel.numbers.rationals import rational_text
 from symlearn.learning.composition.grid import Point
 from symlearn.learning.composition.hypotheses import Composition
 

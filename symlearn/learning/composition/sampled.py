@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from symlearn.concepts.classes import ConceptClass
-from symlearn.concepts.consistency import deadline_after
+from symlearn.concepts.consistency.decide import deadline_after
 from symlearn.concepts.lifting import choose
 from symlearn.concepts.points import as_points
 from symlearn.kernel.errors import InputError

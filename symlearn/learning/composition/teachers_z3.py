@@ -11,7 +11,7 @@ import numpy as np
 
 from symlearn.concepts.points import as_points
 from symlearn.kernel.errors import InputError, Undecided
-from symlearn.kernel.terms import And, Formula, Not, Or, Term, Var, compare, conjunction
+from symlearn.kernel.language.terms import And, Formula, Not, Or, Term, Var, compare, conjunction
 from symlearn.learning.composition.grid import Grid, Point
 from symlearn.learning.composition.regions import (
     Function,

@@ -13,7 +13,7 @@ from itertools import islice
 from flint import fmpq
 
 from symlearn.kernel.errors import Outcome, Undecided
-from symlearn.kernel.rationals import to_fraction
+from symlearn.kernel.numbers.rationals import to_fraction
 from symlearn.learning.distributions import proportion
 from symlearn.learning.parameters import Number, check_count
 from symlearn.learning.pexact.chains import Masses, rounded_down, total

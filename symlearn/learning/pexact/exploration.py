@@ -11,7 +11,7 @@ from typing import Any
 from flint import fmpq
 
 from symlearn.kernel.errors import InputError
-from symlearn.kernel.rationals import to_fmpq
+from symlearn.kernel.numbers.rationals import to_fmpq
 from symlearn.learning.parameters import check_count
 from symlearn.learning.pexact.chains import Chain, Masses
 from symlearn.learning.pexact.machines import Chance, Learner, Replayed, Stop, as_machine

@@ -7,11 +7,11 @@ from fractions import Fraction
 from math import lcm
 
 from symlearn.kernel.errors import InputError, Outcome
-from symlearn.kernel.terms import And, Formula, Or, Var, add, compare, mul
+from symlearn.kernel.language.terms import And, Formula, Or, Var, add, compare, mul
 from symlearn.learning.distributions import proportion
 from symlearn.learning.parameters import Number
 from symlearn.learning.pexact.boolean import Bits, check_variables, cube, mask, positions
-from symlearn.solvers.workers import Worker
+from symlearn.runtime.workers import Worker
 
 MAX_SPECTRUM = 16  # variables
 MAX_SEARCHED = 8

@@ -10,7 +10,7 @@ from random import Random
 
 from symlearn.concepts.points import rational
 from symlearn.kernel.errors import InputError, located
-from symlearn.kernel.rationals import rational_text
+from symlearn.kernel.numbers.rationals import rational_text
 from symlearn.learning.distributions import Distribution
 from symlearn.learning.parameters import Number, ceiling
 from symlearn.learning.pexact.generic import Sample, one_sided_booster

@@ -11,15 +11,15 @@ from math import inf
 from typing import Any, NamedTuple, Protocol
 
 from symlearn.kernel.errors import InputError, Outcome
-from symlearn.kernel.evaluate import holds, value
-from symlearn.kernel.parser import parse_formula, parse_term
+from symlearn.kernel.evaluation.evaluate import holds, value
+from symlearn.kernel.language.parser import parse_formula, parse_term
 from symlearn.learning.distributions import proportion
 from symlearn.learning.oracles import EquivalenceOracle
 from symlearn.learning.parameters import Number, ceiling, check_count
 from symlearn.learning.pexact.machines import Stop, counterexample
 from symlearn.learning.pexact.oracles import SHARES, PExactOracle
 from symlearn.learning.pexact.spaces import Concept
-from symlearn.solvers.executors import results
+from symlearn.runtime.executors import results
 
 MAX_BATCH = 1_000_000
 

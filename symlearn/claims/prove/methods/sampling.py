@@ -1,0 +1,211 @@
+"""Sample points that meet a goal's hypotheses, so that false subgoals are dropped before any search."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from random import Random
+
+from flint import arb, fmpq
+
+from symlearn.kernel.errors import Undecided, Undefined
+from symlearn.kernel.evaluation.matrices import MEASURES
+from symlearn.kernel.functions.values import FUNCTIONS
+from symlearn.kernel.language.terms import FOLDS
+from symlearn.kernel.numbers import arithmetic as real
+from symlearn.kernel.numbers.intervals import End
+from symlearn.kernel.numbers.rationals import to_fmpq
+from symlearn.kernel.scalar.algebra import Atom, Expr, Monomial, variable
+from symlearn.kernel.scalar.facts import ABSURD, Condition, Fact, free
+from symlearn.kernel.scalar.goals import Goal
+from symlearn.kernel.scalar.logic import linear, proper
+
+PRECISION = 256  # the search runs at this working precision
+_POINTS, _ATTEMPTS = 40, 160
+_MAX_TERMS, _MAX_TRIALS = 80, 2000
+_NAN, _TINY = arb("nan"), arb(2) ** -150
+Limit = tuple[arb, bool] | None  # a bound, and whether it is strict
+
+
+class Point:
+    """Values of variables, drawn on first use if the hypotheses leave them free. NaN stands for no value."""
+
+    def __init__(self, rng: Random, integers: frozenset[str], plain: bool) -> None:
+        self.rng, self.integers, self.plain = rng, integers, plain
+        self.atoms: dict[str, arb] = {}
+        self.known: dict[Monomial, arb] = {}
+
+    def moved(self, name: str, value: arb) -> "Point":
+        other = Point(self.rng, self.integers, self.plain)
+        other.atoms = {a: x for a, x in self.atoms.items() if name not in getattr(a, "free", ())}
+        other.atoms[name] = value
+        return other
+
+    def value(self, e: Expr) -> arb:
+        total, known = arb(0), self.known
+        for m, c in e.terms.items():
+            if m not in known:
+                known[m] = self._monomial(m)
+            total += known[m] * c
+        return total
+
+    def _monomial(self, m: Monomial) -> arb:
+        found = arb(1)
+        for a, k in m:
+            if a not in self.atoms:
+                self.atoms[a] = self._atom(a)
+            base = self.atoms[a]
+            if k == 1:
+                found *= base
+            elif k > 0 and base.contains(0) and abs(base) < _TINY:
+                found *= 0 if base.is_exact() else arb(0, _TINY)
+            else:
+                found *= base**k if isinstance(k, int) else base ** arb(to_fmpq(k))
+        return found
+
+    def _atom(self, a: Atom) -> arb:
+        if a.op == "var":
+            return self.draw(None, None, a in self.integers)
+        if a.op in MEASURES:
+            return _NAN
+        try:
+            return self._fold(a) if a.op in FOLDS else _function(a.op, [self.value(x) for x in a.args])
+        except (Undecided, Undefined):
+            return _NAN
+
+    def _fold(self, a: Atom) -> arb:
+        first, last = (real.integer(self.value(x), "") for x in a.args[2:])
+        if last - first > _MAX_TERMS:
+            return _NAN
+        for name in sorted(a.free):
+            self.value(variable(name))
+        total = arb(int(a.op == "prod"))
+        for k in range(first, last + 1):
+            term = self.moved(proper(a.args[1]), arb(k)).value(a.args[0])
+            total = total + term if a.op == "sum" else total * term
+        return total
+
+    def sign(self, e: Expr) -> int | None:
+        """None if there is no value, or none that can be told from zero at so extreme a point."""
+        x = self.value(e)
+        if x > 0 or x < 0:
+            return 1 if x > 0 else -1
+        return 0 if x.is_zero() or (self.plain and abs(x) < _TINY) else None
+
+    def meets(self, condition: Condition) -> bool:
+        if isinstance(condition, Fact):
+            sign = self.sign(condition.expr)
+            return (
+                0 if sign is None and abs(self.value(condition.expr)) < _TINY else sign
+            ) in condition.signs
+        return (all if condition.every else any)(map(self.meets, condition.parts))
+
+    def draw(self, low: Limit, high: Limit, whole: bool) -> arb:
+        rng = self.rng
+        if whole:
+            low = low and ((low[0].mid().floor() + 1 if low[1] else low[0].mid().ceil()), False)
+            high = high and ((high[0].mid().ceil() - 1 if high[1] else high[0].mid().floor()), False)
+        closed = [end[0] for end in (low, high) if end and not end[1]]
+        if closed and rng.random() < (0.45 if self.plain else 0.2):
+            return rng.choice(closed)
+        if low and high:
+            near = 2 ** -rng.uniform(1, 14) if rng.random() < 0.5 else rng.random()
+            share = rng.choice((0.5, 0.5, 0.25, 0.75)) if self.plain else rng.choice((near, 1 - near))
+            found = low[0] + (high[0] - low[0]) * share
+        else:
+            spread = rng.choice((2, 4, 8, 8, 30))
+            size = arb(
+                rng.choice((1, 1, 2, 3, 0.5))
+                if self.plain
+                else 2 ** rng.uniform(0 if whole else -min(spread, 14), spread)
+            )
+            anywhere = rng.choice((size, -size, size, -size, arb(0)))
+            found = low[0] + size if low else high[0] - size if high else anywhere
+        return (found + 0.5).mid().floor() if whole else found.mid()
+
+
+def _function(op: str, args: list[arb]) -> arb:
+    if op in ("root", "poly"):
+        return args[0]
+    if op in ("exp", "ln"):
+        return args[0].exp() if op == "exp" else args[0].log()
+    if not all(x.is_finite() for x in args) or (op in ("sauer", "binom_ge") and not args[0] < _MAX_TRIALS):
+        return _NAN
+    # A ball this close to an integer is that integer, for the purposes of a guess.
+    near = [x.unique_fmpz() if x.rad() < _TINY and abs(x) < 2**62 else None for x in args]
+    return arb(FUNCTIONS[op](*(x if k is None else fmpq(k) for x, k in zip(args, near, strict=True))))
+
+
+def _limit(end: End) -> Limit:
+    return None if end.infinite else (arb(end.value), bool(end.nudge))
+
+
+def _order(goal: Goal) -> Iterator[tuple[str, list[Condition]]]:
+    """Variables, last first, each with the hypotheses that it completes: linear ones where possible."""
+    left, names = list(goal.given), set(goal.free)
+
+    def awkward(name: str) -> tuple[int, bool, str]:
+        x = proper(variable(name))
+        own = [c for c in left if name in free(c)]
+        return sum(not (isinstance(c, Fact) and linear(c.expr, x)) for c in own), name in goal.integers, name
+
+    while names:
+        name = min(names, key=awkward)
+        yield name, [c for c in left if name in free(c)]
+        left, names = [c for c in left if name not in free(c)], names - {name}
+
+
+def _extended(point: Point, goal: Goal, name: str, own: list[Condition]) -> Point | None:
+    low, high = map(_limit, goal.context.range(variable(name)))
+    for known in own:
+        if isinstance(known, Fact) and known.op != "!=" and (parts := _linear(known.expr, name)):
+            slope = point.value(parts[0])
+            edge = (-point.value(parts[1]) / slope, known.op == ">")
+            if (slope > 0 or known.op == "==") and not (low and low[0] > edge[0]):
+                low = edge if not (low and low[1] and not edge[0] > low[0]) else low
+            if (slope < 0 or known.op == "==") and not (high and high[0] < edge[0]):
+                high = edge if not (high and high[1] and not edge[0] < high[0]) else high
+    if (low and high and low[0] > high[0]) or any(end and not end[0].is_finite() for end in (low, high)):
+        return None
+    for _ in range(4):
+        x = point.draw(low, high, name in goal.integers)
+        if (found := point.moved(name, x)) and all(map(found.meets, own)):
+            return found
+    return None
+
+
+@lru_cache(maxsize=4096)
+def _linear(e: Expr, name: str) -> tuple[Expr, Expr] | None:
+    return linear(e, proper(variable(name)))
+
+
+@lru_cache(maxsize=1024)
+def _sample(integers: frozenset[str], given: tuple[Condition, ...]) -> tuple[Point, ...]:
+    goal, rng, points = Goal(integers, given, ABSURD), Random(0), list[Point]()
+    order = list(_order(goal))[::-1]
+    wanted = _POINTS * (2 if len(order) <= 1 else 1)
+    for attempt in range(_ATTEMPTS):
+        point: Point | None = Point(rng, integers, plain=attempt % 4 == 0)
+        for name, own in order:
+            point = point and _extended(point, goal, name, own)
+        points += [point] if point else []
+        if len(points) == wanted:
+            break
+    return tuple(points)
+
+
+def sample(goal: Goal) -> tuple[Point, ...]:
+    return _sample(goal.integers, goal.given)
+
+
+def seen(goal: Goal, e: Expr) -> frozenset[int]:
+    """The signs that the expression takes on the sample."""
+    return frozenset(sign for point in sample(goal) if (sign := point.sign(e)) is not None)
+
+
+def likely(goal: Goal, claim: Fact) -> bool:
+    allowed = claim.signs | {None}
+    return all(point.sign(claim.expr) in allowed for point in sample(goal))
+
+
+@lru_cache(maxsize=8192)
+def plausible(goal: Goal) -> bool:
+    return likely(goal, goal.show)

@@ -1,0 +1,79 @@
+"""Bound a sum, term by term, by one that telescopes."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from flint import fmpq
+
+from symlearn.claims.prove.methods.plans import DEAD_ENDS, Plan, Proposal, new_name, step, then
+from symlearn.claims.prove.methods.recursion import cut
+from symlearn.claims.prove.methods.shapes import COMBINATORIAL, at, is_smooth
+from symlearn.kernel.scalar import discrete, logic
+from symlearn.kernel.scalar.algebra import ONE, ZERO, Atom, Expr, raised, together, total, variable
+from symlearn.kernel.scalar.calculus import derivative
+from symlearn.kernel.scalar.context import PLAIN, Context
+from symlearn.kernel.scalar.display import as_term
+from symlearn.kernel.scalar.facts import fact
+from symlearn.kernel.scalar.goals import Goal
+
+
+def _telescopes(goal: Goal, a: Atom, name: str) -> Iterator[Expr]:
+    """Guesses at a lower bound on the partial sums of the conclusion's terms."""
+    e, i = goal.show.expr, variable(name)
+    same = [(b, logic.linear(e, b)) for b in e.atoms if b.op == "sum" and b.args[2:] == a.args[2:]]
+    f = together(
+        total(
+            parts[0] * PLAIN.substitute(b.args[0], {logic.proper(b.args[1]): i}) for b, parts in same if parts
+        )
+    )
+    f = Context(goal.integers | {name}, [*goal.facts, fact(i - a.args[2], ">=")]).simplify(f)
+    yield ZERO
+    yield from (value * i for end in a.args[2:] if (value := at(goal, f, name, end)) is not None)
+    if any(b.op in COMBINATORIAL for b in f.atoms):  # no calculus applies, so give each term an equal share
+        rest = PLAIN.substitute(e, {b: ZERO for b, _ in same})
+        yield together(-rest * i / (a.args[3] - a.args[2] + 1))
+    if (after := at(goal, f, name, i + 1)) is not None and name not in (ratio := together(after / f)).free:
+        yield together(f / (ratio - 1))
+        return
+    if any(b.op == "exp" and name in b.free for b in f.atoms):
+        yield from (f * -c for c in (fmpq(5, 4), 2, 4))
+    degree = together(derivative(f, name) * i / f) if is_smooth(f, name) else i
+    if name not in degree.free and degree.rational not in range(20):
+        yield from _shifted(f * i * PLAIN.apply("ln", i) if degree == -ONE else f * i / (degree + 1), name)
+        return
+    from symlearn.solvers.summation import antiderivative, antidifference  # SymPy is slow to load
+
+    if exact := antidifference(as_term(f), name):
+        yield together(PLAIN.expr(exact))
+    elif integral := antiderivative(as_term(f), name):
+        yield from _shifted(PLAIN.expr(integral), name)
+
+
+def _shifted(integral: Expr, name: str) -> Iterator[Expr]:
+    """The integral test by left ends, right ends and midpoints."""
+    for shift in (fmpq(0), fmpq(1), fmpq(1, 2)):
+        yield PLAIN.substitute(together(integral), {name: variable(name) - shift})
+
+
+def _termwise(a: Atom, name: str, partial_sum: Expr, goal: Goal) -> Plan | None:
+    return step(goal, discrete.termwise, target=raised(a), name=name, partial=partial_sum)
+
+
+def telescoping(goal: Goal) -> Iterator[Proposal]:
+    name = new_name(goal, "k")
+    for a in goal.show.expr.atoms:
+        if a.op == "sum" and logic.linear(goal.show.expr, a) and goal.show.op in (">", ">="):
+            try:
+                guesses = list(dict.fromkeys(_telescopes(goal, a, name)))
+            except DEAD_ENDS:
+                continue
+            yield from ((0, _termwise(a, name, guess, goal)) for guess in guesses)
+            # Keep the first terms or the last one exact, and bound the others.
+            body, index, first, last = a.args
+            for after in (first, first + 1, first + 4, first + 19, last - 1):
+                ends = (first, after) if after == last - 1 else (after + 1, last)
+                rest, first_step = PLAIN.apply("sum", body, index, *ends).lone, cut(goal, a, after)
+                if rest and first_step:
+                    yield from (
+                        (1, then(first_step, partial(_termwise, rest, name, guess))) for guess in guesses
+                    )

@@ -1,0 +1,127 @@
+"""Best-first search of the tree of goals and plans.
+
+Each goal has an estimate of the work left: the cost of its best plan, or of trying its next method,
+whichever is lower. Every round follows the best plans down to one goal, and tries one method there.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from math import inf
+from time import monotonic
+from typing import NamedTuple
+
+from symlearn.claims.prove.difficulty import difficulty
+from symlearn.claims.prove.methods.plans import DEAD_ENDS, Method, Plan, promising
+from symlearn.kernel.scalar.goals import Goal
+from symlearn.kernel.scalar.logic import cases
+
+
+class Turn(NamedTuple):
+    level: float  # how much dearer a goal is once it gets this far
+    trust: float  # how much dearer the later turns become if this one offers a plan without a penalty
+    method: Method
+
+
+Schedule = Callable[[Goal], Sequence[Turn]]
+
+# These were tuned on textbook inequalities. They decide only how soon a proof is found.
+_STEP, _VISIT = 0.15, 0.006  # what a step, and each visit that has not led to a proof, add to an estimate
+_PENALTY, _LATE, _LATE_ECHO = 0.1, 0.4, 1.2  # what share a plan's penalty, and the level of its method, add
+_SIDE_GOALS = 0.15  # the share that counts of each goal but the hardest
+_MAX_DEPTH = 60
+
+
+@dataclass(eq=False)
+class _Node:
+    goal: Goal
+    turns: Sequence[Turn]
+    base: float
+    estimate: float
+    tried: int = 0
+    visits: int = 0
+    options: list[tuple[float, Plan, list[_Node]]] = field(default_factory=list)
+
+
+class Search:
+    def __init__(self, schedule: Schedule) -> None:
+        self.schedule = schedule
+        self.nodes: dict[Goal, _Node] = {}
+        self.proofs: dict[Goal, Plan] = {}
+
+    def node(self, goal: Goal) -> _Node:
+        if goal not in self.nodes:
+            self.nodes[goal] = _Node(goal, self.schedule(goal), base := difficulty(goal), base)
+        return self.nodes[goal]
+
+    def run(self, goals: Sequence[Goal], deadline: float) -> Goal | None:
+        """Work until the deadline, and return a goal that is still open, if there is one."""
+        for goal in goals:
+            node = self.node(goal)
+            while goal not in self.proofs:
+                if node.estimate == inf or monotonic() > deadline:
+                    return goal
+                self._advance(node, set())
+        return None
+
+    def _cost(self, option: tuple[float, Plan, list[_Node]], path: set[_Node]) -> float:
+        markup, _, parts = option
+        left = [inf if part in path else part.estimate for part in parts if part.goal not in self.proofs]
+        return _STEP + markup * ((1 - _SIDE_GOALS) * max(left) + _SIDE_GOALS * sum(left)) if left else 0
+
+    def _own_cost(self, node: _Node) -> float:
+        return node.base * node.turns[node.tried].level if node.tried < len(node.turns) else inf
+
+    def _advance(self, node: _Node, path: set[_Node]) -> None:
+        path.add(node)
+        node.visits += 1
+        best = min(node.options, key=lambda option: self._cost(option, path), default=None)
+        if best and self._cost(best, path) < self._own_cost(node) and len(path) < _MAX_DEPTH:
+            if parts := [part for part in best[2] if part.goal not in self.proofs]:
+                self._advance(max(parts, key=lambda part: part.estimate), path)
+        elif node.tried < len(node.turns):
+            self._expand(node)
+        costs = [(self._cost(option, path), option[1]) for option in node.options]
+        cost, plan = min(costs, key=lambda item: item[0], default=(inf, None))
+        if plan and cost == 0:
+            self.proofs[node.goal] = plan
+        node.estimate = min(cost, self._own_cost(node)) + _VISIT * node.visits
+        path.remove(node)
+
+    def _expand(self, node: _Node) -> None:
+        level, trust, method = node.turns[node.tried]
+        node.tried, base = node.tried + 1, node.base
+        with suppress(*DEAD_ENDS):
+            for penalty, plan in method(node.goal):
+                if not plan or node.goal in plan.holes() or not promising(plan):
+                    continue
+                parts = [self.node(goal) for goal in dict.fromkeys(plan.holes())]
+                if trust > 1 and not penalty:
+                    # Such a step loses nothing, so its goals are no harder, however they look.
+                    node.base = base * trust
+                    for part in (part for part in parts if not part.visits):
+                        part.base = part.estimate = min(part.base, base)
+                # A split that leaves the conclusion as it was invites the whole search over again.
+                echo = trust == 1 and plan.rule is cases and any(p.goal.show == node.goal.show for p in parts)
+                late = (_LATE_ECHO if echo else _LATE) * max(0, level - 1.1)
+                node.options.append((1 + _PENALTY * penalty + late, plan, parts))
+                if all(part.goal in self.proofs for part in parts):
+                    return
+
+    def obstacle(self, goal: Goal) -> Goal:
+        """The open goal that took most of the effort on the way to this one."""
+        node, path = self.node(goal), {goal}
+        while True:
+            parts = [
+                p
+                for _, _, found in node.options
+                for p in found
+                if p.goal not in self.proofs and p.goal not in path
+            ]
+            busiest = max(parts, key=lambda part: part.visits, default=None)
+            if busiest is None or busiest.visits < node.visits / 2:
+                return node.goal
+            node = busiest
+            path.add(node.goal)

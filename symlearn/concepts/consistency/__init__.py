@@ -1,0 +1,1 @@
+"""Whether a class has a concept that fits labelled points."""

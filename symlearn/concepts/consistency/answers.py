@@ -1,0 +1,122 @@
+"""Labelled points, and the answers to whether a class has a concept that fits them."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cached_property, reduce
+from typing import Any, ClassVar
+
+import numpy as np
+
+from symlearn.concepts.classes import Concept
+from symlearn.concepts.points import Point, Points, as_points
+from symlearn.kernel.checks.reals import real_json
+from symlearn.kernel.errors import Outcome, located
+from symlearn.kernel.evidence import Json, certificate
+from symlearn.kernel.language.families import family_json
+from symlearn.kernel.numbers.algebraic import Algebraic
+from symlearn.notation.latex import cell, concept_lines, points, words
+from symlearn.solvers.integers import Mask
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    points: Points
+    labels: Mask
+
+    @classmethod
+    def of(cls, positive: Any, negative: Any, dimension: int) -> Sample:
+        with located("positive"):
+            inside = as_points(positive, dimension)
+        with located("negative"):
+            outside = as_points(negative, dimension)
+        return cls(inside + outside, np.arange(len(inside) + len(outside)) < len(inside))
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    def __add__(self, other: Sample) -> Sample:
+        return Sample(self.points + other.points, np.concatenate([self.labels, other.labels]))
+
+    def take(self, which: Any) -> Sample:
+        return Sample(self.points.take(which), self.labels[which])
+
+    def fits(self, concept: Concept) -> bool:
+        """Whether the concept gives each point its label."""
+        return bool((concept.labels(self.points) == self.labels).all())
+
+    def json(self) -> Json:
+        return {
+            "positive": self.points.take(self.labels).json(),
+            "negative": self.points.take(~self.labels).json(),
+        }
+
+
+@dataclass(frozen=True)
+class Realized(Outcome):
+    """The concept gives every point its label. That has been checked exactly."""
+
+    verdict: ClassVar[str] = "consistent"
+    concept: Concept
+    engine: str
+    _parts: tuple[Sample, ...] = field(repr=False, compare=False)
+
+    @property
+    def parameters(self) -> Mapping[str, Fraction | Algebraic]:
+        return self.concept.parameters
+
+    @cached_property
+    def certificate(self) -> Json:
+        return certificate(
+            "consistent",
+            **{"class": family_json(self.concept.family)},
+            parameters={name: real_json(x) for name, x in self.parameters.items()},
+            **self._sample.json(),
+        )
+
+    @property
+    def _sample(self) -> Sample:
+        return reduce(Sample.__add__, self._parts)
+
+    def _repr_latex_(self) -> str:
+        return cell([words(self.verdict, "textbf"), *concept_lines(self.concept.formula, self.parameters)])
+
+
+@dataclass(frozen=True)
+class Impossible(Outcome):
+    """No concept fits the points at these positions among the positive and the negative ones.
+
+    `weights` are Farkas multipliers for those points, positive ones first, if the class is one inequality
+    and one weighted sum refutes it. `relies_on` is ("z3",) if the kernel could not check the conflict.
+    """
+
+    verdict: ClassVar[str] = "inconsistent"
+    positive: tuple[int, ...]
+    negative: tuple[int, ...]
+    weights: tuple[int, ...] | None
+    engine: str
+    relies_on: tuple[str, ...]
+    conflict: Mapping[str, tuple[Point, ...]] = field(repr=False, compare=False)  # the points, by side
+    certificate: Json = field(repr=False, compare=False)
+
+    def _repr_latex_(self) -> str:
+        inside, outside = (points(self.conflict[side]) for side in ("positive", "negative"))
+        why = words("no concept contains ") + inside + words(" and avoids ") + outside
+        return cell([words(self.verdict, "textbf"), why], self.relies_on)
+
+
+@dataclass(frozen=True)
+class Unknown(Outcome):
+    """Neither a concept nor a conflict was found."""
+
+    verdict: ClassVar[str] = "unknown"
+    reason: str
+    engine: str
+
+    def _repr_latex_(self) -> str:
+        return cell([words(self.verdict, "textbf"), words(self.reason)])
+
+
+Answer = Realized | Impossible | Unknown

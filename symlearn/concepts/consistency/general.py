@@ -1,0 +1,107 @@
+"""The general engine: Z3 sees only the points that some earlier candidate got wrong."""
+
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from fractions import Fraction
+from typing import TypeVar
+
+import numpy as np
+
+from symlearn.concepts.classes import Concept, ConceptClass
+from symlearn.concepts.consistency.answers import Sample
+from symlearn.concepts.consistency.guesses import guess
+from symlearn.kernel.errors import Undecided
+from symlearn.kernel.language.terms import And, Num, comparisons, substitute
+from symlearn.runtime.workers import run
+from symlearn.solvers.smtlib import translate
+from symlearn.solvers.z3_bridge import Satisfiable, Solver, Unknown, Unsatisfiable
+
+T = TypeVar("T")
+Found = tuple[Concept | None, list[int]]  # a concept and the points that mattered, or None and a conflict
+_FIRST_TURN = 1.0  # seconds
+_PATIENCE = 5.0  # seconds
+_GRACE = 0.5  # seconds for Z3 to stop by itself
+
+
+def search(concepts: ConceptClass, sample: Sample, start: Sequence[int], deadline: float) -> Found:
+    """Raise Undecided if Z3 cannot tell.
+
+    >>> search(ConceptClass("x >= t", vars=["x"]), Sample.of([1], [0, 2], 1), [], time.monotonic() + 60)
+    (None, [0, 2])
+    """
+    family, began = concepts.family, time.monotonic()
+    anywhere = dict.fromkeys(family.vars, Num(Fraction(1)))
+    parts = comparisons(And((substitute(family.formula, anywhere), family.where)))
+    linear = all(translate(part)[1] <= 1 for part in parts)
+
+    def ask(job: Callable[..., T], points: Sequence[int], until: float) -> T:
+        """On nonlinear queries Z3 may ignore its time limit, so they run in a worker."""
+        args = concepts, sample, points, (seconds := until - time.monotonic())
+        return job(*args) if linear else run(job, *args, seconds=max(seconds, 0) + _GRACE)
+
+    try:
+        # Z3 answers most nonlinear queries at once or never, so it has a short turn before the guesses.
+        turn = deadline if linear else began + min(_FIRST_TURN, (deadline - began) / 4)
+        concept, points = ask(_answer, start, turn)
+    except Undecided:
+        if guessed := None if linear else guess(concepts, sample, (time.monotonic() + deadline) / 2):
+            return guessed
+        concept, points = ask(_answer, start, deadline)
+    if concept is None:
+        # A conflict that is known is worth more than one that is minimal, so this gets only a share.
+        now = time.monotonic()
+        with suppress(Undecided):
+            points = ask(_minimal, points, min(now + _PATIENCE + 4 * (now - began), (now + deadline) / 2))
+    return concept, points if concept else sorted(points)
+
+
+def _answer(concepts: ConceptClass, sample: Sample, start: Sequence[int], seconds: float) -> Found:
+    deadline, solver = time.monotonic() + seconds, Solver()
+    solver.add(concepts.family.where)
+    order, posed = np.random.default_rng(0).permutation(len(sample)).tolist(), list[int]()
+    entering = list(start) or order[: len(concepts.parameters) + 1]
+    while True:
+        posed += entering
+        solver.add(*(concepts.constraint(sample.points[i], bool(sample.labels[i])) for i in entering))
+        answer = solver.check(deadline - time.monotonic())
+        if isinstance(answer, Unknown):
+            raise Undecided(answer.reason)
+        if not isinstance(answer, Satisfiable):
+            return None, posed
+        concept = Concept(concepts.family, {x: answer.model.get(x, Fraction(0)) for x in concepts.parameters})
+        if not (entering := _mislabelled(concept, sample, order)[: 2 + len(posed) // 8]):
+            return concept, posed
+
+
+def _mislabelled(concept: Concept, sample: Sample, order: list[int]) -> list[int]:
+    """Early candidates fail on many points, so a few points are tried before all of them."""
+    first = 0
+    while block := order[first : 8 * first + 256]:
+        part = sample.take(block)
+        if len(wrong := np.flatnonzero(concept.labels(part.points) != part.labels)):
+            return [block[i] for i in wrong]
+        first += len(block)
+    return []
+
+
+def _minimal(concepts: ConceptClass, sample: Sample, conflict: list[int], seconds: float) -> list[int]:
+    """Junker's QuickXplain. A point stays wherever Z3 cannot tell in time that the others conflict."""
+    deadline, solver = time.monotonic() + seconds, Solver()
+    solver.add(concepts.family.where)
+    posed = {i: concepts.constraint(sample.points[i], bool(sample.labels[i])) for i in conflict}
+
+    def needed(suspects: list[int], given: list[int]) -> list[int]:
+        """The suspects that conflict with the given points and all before them; together, they do."""
+        solver.push()
+        solver.add(*(posed[i] for i in given))
+        if isinstance(solver.check((deadline - time.monotonic()) / 6), Unsatisfiable):
+            suspects = []
+        elif len(suspects) > 1:
+            left, right = suspects[: len(suspects) // 2], suspects[len(suspects) // 2 :]
+            kept = needed(right, left)
+            suspects = needed(left, kept) + kept
+        solver.pop()
+        return suspects
+
+    return needed(conflict[::-1], [])  # the last to enter are the likeliest to matter

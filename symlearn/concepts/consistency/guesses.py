@@ -1,0 +1,102 @@
+"""Two searches for the nonlinear queries on which Z3 stalls. Each may fail; what it finds is exact."""
+
+from contextlib import suppress
+from fractions import Fraction
+from functools import reduce
+
+import numpy as np
+
+from symlearn.concepts.classes import Concept, ConceptClass
+from symlearn.concepts.consistency.answers import Sample
+from symlearn.concepts.consistency.refutation import relaxed_conflict
+from symlearn.kernel.checks.geometry.polynomials import Monomial, collect, conjuncts, expand, normal
+from symlearn.kernel.errors import Undecided
+from symlearn.kernel.evaluation.evaluate import holds
+from symlearn.kernel.language.terms import And, Cmp, Formula, comparisons
+from symlearn.solvers.descent import Floats, descend, starts
+from symlearn.solvers.integers import Mask
+
+_RESTARTS = 200
+_POINTS = 500  # that a descent sees at first, and at most gains at a time
+
+
+def guess(concepts: ConceptClass, sample: Sample, deadline: float) -> tuple[Concept | None, list[int]] | None:
+    """A concept that fits, or None with a conflict; or None alone if neither is found.
+
+    >>> parabolas = ConceptClass("y >= a*(x - b)^2", vars=["x", "y"], where="a > 0")
+    >>> guess(parabolas, Sample.of([(0, 1), (2, 1)], [(1, 1)], 2), float("inf"))
+    (None, [0, 1, 2])
+    """
+    with suppress(Undecided, OverflowError, np.linalg.LinAlgError), np.errstate(all="ignore"):
+        if (conflict := relaxed_conflict(concepts.family, sample, deadline)) is not None:
+            return None, conflict
+        if len(sample) and (concept := _fitted(concepts, sample, deadline)):
+            return concept, []
+    return None
+
+
+def _fitted(concepts: ConceptClass, sample: Sample, deadline: float) -> Concept | None:
+    points = (sample.points.numerators / sample.points.denominators[:, None]).astype(np.float64)
+    first = np.random.default_rng(0).permutation(len(sample))[:_POINTS]
+    everywhere = _Margins(concepts, points, sample.labels)
+    few = _Margins(concepts, points[first], sample.labels[first])
+    for start in starts(few, len(concepts.parameters), float(abs(points).mean()) or 1, _RESTARTS):
+        seen, found = first, descend(few, start, deadline)
+        while found is not None:
+            wrong = np.flatnonzero(everywhere(found[:, None])[: len(sample), 0] <= 0)
+            if not len(wrong := np.setdiff1d(wrong, seen)):
+                if concept := _rounded(concepts, sample, found):
+                    return concept
+                break
+            seen = np.append(seen, wrong[:: 1 + len(wrong) // _POINTS])
+            found = descend(_Margins(concepts, points[seen], sample.labels[seen]), found, deadline)
+    return None
+
+
+def _rounded(concepts: ConceptClass, sample: Sample, found: Floats) -> Concept | None:
+    """The concept with the fewest significant digits that fits exactly."""
+    for digits in range(16):
+        values = {
+            name: Fraction(f"{x:.{digits}e}") for name, x in zip(concepts.parameters, found, strict=True)
+        }
+        if holds(concepts.family.where, values) and sample.fits(concept := Concept(concepts.family, values)):
+            return concept
+    return None
+
+
+class _Margins:
+    """By how much each point has its label, whatever the scale; then by how much each condition holds."""
+
+    def __init__(self, concepts: ConceptClass, points: Floats, labels: Mask) -> None:
+        self.formula, self.where = normal(concepts.family.formula), conjuncts(normal(concepts.family.where))
+        self.signs = np.where(labels, 1.0, -1.0)[:, None]
+        self.tables: dict[int, tuple[Floats, Floats]] = {}  # the features, and the exponents of their weights
+        for part in comparisons(And((self.formula, *self.where))):
+            terms = collect(expand(part.left), set(concepts.parameters)) or {(): {}}
+            features = [
+                _powers(_exponents(list(p), concepts.vars), points.T).T @ [float(c) for c in p.values()]
+                for p in terms.values()
+            ]
+            self.tables[id(part)] = np.column_stack(features), _exponents(list(terms), concepts.parameters)
+
+    def __call__(self, parameters: Floats) -> Floats:
+        conditions = [self.of(part, parameters, 1) for part in self.where]
+        return np.vstack([self.signs * self.of(self.formula, parameters, None), *conditions])
+
+    def of(self, formula: Formula, parameters: Floats, rows: int | None) -> Floats:
+        if isinstance(formula, Cmp):
+            features, exponents = self.tables[id(formula)]
+            values: Floats = features[:rows] @ _powers(exponents, parameters)
+            return np.tanh(values) * 1e3 if rows else values / (abs(values).mean(axis=0) + 1e-300)
+        parts = [self.of(part, parameters, rows) for part in getattr(formula, "parts", ())]
+        return reduce(np.minimum if isinstance(formula, And) else np.maximum, parts)
+
+
+def _exponents(monomials: list[Monomial], names: tuple[str, ...]) -> Floats:
+    return np.array([[m.count(name) for name in names] for m in monomials]).reshape(-1, len(names))
+
+
+def _powers(exponents: Floats, values: Floats) -> Floats:
+    """A row for each monomial, and a column for each column of values."""
+    found: Floats = (values ** exponents[:, :, None]).prod(axis=1)
+    return found

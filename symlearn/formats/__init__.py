@@ -1,1 +1,0 @@
-"""Files in; text, JSON, reports and pictures out. Nothing here starts a search."""

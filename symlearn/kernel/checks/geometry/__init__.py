@@ -1,0 +1,6 @@
+"""Checkers for what a class can do on a finite set of points."""
+
+from symlearn.kernel.checks.geometry import consistency, splittings
+from symlearn.kernel.evidence import Checker
+
+CHECKERS: dict[str, Checker] = {**consistency.CHECKERS, **splittings.CHECKERS}

@@ -1,0 +1,1 @@
+"""The claim language: terms with sorts and binders, the parser, the printer, and claims."""

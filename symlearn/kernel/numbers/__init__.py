@@ -1,0 +1,1 @@
+"""Rationals, algebraic numbers, balls and intervals."""

@@ -1,0 +1,1 @@
+"""Terms to and from LaTeX, and as a reader would write them."""

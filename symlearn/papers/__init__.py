@@ -1,0 +1,1 @@
+"""The audit: the statements of two papers, as claims and as experiments."""

@@ -1,0 +1,1 @@
+"""The statements about algorithms in Bshouty's composition paper."""

@@ -1,0 +1,1 @@
+"""The statements about algorithms in Bshouty, Jackson and Tamon's paper."""

@@ -1,1 +1,0 @@
-"""The search for proofs and counterexamples. Nothing here is trusted."""

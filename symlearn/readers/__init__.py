@@ -1,0 +1,1 @@
+"""Claim files, certificates, tables and graphs, as people save them."""

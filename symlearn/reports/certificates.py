@@ -1,0 +1,43 @@
+"""Write certificates as files."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from urllib.parse import quote
+
+from symlearn.claims.results import Entry
+from symlearn.kernel.errors import InputError, excerpt
+from symlearn.kernel.evidence import Json
+from symlearn.reports.files import write_file
+
+_LONGEST_FILE_NAME = 230  # bytes; file systems allow 255, and a draft's name is longer
+
+
+def file_name(name: str) -> str:
+    """
+    >>> file_name("../Lemma 6: ξ")
+    '%2E.%2FLemma 6%3A ξ.json'
+    """
+    safe = "".join(c if c.isalnum() else quote(c, safe=" ()+,=") for c in name)
+    return ("%2E" + safe[1:] if safe.startswith(".") else safe) + ".json"
+
+
+def certificate_paths(entries: Sequence[Entry], folder: Path) -> dict[Entry, Path]:
+    """Make the folder, and refuse before any search what would lose a certificate after it."""
+    taken = set()
+    for entry in entries:
+        name = file_name(entry.name).casefold()  # as some file systems do
+        if name in taken:
+            raise InputError(f"two claims named {excerpt(entry.name)} would share a certificate; rename one")
+        if len(name.encode()) > _LONGEST_FILE_NAME:
+            raise InputError(f"the name {excerpt(entry.name)} is too long for a certificate's file")
+        taken.add(name)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"{folder}: cannot make the folder: {error.strerror}") from None
+    return {entry: folder / file_name(entry.name) for entry in entries}
+
+
+def write_certificate(path: Path, name: str, certificate: Json) -> None:
+    write_file(path, json.dumps({"name": name, **certificate}) + "\n")

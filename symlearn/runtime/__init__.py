@@ -1,0 +1,1 @@
+"""Workers that can be killed, executors, and budgets of work."""

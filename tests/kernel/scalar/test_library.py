@@ -1,0 +1,80 @@
+"""Everything that the kernel takes on trust, against exact evaluation."""
+
+from contextlib import suppress
+from fractions import Fraction
+from itertools import combinations, product
+from random import Random
+
+import pytest
+
+from symlearn.kernel.errors import Undecided, Undefined
+from symlearn.kernel.evaluation.evaluate import admissible, holds, value
+from symlearn.kernel.language.parser import parse_formula, parse_term
+from symlearn.kernel.language.terms import And, Cmp, app, compare, sub, variables
+from symlearn.kernel.scalar.definitions import TABLE
+from symlearn.kernel.scalar.library import LEMMAS, lemma_claim
+
+TINY = Fraction(1, 10**30)
+
+
+def draw(rng, name):
+    if name in "nkd":
+        return rng.choice([rng.randint(-2, 6), rng.randint(0, 40)])
+    unit = Fraction(rng.randint(0, 12), 12)
+    return (
+        unit if name in "pq" or rng.random() < 0.3 else Fraction(rng.randint(-8, 60), rng.choice([1, 1, 7]))
+    )
+
+
+def nearly(formula, point):
+    """Whether it holds, or is a tie that balls cannot settle."""
+    with suppress(Undecided):
+        return holds(formula, point)
+    return isinstance(formula, Cmp) and holds(
+        compare(app("abs", sub(formula.left, formula.right)), "<", TINY), point
+    )
+
+
+@pytest.mark.parametrize("name", [name for name in LEMMAS if not lemma_claim(name).classes])
+def test_a_numeric_lemma_is_defined_and_true(name):
+    claim, rng = lemma_claim(name), Random(name)
+    drawn = [{x: draw(rng, x) for x in claim.variables} for _ in range(400)]
+    inside = [point for point in drawn if admissible(claim.given, point)]
+    assert len(inside) > 30
+    assert [point for point in inside if not nearly(claim.show, point)] == []
+
+
+def small_classes():
+    """Every class on up to 4 points. Flipping columns changes the dual, so none is left out for symmetry."""
+    for size in range(1, 5):
+        rows = ["".join(bits) for bits in product("01", repeat=size)]
+        yield from (chosen for count in range(1, len(rows) + 1) for chosen in combinations(rows, count))
+
+
+@pytest.mark.parametrize("name", [name for name in LEMMAS if lemma_claim(name).classes])
+def test_a_lemma_about_classes_holds_for_small_ones(name):
+    every = list(small_classes())
+    assert all(holds(lemma_claim(name).show, {"H": rows}) for rows in every[:273] + every[273::97])
+
+
+def test_sauer_shelah_and_assouad_hold_for_every_class_on_four_points():
+    every, both = list(small_classes()), And((lemma_claim("sauer-shelah").show, lemma_claim("assouad").show))
+    assert len(every) == 3 + 15 + 255 + 65535
+    assert all(holds(both, {"H": rows}) for rows in every)
+
+
+@pytest.mark.parametrize(("call", "when", "result"), TABLE)
+def test_a_case_of_a_definition(call, when, result):
+    rng, equation, checked = Random(call), parse_formula(f"{call} == {result}"), 0
+    close = compare(app("abs", sub(equation.left, equation.right)), "<", TINY)
+    for _ in range(1500):
+        point = {x: draw(rng, x) % 7 if x == "t" else draw(rng, x) for x in sorted(variables(equation))}
+        point |= {"x": 0} if "x == 0" in when else {}
+        try:
+            value(parse_term(call), point)
+        except Undefined:
+            continue
+        if checked < 40 and holds(parse_formula(when or "0 < 1"), point):
+            assert holds(close, point), point
+            checked += 1
+    assert checked >= 10
