@@ -7,8 +7,7 @@ from contextlib import closing
 from dataclasses import replace
 from functools import partial
 
-from symlearn.claims.prove.search import Search
-from symlearn.claims.prove.strategy import Stuck, find_proof
+from symlearn.claims.prove.strategy import Prover, Stuck, find_proof
 from symlearn.claims.refute.confirm import Counterexample, Scene
 from symlearn.claims.refute.refuter import Refuter
 from symlearn.claims.results import Entry, IllDefined, Proved, Refuted, Result, Unsettled
@@ -122,7 +121,7 @@ class _Attempt:
 
 
 def _checked_proof(
-    using: Sequence[Json], strict: bool, searches: list[Search], claim: Claim, seconds: float
+    using: Sequence[Json], strict: bool, searches: list[Prover], claim: Claim, seconds: float
 ) -> tuple[Json, Verified] | Stuck:
     found = find_proof(claim, seconds, using=using, strict=strict, searches=searches)
     if isinstance(found, Stuck):

@@ -31,3 +31,8 @@ def difficulty(goal: Goal) -> float:
     )
     clutter = sum(0.1 + 0.1 * len(f.expr.inside) for f in goal.facts) + len(goal.given) - len(goal.facts)
     return 1 + _functions(e) + _UNUSED * unused + len(e.free) + math.pow(len(e.terms), 0.7) / 4 + clutter / 2
+
+
+def size(goal: Goal) -> int:
+    """The terms and functions of the goal, to which the work of a step is roughly proportional."""
+    return sum(len(known.expr.terms) + len(known.expr.inside) for known in (*goal.facts, goal.show))

@@ -10,13 +10,13 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from math import inf
-from time import monotonic
 from typing import NamedTuple
 
-from symlearn.claims.prove.difficulty import difficulty
+from symlearn.claims.prove.difficulty import difficulty, size
 from symlearn.claims.prove.methods.plans import DEAD_ENDS, Method, Plan, promising
 from symlearn.kernel.scalar.goals import Goal
 from symlearn.kernel.scalar.logic import cases
+from symlearn.runtime.budget import Steps
 
 
 class Turn(NamedTuple):
@@ -32,6 +32,7 @@ _STEP, _VISIT = 0.15, 0.006  # what a step, and each visit that has not led to a
 _PENALTY, _LATE, _LATE_ECHO = 0.1, 0.4, 1.2  # what share a plan's penalty, and the level of its method, add
 _SIDE_GOALS = 0.15  # the share that counts of each goal but the hardest
 _MAX_DEPTH = 60
+_VISIT_WORK, _TURN_WORK, _PLAN_WORK = 25, 50, 150  # the last two are for each unit of a goal's size
 
 
 @dataclass(eq=False)
@@ -50,21 +51,24 @@ class Search:
         self.schedule = schedule
         self.nodes: dict[Goal, _Node] = {}
         self.proofs: dict[Goal, Plan] = {}
+        self.work = 0  # counted from the goals alone, so that no cache changes it
 
     def node(self, goal: Goal) -> _Node:
         if goal not in self.nodes:
             self.nodes[goal] = _Node(goal, self.schedule(goal), base := difficulty(goal), base)
         return self.nodes[goal]
 
-    def run(self, goals: Sequence[Goal], deadline: float) -> Goal | None:
-        """Work until the deadline, and return a goal that is still open, if there is one."""
+    def steps(self, goals: Sequence[Goal]) -> Steps[bool]:
+        """Work on each goal in turn, and say whether all are proved. False means that no method is left."""
         for goal in goals:
             node = self.node(goal)
             while goal not in self.proofs:
-                if node.estimate == inf or monotonic() > deadline:
-                    return goal
+                if node.estimate == inf:
+                    return False
+                before = self.work
                 self._advance(node, set())
-        return None
+                yield self.work - before
+        return True
 
     def _cost(self, option: tuple[float, Plan, list[_Node]], path: set[_Node]) -> float:
         markup, _, parts = option
@@ -77,6 +81,7 @@ class Search:
     def _advance(self, node: _Node, path: set[_Node]) -> None:
         path.add(node)
         node.visits += 1
+        self.work += _VISIT_WORK
         best = min(node.options, key=lambda option: self._cost(option, path), default=None)
         if best and self._cost(best, path) < self._own_cost(node) and len(path) < _MAX_DEPTH:
             if parts := [part for part in best[2] if part.goal not in self.proofs]:
@@ -93,8 +98,10 @@ class Search:
     def _expand(self, node: _Node) -> None:
         level, trust, method = node.turns[node.tried]
         node.tried, base = node.tried + 1, node.base
+        self.work += _TURN_WORK * size(node.goal)
         with suppress(*DEAD_ENDS):
             for penalty, plan in method(node.goal):
+                self.work += _PLAN_WORK * sum(map(size, (node.goal, *(plan.holes() if plan else ()))))
                 if not plan or node.goal in plan.holes() or not promising(plan):
                     continue
                 parts = [self.node(goal) for goal in dict.fromkeys(plan.holes())]

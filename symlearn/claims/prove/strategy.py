@@ -1,9 +1,8 @@
 """Find a proof of a claim: which methods are tried, in what order and for how long."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import prod
-from time import monotonic
 
 from flint import ctx
 
@@ -19,14 +18,99 @@ from symlearn.kernel.evidence import Json, certificate
 from symlearn.kernel.language.claims import Claim, read_claim
 from symlearn.kernel.scalar import exhaustion
 from symlearn.kernel.scalar.domains import obligations
+from symlearn.kernel.scalar.goals import Goal
+from symlearn.runtime.budget import SECOND, Steps, Task
 
 _FEW_INSTANCES = 2000
+_INSTANCE_WORK = 100
+_BEFORE_EVALUATING = 3 * SECOND
+_BEFORE_Z3, _WITH_Z3 = 5 * SECOND, SECOND
 
 
 @dataclass(frozen=True)
 class Stuck(Outcome):
     reason: str
     subgoal: str = ""
+    final: bool = True  # False if more work may yet give a proof
+
+
+class Prover:
+    """The search for a proof of one claim, which goes on as far as it is given work.
+
+    The certificate does not depend on how the work is divided, and the kernel has not yet checked it.
+    Unless `strict`, Z3's word is taken at one fixed point of the search.
+
+    >>> from symlearn.kernel.checks.verify import verify
+    >>> prover = Prover(read_claim({"real": ["x"], "show": "exp(x) >= 1 + x"}))
+    >>> prover.run(1).final
+    False
+    >>> verify(prover.run(SECOND)).statement
+    'for all real x: exp(x) >= 1 + x'
+    """
+
+    def __init__(self, claim: Claim, using: Sequence[Json] = (), strict: bool = True) -> None:
+        self.claim, self._strict = claim, strict
+        self._earlier = {read_claim(proof["claim"]): proof for proof in using}
+        self._search = Search(schedule(list(self._earlier), z3=False))
+        self._roots: list[Goal] = []
+        self._task = Task(self._steps())
+
+    @property
+    def spent(self) -> int:
+        return self._task.spent
+
+    def run(self, work: float) -> Json | Stuck:
+        """Spend so much more work, of which `SECOND` takes about a second."""
+        with ctx.workprec(PRECISION):
+            found = self._task.run(work)
+        return Stuck("time ran out", final=False) if found is None else found
+
+    def obstacle(self) -> str:
+        """The open goal that has taken most of the work so far, if there is one."""
+        left = [goal for goal in self._roots if goal not in self._search.proofs]
+        return str(self._search.obstacle(left[0])) if left else ""
+
+    def _steps(self) -> Steps[Json | Stuck]:
+        try:
+            axes = exhaustion.axes(self.claim)
+        except DEAD_ENDS:
+            axes = None
+        searching = Task(self._searched())
+        if axes is not None:
+            # An argument is shorter to check than many instances, so it first gets a share of their cost.
+            instances = prod(map(len, axes.values()))
+            cost = _INSTANCE_WORK * instances
+            if instances > _FEW_INSTANCES:
+                found = yield from searching.within(min(cost, _BEFORE_EVALUATING))
+                if isinstance(found, dict):
+                    return found
+                yield min(cost, _BEFORE_EVALUATING)
+            if not isinstance(found := _evaluated(self.claim), Stuck):
+                return found
+            yield cost
+        return (yield from searching.rest())
+
+    def _searched(self) -> Steps[Json | Stuck]:
+        try:
+            self._roots = obligations(self.claim)
+            for goal in self._roots:
+                if not plausible(goal):
+                    return Stuck("a sample point seems to break it", str(goal))
+        except DEAD_ENDS as problem:
+            return Stuck(str(problem))
+        checked = Task(self._search.steps(self._roots))
+        if not self._strict and not (yield from checked.within(_BEFORE_Z3)):
+            trusting = Search(schedule(list(self._earlier), z3=True))
+            trusting.proofs |= self._search.proofs
+            if (yield from Task(trusting.steps(self._roots)).within(_WITH_Z3)):
+                return self._certificate(trusting)
+        if (yield from checked.rest()):
+            return self._certificate(self._search)
+        return Stuck("no method applies", self.obstacle())
+
+    def _certificate(self, search: Search) -> Json:
+        known = {estimate(name): proof for name, proof in derived().items()} if self._roots else {}
+        return certify(self.claim, self._roots, search.proofs, known | self._earlier)
 
 
 def find_proof(
@@ -35,26 +119,16 @@ def find_proof(
     *,
     using: Sequence[Json] = (),
     strict: bool = False,
-    searches: list[Search] | None = None,
+    searches: list[Prover] | None = None,
 ) -> Json | Stuck:
-    """A certificate for the kernel to check, or why none was found. If `strict`, Z3's word is not taken.
-
-    Calls with the same `using` go on from each other if they share a list of `searches`, at first empty.
-
-    >>> from symlearn.kernel.checks.verify import verify
-    >>> verify(find_proof(read_claim({"real": ["x"], "show": "exp(x) >= 1 + x"}), 60)).statement
-    'for all real x: exp(x) >= 1 + x'
-    """
-    axes = exhaustion.axes(claim)
-    few = axes is not None and prod(map(len, axes.values())) <= _FEW_INSTANCES
-    if few and not isinstance(found := _evaluated(claim), Stuck):
-        return found
-    try:
-        with ctx.workprec(PRECISION):
-            found = _searched(claim, seconds / (1 if axes is None or few else 3), using, strict, searches)
-    except DEAD_ENDS as problem:
-        found = Stuck(str(problem))
-    return _evaluated(claim) if isinstance(found, Stuck) and axes is not None and not few else found
+    """A certificate for the kernel to check, or why none was found in so many seconds' worth of work."""
+    searches = [] if searches is None else searches
+    if not searches or searches[0].claim != claim:
+        searches[:] = [Prover(claim, using, strict)]
+    found = searches[0].run(seconds * SECOND)
+    if isinstance(found, Stuck) and not found.final:
+        return replace(found, subgoal=searches[0].obstacle())
+    return found
 
 
 def _evaluated(claim: Claim) -> Json | Stuck:
@@ -66,25 +140,3 @@ def _evaluated(claim: Claim) -> Json | Stuck:
     except DEAD_ENDS as problem:
         return Stuck(str(problem))
     return certificate("proof", claim=claim.table, restrictions=recorder.evidence)
-
-
-def _searched(
-    claim: Claim, seconds: float, using: Sequence[Json], strict: bool, searches: list[Search] | None
-) -> Json | Stuck:
-    start, roots = monotonic(), obligations(claim)
-    for goal in roots:
-        if not plausible(goal):
-            return Stuck("a sample point seems to break it", str(goal))
-    earlier = {read_claim(proof["claim"]): proof for proof in using}
-    search, trusting = searches or (Search(schedule(list(earlier), z3)) for z3 in (False, True))
-    if searches is not None:
-        searches[:] = search, trusting
-    # Z3 gets a turn only after a proof that needs no solver has had its chance.
-    turns = [(search, 1.0)] if strict else [(search, 0.7), (trusting, 0.85), (search, 1.0)]
-    for turn, share in turns:
-        turn.proofs |= search.proofs
-        if (goal_left := turn.run(roots, start + share * seconds)) is None:
-            known = {estimate(name): proof for name, proof in derived().items()} | earlier
-            return certify(claim, roots, turn.proofs, known)
-    reason = "time ran out" if monotonic() > start + seconds else "no method applies"
-    return Stuck(reason, str(search.obstacle(goal_left or roots[0])))

@@ -200,5 +200,5 @@ def by_earlier_claims(claims: Sequence[Claim], goal: Goal) -> Iterator[Proposal]
             if plan and promising(plan) and goal not in plan.holes():
                 found += 1
                 yield (0 if theirs <= ours else 1), plan
-                for a in theirs.intersection(_targets(goal)):
+                for a in sorted(theirs.intersection(_targets(goal))):
                     yield from _used(goal, (claim, values), partial(_replacing, goal, a))

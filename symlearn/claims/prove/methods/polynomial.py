@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import combinations, combinations_with_replacement
-from math import comb
+from math import comb, inf
 
 from symlearn.claims.prove.methods.plans import Plan, Proposal, step, then
 from symlearn.claims.prove.methods.sampling import seen
@@ -14,7 +14,6 @@ from symlearn.kernel.scalar.goals import Goal, within
 from symlearn.solvers.cones import cancelling
 
 _MAX_PRODUCTS = 1500
-_LP_SECONDS = 0.5
 
 
 def factors(goal: Goal) -> Iterator[Proposal]:
@@ -113,7 +112,7 @@ def _combination(goal: Goal, size: int) -> Plan | None:
     parts += [(*p, f, f) for p in multipliers for f in squares]
     parts = [p for p in parts if sum(_degree(f.expr) for f in p) <= top]
     strict = [all(f.op == ">" for f in p) for p in parts]
-    weights = cancelling([product(f.expr for f in p).terms for p in parts], strict, _LP_SECONDS)
+    weights = cancelling([product(f.expr for f in p).terms for p in parts], strict, inf)
     if weights is None:
         return None
     products = [[lift(weight), *(f.expr for f in parts[j])] for j, weight in weights.items()]

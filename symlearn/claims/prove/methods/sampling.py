@@ -28,13 +28,14 @@ Limit = tuple[arb, bool] | None  # a bound, and whether it is strict
 class Point:
     """Values of variables, drawn on first use if the hypotheses leave them free. NaN stands for no value."""
 
-    def __init__(self, rng: Random, integers: frozenset[str], plain: bool) -> None:
-        self.rng, self.integers, self.plain = rng, integers, plain
+    def __init__(self, number: int, integers: frozenset[str]) -> None:
+        self.number, self.integers = number, integers
+        self.plain = number % 4 == 0  # a point with small round values, where ties are likely
         self.atoms: dict[str, arb] = {}
         self.known: dict[Monomial, arb] = {}
 
     def moved(self, name: str, value: arb) -> "Point":
-        other = Point(self.rng, self.integers, self.plain)
+        other = Point(self.number, self.integers)
         other.atoms = {a: x for a, x in self.atoms.items() if name not in getattr(a, "free", ())}
         other.atoms[name] = value
         return other
@@ -63,7 +64,8 @@ class Point:
 
     def _atom(self, a: Atom) -> arb:
         if a.op == "var":
-            return self.draw(None, None, a in self.integers)
+            # Seeded by the name, so that the value does not depend on which goal asks first.
+            return self.draw(Random(f"{self.number} {a}"), None, None, a in self.integers)
         if a.op in MEASURES:
             return _NAN
         try:
@@ -98,8 +100,7 @@ class Point:
             ) in condition.signs
         return (all if condition.every else any)(map(self.meets, condition.parts))
 
-    def draw(self, low: Limit, high: Limit, whole: bool) -> arb:
-        rng = self.rng
+    def draw(self, rng: Random, low: Limit, high: Limit, whole: bool) -> arb:
         if whole:
             low = low and ((low[0].mid().floor() + 1 if low[1] else low[0].mid().ceil()), False)
             high = high and ((high[0].mid().ceil() - 1 if high[1] else high[0].mid().floor()), False)
@@ -153,7 +154,7 @@ def _order(goal: Goal) -> Iterator[tuple[str, list[Condition]]]:
         left, names = [c for c in left if name not in free(c)], names - {name}
 
 
-def _extended(point: Point, goal: Goal, name: str, own: list[Condition]) -> Point | None:
+def _extended(rng: Random, point: Point, goal: Goal, name: str, own: list[Condition]) -> Point | None:
     low, high = map(_limit, goal.context.range(variable(name)))
     for known in own:
         if isinstance(known, Fact) and known.op != "!=" and (parts := _linear(known.expr, name)):
@@ -166,7 +167,7 @@ def _extended(point: Point, goal: Goal, name: str, own: list[Condition]) -> Poin
     if (low and high and low[0] > high[0]) or any(end and not end[0].is_finite() for end in (low, high)):
         return None
     for _ in range(4):
-        x = point.draw(low, high, name in goal.integers)
+        x = point.draw(rng, low, high, name in goal.integers)
         if (found := point.moved(name, x)) and all(map(found.meets, own)):
             return found
     return None
@@ -183,9 +184,9 @@ def _sample(integers: frozenset[str], given: tuple[Condition, ...]) -> tuple[Poi
     order = list(_order(goal))[::-1]
     wanted = _POINTS * (2 if len(order) <= 1 else 1)
     for attempt in range(_ATTEMPTS):
-        point: Point | None = Point(rng, integers, plain=attempt % 4 == 0)
+        point: Point | None = Point(attempt, integers)
         for name, own in order:
-            point = point and _extended(point, goal, name, own)
+            point = point and _extended(rng, point, goal, name, own)
         points += [point] if point else []
         if len(points) == wanted:
             break
