@@ -9,6 +9,7 @@ from typing import Any, Literal
 
 import numpy as np
 
+from symlearn.concepts.points import unmasked
 from symlearn.kernel.errors import InputError, excerpt
 from symlearn.kernel.evaluation.matrices import Matrix
 from symlearn.solvers.integers import Mask
@@ -188,6 +189,7 @@ def _table(rows: Any) -> Mask:
         rows = [[_DIGITS.get(c, c) for c in row] if isinstance(row, str) else row for row in rows]
         if any(isinstance(row, Set) for row in rows):
             raise InputError("for concepts that are sets of points, use FiniteClass.from_sets")
+    unmasked(rows)
     try:
         table = np.asarray(rows)
     except ValueError:

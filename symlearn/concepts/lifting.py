@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import count
 
-from symlearn.concepts.classes import Concept, ConceptClass
+from symlearn.concepts.classes import ConceptClass
+from symlearn.concepts.concept import Concept
 from symlearn.concepts.points import Points
-from symlearn.kernel.checks.geometry.lifting import Lifting, lifting, whole
-from symlearn.kernel.checks.geometry.polynomials import evaluate
+from symlearn.kernel.checks.geometry.lifting import Lifting, lifting
 from symlearn.kernel.errors import InputError, excerpt
+from symlearn.kernel.numbers.polynomials import evaluate, whole
 from symlearn.solvers.integers import Integers, products
 
 ENGINES = ("auto", "z3", "linear")

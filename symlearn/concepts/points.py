@@ -12,9 +12,10 @@ from typing import Any, Literal
 
 import numpy as np
 from flint import fmpq
+from numpy.typing import NDArray
 
-from symlearn.kernel.checks.geometry.polynomials import Polynomial
 from symlearn.kernel.errors import InputError
+from symlearn.kernel.numbers.polynomials import Polynomial
 from symlearn.kernel.numbers.rationals import parse_rational
 from symlearn.solvers.integers import SMALL, Integers, compact, magnitude
 
@@ -68,13 +69,32 @@ def exact(data: Any, floats: Floats | None = None) -> Any:
     return [exact(item, floats) for item in data] if _is_sequence(data) else rational(data, floats)
 
 
-def _unwrapped(data: Any) -> Any:
-    """A data frame iterates over its column names, so take its array."""
-    if hasattr(data, "__array__") and not isinstance(data, np.generic):
-        if np.ma.is_masked(data):
-            raise InputError("the array has masked entries")
-        return np.asarray(data)[()]
+def unmasked(data: Any) -> Any:
+    """Refuse masked entries, in an array or in its rows: `np.asarray` would read what lies under the mask."""
+    if any(map(np.ma.is_masked, data if isinstance(data, list | tuple) else [data])):
+        raise InputError("the array has masked entries")
     return data
+
+
+def _unwrapped(data: Any) -> Any:
+    """The rows of an array or a data frame, with each number as its column holds it."""
+    if not hasattr(data, "__array__") or isinstance(data, np.generic):
+        return data
+    if columns := _columns(data):
+        # One array for all would round large integers to floats, or lengthen the digits of a float32.
+        kinds = {column.dtype for column in columns}
+        whole = all(kind.kind in "iub" for kind in kinds) and np.result_type(*kinds).kind != "f"
+        return np.column_stack(columns) if whole or len(kinds) == 1 else list(zip(*columns, strict=True))
+    return np.asarray(unmasked(data))[()]
+
+
+def _columns(frame: Any) -> list[NDArray[Any]]:
+    """pandas and Polars list the names of their columns, which in pandas may repeat; Arrow lists the data."""
+    if not hasattr(frame, "columns"):
+        return []
+    if hasattr(frame, "iloc"):
+        return [np.asarray(column) for _, column in frame.items()]
+    return [np.asarray(frame[column] if isinstance(column, str) else column) for column in frame.columns]
 
 
 def _is_sequence(data: Any) -> bool:

@@ -1,13 +1,12 @@
 """Put values into a polynomial formula, keeping its shape but not its zeros, ones and double signs."""
 
-from collections import Counter
 from collections.abc import Mapping
 from fractions import Fraction
 from math import prod
 
 from flint import fmpz
 
-from symlearn.kernel.checks.geometry.polynomials import Polynomial
+from symlearn.kernel.language.expansion import polynomial_term
 from symlearn.kernel.language.printer import text
 from symlearn.kernel.language.terms import (
     ONE,
@@ -77,19 +76,6 @@ def _product(parts: list[Term]) -> Term:
     if not factor or not rest:
         return Num(factor)
     return mul(*rest) if factor == 1 else app("neg", mul(*rest)) if factor == -1 else mul(factor, *rest)
-
-
-def polynomial_term(p: Polynomial) -> Term:
-    """The terms in order of degree.
-
-    >>> text(polynomial_term({("x", "x", "y"): Fraction(-1), (): Fraction(2)}))
-    '2 - x^2*y'
-    """
-    terms = []
-    for monomial in sorted(p, key=lambda m: (len(m), m)):
-        powers: list[Term] = [Var(x) if n == 1 else app("^", Var(x), n) for x, n in Counter(monomial).items()]
-        terms.append(_product([Num(p[monomial]), *powers]))
-    return add(*terms)
 
 
 def radical(root: Algebraic) -> Term | None:

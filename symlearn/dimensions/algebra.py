@@ -8,7 +8,8 @@ from typing import Any, TypeVar, cast
 
 import numpy as np
 
-from symlearn.concepts.classes import Concept, ConceptClass
+from symlearn.concepts.classes import ConceptClass
+from symlearn.concepts.concept import Concept
 from symlearn.concepts.finite import FiniteClass, members
 from symlearn.concepts.points import as_points
 from symlearn.dimensions.api import as_finite

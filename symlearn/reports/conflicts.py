@@ -7,15 +7,15 @@ from itertools import islice
 from typing import Any
 
 from symlearn.concepts.consistency.answers import Answer, Impossible, Realized
-from symlearn.concepts.specialise import polynomial_term
 from symlearn.kernel.checks.geometry.facts import Example, Fact, Inequality, facts
 from symlearn.kernel.checks.geometry.lifting import lifting
-from symlearn.kernel.checks.geometry.polynomials import combine, evaluate, times
 from symlearn.kernel.checks.reals import real_json
 from symlearn.kernel.evidence import Json
+from symlearn.kernel.language.expansion import polynomial_term
 from symlearn.kernel.language.families import Family, read_family
 from symlearn.kernel.language.printer import text
 from symlearn.kernel.language.terms import Formula, compare, conjunction, disjunction
+from symlearn.kernel.numbers.polynomials import combine, evaluate, times
 from symlearn.kernel.numbers.rationals import parse_rational, rational_text
 
 _MAX_COLUMNS = 10  # coordinates, or sums, that are shown

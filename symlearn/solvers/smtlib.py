@@ -13,12 +13,15 @@ MAX_DEGREE = 200  # above this, Z3 ignores its time limit
 _RESERVED = re.compile(
     "true|false|not|and|or|xor|ite|distinct|let|forall|exists|match|par|as|lambda|abs|div|mod|rem|to_real"
     "|to_int|is_int|pi|euler|exp|a?(sin|cos|tan)h?|assert|push|pop|exit|echo|reset|implies|iff|equals|if"
-    "|select|store|const|default|map|[A-Z]{3,}"
+    "|select|store|const|default|map|[A-Z]{3,}|sqrt|(arc)?(sec|csc|cot)|arc(sin|cos|tan)|divisible|concat"
+    "|fp|NaN|bag|tuple|is|update|char|iand|sep|pto|wand|bv[a-z]+"
 )
 
 
 def symbol(name: str) -> str:
     """A name that no solver reads as anything else. Different names stay different.
+
+    SMT-LIB keeps names that start with a dot or @ for solvers, so ours have their dots further on.
 
     >>> symbol("w1"), symbol("ε"), symbol("true")
     ('w1', 'v.3b5', 'v.74.72.75.65')
@@ -53,7 +56,7 @@ def _term(term: Term, integers: Collection[str]) -> tuple[str, int]:
             shown, degree = _term(base, integers)
             if (degree := max(degree, 1) * int(n)) > MAX_DEGREE:
                 raise Undecided(f"the degree is above {MAX_DEGREE}")
-            return f"(let ((.b {shown})) (* 1.0{' .b' * int(n)}))" if n else "1.0", degree
+            return f"(let ((base.0 {shown})) (* 1.0{' base.0' * int(n)}))" if n else "1.0", degree
     raise Undecided(f"{excerpt(text(term))} is not a polynomial")
 
 

@@ -7,7 +7,6 @@ import math
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any
 
 import z3
 
@@ -41,8 +40,17 @@ class Unknown(Outcome):
 Answer = Satisfiable | Unsatisfiable | Unknown
 
 
-def solve(formulas: Sequence[Formula], *, integers: Collection[str] = (), seconds: float) -> Answer:
+def solve(
+    formulas: Sequence[Formula],
+    *,
+    integers: Collection[str] = (),
+    seconds: float = math.inf,
+    work: int | None = None,
+) -> Answer:
     """Variables are real unless named in `integers`. A formula that is not polynomial gives Unknown.
+
+    `work` bounds Z3's own count of its steps, so that the answer does not depend on the machine's speed.
+    It does not bound the time.
 
     >>> from symlearn.kernel.language.parser import parse_formula
     >>> solve([parse_formula("3*x^2 == 12 and x < 0")], seconds=60)
@@ -53,7 +61,7 @@ def solve(formulas: Sequence[Formula], *, integers: Collection[str] = (), second
         solver.add(*formulas)
     except Undecided as problem:
         return Unknown(str(problem))
-    return solver.check(seconds)
+    return solver.check(seconds, work)
 
 
 class Solver:
@@ -76,8 +84,8 @@ class Solver:
         self._context = z3.Context()  # of its own, or models would depend on earlier queries
         self._parser = z3.ParserContext(self._context)
         self._linear = z3.SimpleSolver(ctx=self._context)
-        self._constants: dict[str, Any] = {}
-        self._added: list[tuple[Formula, Any, int]] = []  # with Z3's form and the degree
+        self._constants: dict[str, z3.ArithRef] = {}
+        self._added: list[tuple[Formula, z3.BoolRef, int]] = []  # with Z3's form and the degree
         self._marks: list[int] = []
 
     def add(self, *formulas: Formula) -> None:
@@ -101,7 +109,7 @@ class Solver:
         del self._added[self._marks.pop() :]
         self._linear.pop()
 
-    def check(self, seconds: float) -> Answer:
+    def check(self, seconds: float = math.inf, work: int | None = None) -> Answer:
         if seconds <= 0:
             return Unknown("time ran out")
         solver = self._linear
@@ -110,6 +118,7 @@ class Solver:
             solver = z3.Solver(ctx=self._context) if self._integers else z3.SolverFor("QF_NRA", self._context)
             solver.add(*(assertion for _, assertion, _ in self._added))
         solver.set(timeout=math.ceil(min(seconds, 10**6) * 1000))  # never 0, which means no limit
+        solver.set(rlimit=0 if work is None else max(work, 1))
         try:
             status = solver.check()
         except z3.Z3Exception as problem:
@@ -121,9 +130,11 @@ class Solver:
         reason = solver.reason_unknown()
         if "keyboard" in reason:  # Z3 swallows Ctrl-C
             raise KeyboardInterrupt
+        if work is not None and (reason == "canceled" or "resource" in reason):
+            return Unknown("Z3 used up its share of work")
         return Unknown("time ran out" if reason in ("timeout", "canceled") else f"Z3 gave up: {reason}")
 
-    def _checked(self, found: Any) -> Answer:
+    def _checked(self, found: z3.ModelRef) -> Answer:
         whole = And(tuple(formula for formula, *_ in self._added))
         try:
             model = {
@@ -138,7 +149,7 @@ class Solver:
         return Unknown("Z3's model is wrong")
 
 
-def _value(number: Any) -> Fraction | Algebraic:
+def _value(number: z3.ArithRef) -> Fraction | Algebraic:
     if not z3.is_algebraic_value(number):
         return parse_rational(number.as_string())
     context = number.ctx

@@ -1,3 +1,4 @@
+import warnings
 from decimal import Decimal
 from fractions import Fraction
 
@@ -68,3 +69,26 @@ def test_long_numbers_are_limited_together():
 def test_terms_too_large_to_keep_are_refused_before_they_are_made():
     with pytest.raises(sl.InputError, match="bytes"):
         sl.consistent(sl.polynomials(1, degree=60), [(10**9000 + k,) for k in range(1000)])
+
+
+@pytest.mark.parametrize("library", ["pandas", "pyarrow"])
+@pytest.mark.parametrize("other", [np.float64(2), np.float32(2), np.uint64(2), np.int8(2), True])
+def test_a_frame_is_read_column_by_column(library, other):
+    module, stamp = pytest.importorskip(library), 1_700_000_000_000_000_001
+    make = module.DataFrame if library == "pandas" else module.table
+    frame = make({"t": np.array([stamp]), "w": np.array([other])})
+    assert list(as_points(frame, 2)) == [(stamp, int(other))]
+    assert sl.exact(frame, floats="decimal") == [[stamp, int(other)]]
+
+
+def test_a_float32_column_keeps_its_own_digits():
+    frame = pytest.importorskip("pandas").DataFrame({"a": np.float32([0.1]), "b": [0.1]})
+    assert sl.exact(frame, floats="decimal") == [[Fraction(1, 10)] * 2]
+
+
+@pytest.mark.parametrize("shape", [lambda rows: rows, list, lambda rows: [list(row) for row in rows]])
+@pytest.mark.parametrize("read", [sl.exact, sl.FiniteClass, lambda rows: as_points(rows, 2)])
+def test_a_masked_entry_is_refused(read, shape):
+    read(shape(np.ma.array([[0, 1], [1, 1]], mask=False)))
+    with pytest.raises(sl.InputError), warnings.catch_warnings(action="ignore"):
+        read(shape(np.ma.array([[0, 1], [1, 1]], mask=[[0, 0], [0, 1]])))

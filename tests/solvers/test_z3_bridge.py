@@ -1,3 +1,4 @@
+import re
 from fractions import Fraction
 
 import pytest
@@ -47,3 +48,16 @@ def test_a_comment_cannot_add_to_a_script():
     solver = z3.Solver()
     solver.from_string(script)
     assert solver.check() == z3.sat
+
+
+def test_an_exported_name_is_not_one_that_smt_lib_reserves():
+    script = to_smt2([parse_formula("((base + 1)^2 + _b)^3 + let + sqrt + α > 0")])
+    assert not re.search(r"[ (][.@]|[ (](_|sqrt)[ )]", script)
+    assert len(z3.parse_smt2_string(script)) == 1
+
+
+def test_a_bound_on_work_holds_for_its_own_query_only():
+    solver = Solver()
+    solver.add(parse_formula("x^3 + y^3 == 3*x*y + 1 and x^2 + y^2 == 7"))
+    assert solver.check(work=1) == Unknown("Z3 used up its share of work")
+    assert isinstance(solver.check(), Satisfiable)

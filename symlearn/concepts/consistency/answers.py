@@ -10,7 +10,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from symlearn.concepts.classes import Concept
+from symlearn.concepts.concept import Concept
 from symlearn.concepts.points import Point, Points, as_points
 from symlearn.kernel.checks.reals import real_json
 from symlearn.kernel.errors import Outcome, located

@@ -7,16 +7,17 @@ from typing import Any
 
 import numpy as np
 
-from symlearn.concepts.classes import Concept, ConceptClass
+from symlearn.concepts.classes import ConceptClass
+from symlearn.concepts.concept import Concept
 from symlearn.concepts.consistency.answers import Answer, Impossible, Realized, Sample, Unknown
 from symlearn.concepts.consistency.refutation import refutation
 from symlearn.concepts.lifting import choose, lift
 from symlearn.kernel.checks.geometry.consistency import CHECKERS
 from symlearn.kernel.checks.geometry.lifting import Lifting
-from symlearn.kernel.checks.geometry.polynomials import normal
 from symlearn.kernel.errors import InputError, Undecided
 from symlearn.kernel.evaluation.evaluate import holds
 from symlearn.kernel.evidence import certificate
+from symlearn.kernel.language.expansion import normal
 from symlearn.kernel.language.families import family_json
 from symlearn.kernel.language.terms import TRUE, Cmp
 from symlearn.kernel.numbers.rationals import parse_rational

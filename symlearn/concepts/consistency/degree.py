@@ -7,7 +7,8 @@ from typing import Any, ClassVar
 import numpy as np
 
 from symlearn.concepts.catalogue import default_names
-from symlearn.concepts.classes import Concept, ConceptClass
+from symlearn.concepts.classes import ConceptClass
+from symlearn.concepts.concept import Concept
 from symlearn.concepts.consistency.answers import Impossible, Realized, Sample, Unknown
 from symlearn.concepts.consistency.decide import TIMEOUT, deadline_after, decide, impossible
 from symlearn.concepts.lifting import choose

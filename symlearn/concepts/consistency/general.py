@@ -8,7 +8,8 @@ from typing import TypeVar
 
 import numpy as np
 
-from symlearn.concepts.classes import Concept, ConceptClass
+from symlearn.concepts.classes import ConceptClass
+from symlearn.concepts.concept import Concept
 from symlearn.concepts.consistency.answers import Sample
 from symlearn.concepts.consistency.guesses import guess
 from symlearn.kernel.errors import Undecided

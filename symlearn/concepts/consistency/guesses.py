@@ -6,13 +6,15 @@ from functools import reduce
 
 import numpy as np
 
-from symlearn.concepts.classes import Concept, ConceptClass
+from symlearn.concepts.classes import ConceptClass
+from symlearn.concepts.concept import Concept
 from symlearn.concepts.consistency.answers import Sample
 from symlearn.concepts.consistency.refutation import relaxed_conflict
-from symlearn.kernel.checks.geometry.polynomials import Monomial, collect, conjuncts, expand, normal
 from symlearn.kernel.errors import Undecided
 from symlearn.kernel.evaluation.evaluate import holds
+from symlearn.kernel.language.expansion import conjuncts, expand, normal
 from symlearn.kernel.language.terms import And, Cmp, Formula, comparisons
+from symlearn.kernel.numbers.polynomials import Monomial, collect
 from symlearn.solvers.descent import Floats, descend, starts
 from symlearn.solvers.integers import Mask
 

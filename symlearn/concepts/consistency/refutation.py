@@ -15,19 +15,12 @@ import numpy as np
 
 from symlearn.concepts.consistency.answers import Sample
 from symlearn.kernel.checks.geometry.facts import Choice, Example, Fact, Inequality, facts
-from symlearn.kernel.checks.geometry.lifting import whole
-from symlearn.kernel.checks.geometry.polynomials import (
-    Monomial,
-    Polynomial,
-    collect,
-    expand,
-    normal,
-    times,
-)
 from symlearn.kernel.errors import Undecided
 from symlearn.kernel.evidence import Json
+from symlearn.kernel.language.expansion import expand, normal
 from symlearn.kernel.language.families import Family
 from symlearn.kernel.language.terms import Cmp
+from symlearn.kernel.numbers.polynomials import Monomial, Polynomial, collect, times, whole
 from symlearn.kernel.numbers.rationals import rational_text
 from symlearn.solvers.integers import Integers, Mask, compact
 from symlearn.solvers.rounding import primitive

@@ -16,7 +16,8 @@ from functools import cache, partial
 
 import numpy as np
 
-from symlearn.concepts.classes import Concept, ConceptClass
+from symlearn.concepts.classes import ConceptClass
+from symlearn.concepts.concept import Concept
 from symlearn.concepts.points import Points
 from symlearn.kernel.checks.reals import real_json
 from symlearn.kernel.errors import Undecided

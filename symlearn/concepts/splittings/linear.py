@@ -14,7 +14,7 @@ from typing import cast
 
 import numpy as np
 
-from symlearn.concepts.classes import Concept
+from symlearn.concepts.concept import Concept
 from symlearn.concepts.lifting import Lifted, lift
 from symlearn.concepts.points import Points
 from symlearn.kernel.checks.geometry.lifting import Lifting

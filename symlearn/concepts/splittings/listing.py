@@ -13,7 +13,8 @@ from typing import Any, Protocol, overload
 
 import numpy as np
 
-from symlearn.concepts.classes import Concept, ConceptClass
+from symlearn.concepts.classes import ConceptClass
+from symlearn.concepts.concept import Concept
 from symlearn.concepts.consistency.answers import Impossible, Sample
 from symlearn.concepts.consistency.decide import deadline_after, decide
 from symlearn.concepts.lifting import choose

@@ -6,9 +6,10 @@ from typing import Any, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from symlearn.kernel.checks.geometry.polynomials import Monomial, collect, expand, normal
 from symlearn.kernel.checks.shattering import Subject
+from symlearn.kernel.language.expansion import expand, normal
 from symlearn.kernel.language.terms import And, Cmp, Formula, comparisons
+from symlearn.kernel.numbers.polynomials import Monomial, collect
 
 Floats = NDArray[np.float64]
 

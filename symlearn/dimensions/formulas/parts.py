@@ -11,8 +11,8 @@ from symlearn.concepts.classes import ConceptClass
 from symlearn.concepts.finite import pack
 from symlearn.concepts.splittings.listing import splittings
 from symlearn.dimensions.formulas.labellings import Found, all_labellings
-from symlearn.kernel.checks.geometry.polynomials import conjuncts
 from symlearn.kernel.checks.shattering import Parameters, Point, check_witnesses
+from symlearn.kernel.language.expansion import conjuncts
 from symlearn.kernel.language.families import Family
 from symlearn.kernel.language.terms import TRUE, And, Or, variables
 

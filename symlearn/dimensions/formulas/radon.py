@@ -20,12 +20,13 @@ import numpy as np
 
 from symlearn.dimensions.formulas.labellings import Refuted, hardest_first
 from symlearn.dimensions.formulas.symbolic import listing
-from symlearn.kernel.checks.geometry.polynomials import Monomial, Polynomial, collect, combine, expand, normal
 from symlearn.kernel.checks.shattering import Subject
 from symlearn.kernel.checks.vc_bounds import CONSTANT, rank, signed
 from symlearn.kernel.errors import Undecided
+from symlearn.kernel.language.expansion import expand, normal
 from symlearn.kernel.language.families import Family
 from symlearn.kernel.language.terms import And, Cmp, Formula, comparisons
+from symlearn.kernel.numbers.polynomials import Monomial, Polynomial, collect, combine
 from symlearn.solvers.integers import Integers
 from symlearn.solvers.sat import Clauses
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import ClassVar
 
-from symlearn.concepts.classes import Concept
+from symlearn.concepts.concept import Concept
 from symlearn.concepts.consistency.answers import Impossible
 from symlearn.dimensions.formulas.labellings import MAX_LISTED, Found, all_labellings
 from symlearn.kernel.checks.reals import real_json

@@ -10,9 +10,9 @@ from itertools import chain, islice, pairwise
 from symlearn.concepts.specialise import specialise
 from symlearn.dimensions.formulas.labellings import Found, Refuted, hardest_first
 from symlearn.dimensions.formulas.parts import separate_parts, shatter_by_parts
-from symlearn.kernel.checks.geometry.polynomials import Monomial, conjuncts, expand, normal
 from symlearn.kernel.checks.shattering import Parameters, Point, Subject
 from symlearn.kernel.errors import Undecided
+from symlearn.kernel.language.expansion import conjuncts, expand, normal
 from symlearn.kernel.language.families import Family
 from symlearn.kernel.language.terms import (
     And,
@@ -31,6 +31,7 @@ from symlearn.kernel.language.terms import (
     sub,
     substitute,
 )
+from symlearn.kernel.numbers.polynomials import Monomial
 from symlearn.solvers.z3_bridge import Model, Satisfiable, Solver, Unknown
 
 _PER_ROUND = 3  # labellings that are added to the query at once

@@ -64,9 +64,8 @@ def check_finite_dimension(table: Json) -> Verified:
     if measure.endswith("teaching"):
         _teaching(table, concepts, points, upper, recursive=measure != "teaching")
         demand(lower < len(concepts), "a teaching set needs fewer points than there are concepts")
-        return Verified(
-            statement, unchecked=(f"a search found that {lower - 1} point(s) are too few",) * (lower > 1)
-        )
+        search = f"a search found that {lower - 1} point(s) are too few"
+        return Verified(statement, unchecked=(search,) if lower > 1 else ())
     if measure == "dual_vc":
         concepts, points = _dual(concepts, points), len(concepts)
     if measure == "littlestone":
@@ -76,7 +75,9 @@ def check_finite_dimension(table: Json) -> Verified:
         demand(len(chosen) == lower, "the shattered set is not of the size of the lower bound")
         demand(len({c & chosen for c in concepts}) == 2**lower, "the set is not shattered")
     searched = upper < counting_bound(len(concepts), points)
-    return Verified(statement, unchecked=(f"a search found no witness of size {upper + 1}",) * searched)
+    return Verified(
+        statement, unchecked=(f"a search found no witness of size {upper + 1}",) if searched else ()
+    )
 
 
 def _containing(concepts: Concepts) -> dict[int, set[int]]:
@@ -89,7 +90,8 @@ def _containing(concepts: Concepts) -> dict[int, set[int]]:
 
 def _dual(concepts: Concepts, points: int) -> Concepts:
     columns = _containing(concepts)
-    return list({*map(frozenset, columns.values()), *[frozenset[int]()] * (len(columns) < points)})
+    in_none = [frozenset[int]()] if len(columns) < points else []
+    return list({*map(frozenset, columns.values()), *in_none})
 
 
 def _tree(tree: object, depth: int, path: dict[int, bool], concepts: Concepts, points: int) -> None:

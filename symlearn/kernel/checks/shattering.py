@@ -22,8 +22,7 @@ from symlearn.kernel.evidence import (
     rationals,
     typed,
 )
-from symlearn.kernel.language.families import Family, read_family
-from symlearn.kernel.language.printer import text
+from symlearn.kernel.language.families import Family, class_text, read_family
 from symlearn.kernel.language.terms import TRUE, Formula
 from symlearn.kernel.numbers.algebraic import Algebraic
 from symlearn.kernel.numbers.rationals import rational_text
@@ -54,8 +53,7 @@ class Subject:
         return not self.dual or holds(self.domain, dict(zip(self.family.vars, point, strict=True)))
 
     def __str__(self) -> str:
-        names, formula, where = self.original.vars, self.original.formula, self.original.where
-        shown = f"{{({', '.join(names)}) : {text(formula)}}}" + (f" where {text(where)}") * (where != TRUE)
+        shown = class_text(self.original)
         return f"the dual of {shown}" if self.dual else shown
 
 

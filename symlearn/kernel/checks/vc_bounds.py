@@ -8,19 +8,11 @@ from math import comb, prod
 
 from flint import fmpz_mat
 
-from symlearn.kernel.checks.geometry.lifting import whole
-from symlearn.kernel.checks.geometry.polynomials import (
-    Polynomial,
-    collect,
-    combine,
-    conjuncts,
-    expand,
-    normal,
-    plainly_nonnegative,
-)
 from symlearn.kernel.errors import Undecided
+from symlearn.kernel.language.expansion import conjuncts, expand, normal
 from symlearn.kernel.language.families import Family, degree
 from symlearn.kernel.language.terms import ONE, Cmp, Formula, comparisons, sub, substitute, variables
+from symlearn.kernel.numbers.polynomials import Polynomial, collect, combine, plainly_nonnegative, whole
 
 MAX_ENTRIES = 4_000_000  # of a matrix of coefficients
 CONSTANT: Polynomial = {(): Fraction(1)}

@@ -96,6 +96,16 @@ def parse_family(formula: str, names: Sequence[str], where: str | None = None) -
     return Family(tuple(names), parse_formula(formula), condition)
 
 
+def class_text(family: Family) -> str:
+    """The whole class, for a statement. The brackets show where its condition ends.
+
+    >>> class_text(parse_family("a*x >= 1", ["x"], "a > 0 or a < -1"))
+    '{(x) : a*x >= 1} (where a > 0 or a < -1)'
+    """
+    where = "" if family.where == TRUE else f" (where {text(family.where)})"
+    return f"{{({', '.join(family.vars)}) : {text(family.formula)}}}{where}"
+
+
 def family_json(family: Family) -> Json:
     where = {} if family.where == TRUE else {"where": text(family.where)}
     return {"vars": list(family.vars), "formula": text(family.formula), **where}

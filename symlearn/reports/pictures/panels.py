@@ -12,10 +12,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from symlearn.concepts.classes import Concept
+from symlearn.concepts.concept import Concept
 from symlearn.concepts.points import Points
-from symlearn.kernel.checks.geometry.polynomials import expand
 from symlearn.kernel.evaluation.evaluate import value
+from symlearn.kernel.language.expansion import expand
 from symlearn.kernel.language.terms import And, Cmp, Formula, Not, Num, Term, Var, add, mul, sub, substitute
 from symlearn.kernel.numbers.algebraic import Algebraic
 from symlearn.reports.pictures.canvas import BLUE, GREY, ORANGE, PALE, RED, Scale

@@ -5,12 +5,6 @@ from fractions import Fraction
 from functools import reduce
 
 from symlearn.kernel.checks.geometry.facts import Choice, Example, Fact, Inequality, facts
-from symlearn.kernel.checks.geometry.polynomials import (
-    Polynomial,
-    combine,
-    plainly_nonnegative,
-    times,
-)
 from symlearn.kernel.checks.reals import read_real
 from symlearn.kernel.errors import InputError, Rejected
 from symlearn.kernel.evaluation.evaluate import holds
@@ -25,9 +19,9 @@ from symlearn.kernel.evidence import (
     rationals,
     typed,
 )
-from symlearn.kernel.language.families import Family, built_in, read_family
-from symlearn.kernel.language.printer import text
-from symlearn.kernel.language.terms import TRUE, Num, substitute
+from symlearn.kernel.language.families import Family, built_in, class_text, read_family
+from symlearn.kernel.language.terms import Num, substitute
+from symlearn.kernel.numbers.polynomials import Polynomial, combine, plainly_nonnegative, times
 from symlearn.kernel.numbers.rationals import rational_text
 
 MAX_FACTORS = 4
@@ -42,11 +36,6 @@ def _examples(table: Json, family: Family) -> list[Example]:
     if any(len(point) != len(family.vars) for point, _ in found):
         raise InputError("each point must have one coordinate for each variable")
     return found
-
-
-def class_text(family: Family) -> str:
-    where = "" if family.where == TRUE else f" where {text(family.where)}"
-    return f"{{({', '.join(family.vars)}) : {text(family.formula)}}}{where}"
 
 
 def _sample_text(examples: Sequence[Example]) -> str:

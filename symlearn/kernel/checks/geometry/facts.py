@@ -10,10 +10,11 @@ from typing import cast
 
 from flint import fmpq
 
-from symlearn.kernel.checks.geometry.polynomials import Polynomial, collect, expand, normal
 from symlearn.kernel.errors import Undecided
+from symlearn.kernel.language.expansion import expand, normal
 from symlearn.kernel.language.families import Family
 from symlearn.kernel.language.terms import And, Cmp, Formula, Num, Or, Term, substitute
+from symlearn.kernel.numbers.polynomials import Polynomial, collect
 from symlearn.kernel.numbers.rationals import to_fmpq, to_fraction
 
 Example = tuple[tuple[Fraction, ...], bool]

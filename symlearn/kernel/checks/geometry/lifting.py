@@ -8,23 +8,23 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
-from math import lcm
 
-from symlearn.kernel.checks.geometry.polynomials import (
+from symlearn.kernel.errors import Undecided
+from symlearn.kernel.language.expansion import conjuncts, expand, normal
+from symlearn.kernel.language.families import Family
+from symlearn.kernel.language.terms import Cmp
+from symlearn.kernel.numbers.polynomials import (
     Monomial,
     Polynomial,
     collect,
     combine,
-    conjuncts,
     evaluate,
-    expand,
-    normal,
     plainly_nonnegative,
     times,
+    whole,
 )
-from symlearn.kernel.errors import Undecided
-from symlearn.kernel.language.families import Family
-from symlearn.kernel.language.terms import Cmp
+
+__all__ = ["Condition", "Lifting", "lifting", "whole"]
 
 
 @dataclass(frozen=True)
@@ -59,16 +59,6 @@ class Lifting:
         """A positive multiple of the features of a point."""
         values = dict(zip(self.family.vars, point, strict=True))
         return whole([evaluate(feature, values) for feature in self.features])
-
-
-def whole(row: Sequence[Fraction]) -> tuple[int, ...]:
-    """The row times its common denominator.
-
-    >>> whole([Fraction(1, 2), Fraction(1, 3)])
-    (3, 2)
-    """
-    scale = lcm(*(x.denominator for x in row))
-    return tuple(x.numerator * (scale // x.denominator) for x in row)
 
 
 @lru_cache(maxsize=64)

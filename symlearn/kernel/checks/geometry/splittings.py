@@ -9,15 +9,16 @@ from operator import mul
 from typing import cast
 
 from symlearn.kernel.checks.geometry import consistency
-from symlearn.kernel.checks.geometry.lifting import lifting, whole
-from symlearn.kernel.checks.geometry.polynomials import collect, evaluate, expand, normal
+from symlearn.kernel.checks.geometry.lifting import lifting
 from symlearn.kernel.checks.geometry.splittings_count import summands
 from symlearn.kernel.checks.reals import read_real
 from symlearn.kernel.errors import InputError, Rejected, excerpt
 from symlearn.kernel.evaluation.evaluate import holds
 from symlearn.kernel.evidence import Checker, Json, Verified, demand, field, items, rationals
-from symlearn.kernel.language.families import Family, read_family
+from symlearn.kernel.language.expansion import expand, normal
+from symlearn.kernel.language.families import Family, class_text, read_family
 from symlearn.kernel.language.terms import TRUE, And, Cmp, Formula, Or
+from symlearn.kernel.numbers.polynomials import collect, evaluate, whole
 
 Point = tuple[Fraction, ...]
 Values = Mapping[str, Fraction]
@@ -146,7 +147,7 @@ def dead_ends(labellings: Sequence[str]) -> Iterator[str]:
 def _check(table: Json) -> Verified:
     found = restriction(table)
     statement = (
-        f"the concepts {consistency.class_text(found.family)} split the {len(found.points):,} points in the "
+        f"the concepts {class_text(found.family)} split the {len(found.points):,} points in the "
         f"certificate in exactly the {len(found.labellings):,} ways that it lists"
     )
     return Verified(statement, unchecked=found.unchecked)

@@ -105,3 +105,9 @@ def test_any_part_of_the_wrong_type_is_refused_cleanly(certificate):
         for part in damaged(certificate[key]):
             with pytest.raises((InputError, Rejected)):
                 verify(certificate | {key: part})
+
+
+def test_the_statement_shows_the_terms_that_were_checked():
+    family = {"vars": ["x"], "formula": "(x < w0 or\nx < w1)and(x >= 0)", "where": "w1 < 0 or w0 < 0"}
+    found = verify(FITS | {"class": family, "positive": [["0"]]}).statement
+    assert "{(x) : (x < w0 or x < w1) and x >= 0} (where w1 < 0 or w0 < 0) contains (0)" in found
