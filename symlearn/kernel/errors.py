@@ -19,11 +19,18 @@ class Rejected(SymlearnError):
 
 
 class Undefined(SymlearnError):
-    """A term has no real value at the point, such as 1/0."""
+    """The evaluator's verdict that the term which it was given has no real value at the point, as 1/0."""
 
 
 class Undecided(SymlearnError):
     """Time, precision or a budget ran out. Never a "no"."""
+
+
+class NoValue(Undecided):
+    """A computation met an operation that has no value, such as a division by zero.
+
+    The operation may be an auxiliary one, so this says nothing of anyone's term, and settles nothing.
+    """
 
 
 class Outcome:

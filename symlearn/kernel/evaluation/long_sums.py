@@ -19,6 +19,7 @@ from symlearn.kernel.numbers.arithmetic import Imprecise, Value
 
 LONG = 20_000  # shorter sums are left to exact arithmetic
 MAX_BLOCKS = 20_000
+TERMS_PER_BLOCK = 100  # blocks are given up if they cover fewer than this on average
 ORDER = 24  # J; it is even, so that (k - c)^J is not negative
 _SHORT = 16  # a block with a smaller h is added term by term
 _TOLERANCE = fmpq(1, 2**72)  # affects only the width of the result
@@ -91,6 +92,13 @@ def series(term: Term, index: str, constant: Callable[[Term], Value]) -> _Series
     return lambda k: function(*(part(k) for part in parts))
 
 
+def _log_series(term: Term, index: str, constant: Callable[[Term], Value]) -> _Series:
+    if index in variables(term):
+        f = series(term, index, constant)
+        return lambda k: _ln(f(k))
+    return series(term, index, lambda part: real.ln(constant(part)))
+
+
 @cache
 def _power_sums() -> list[fmpq_poly]:
     """For each even j, the sum of t^j over -h <= t <= h, as a polynomial in h. The odd ones are zero."""
@@ -112,7 +120,7 @@ def block_sum(f: _Series, centre: int, h: int, scale: arb) -> arb | None:
 
 def enclose(
     fold: App, first: int, last: int, constant: Callable[[Term], Value], term_at: Callable[[int], Value]
-) -> arb | None:
+) -> Value | None:
     """A ball around the sum or product, or None if blocks do not help.
 
     `constant` evaluates a part of the body that lacks the index, and `term_at` the whole body.
@@ -127,11 +135,13 @@ def enclose(
     body, index, _, _ = fold_parts(fold)
     if not is_smooth(body, index):
         return None
+    if fold.op == "prod" and index not in variables(body) and not (factor := term_at(first)) > 0:
+        return real.power(factor, fmpq(last - first + 1))  # it has no logarithm
     adding, cap, ctx.cap = fold.op == "sum", ctx.cap, ORDER + 1
     try:
-        f = series(body if adding else App("ln", (body,)), index, constant)
+        f = series(body, index, constant) if adding else _log_series(body, index, constant)
         total, h = arb(0 if adding else 1), _SHORT
-        for _ in range(min(MAX_BLOCKS, (last - first) // 100)):
+        for _ in range(min(MAX_BLOCKS, (last - first) // TERMS_PER_BLOCK)):
             h = min(h, (last - first) // 2)
             if h < _SHORT:
                 end = min(last, first + 4 * _SHORT)

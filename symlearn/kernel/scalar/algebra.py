@@ -13,7 +13,7 @@ from math import floor, lcm
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
-from symlearn.kernel.errors import Undecided, Undefined
+from symlearn.kernel.errors import NoValue, Undecided
 from symlearn.kernel.language.terms import FOLDS
 
 MAX_PRODUCT = 250_000  # pairs of terms in one multiplication
@@ -295,10 +295,15 @@ def factor(e: Expr) -> tuple[fmpq, dict[Expr, int]]:
     return constant, {part: k for part, k in powers.items() if k}
 
 
+def vanishes(e: Expr) -> bool:
+    """Whether it is zero once it is put over one denominator."""
+    return not _fraction(e)[0].terms
+
+
 def inverse(e: Expr) -> Expr:
     constant, powers = factor(e)
     if not constant:
-        raise Undefined("division by zero")
+        raise NoValue("division by zero")
     parts = [lift(1 / constant)]
     for part, k in powers.items():
         if len(part.terms) == 1:

@@ -6,7 +6,7 @@ from symlearn.kernel.scalar.algebra import Atom, Expr, lift, total, variable
 from symlearn.kernel.scalar.context import PLAIN
 from symlearn.kernel.scalar.display import as_term
 from symlearn.kernel.scalar.domains import defined
-from symlearn.kernel.scalar.facts import Fact, fact, free, mapped
+from symlearn.kernel.scalar.facts import Fact, fact, free
 from symlearn.kernel.scalar.goals import Goal
 from symlearn.kernel.scalar.logic import linear, proper, replaced
 from symlearn.kernel.scalar.order import inequality
@@ -31,7 +31,7 @@ def values(goal: Goal, target: Expr) -> list[Goal]:
         if a.op in ("floor", "ceil"):
             gap = (a.args[0] - k) * (1 if a.op == "floor" else -1)
             equal = [fact(gap, ">="), fact(gap - 1, "<")]
-        return replaced(goal, lambda e: PLAIN.substitute(e, {a: k}), *equal)
+        return replaced(goal, {a: k}, *equal)
 
     every = range(int(low.value.p), int(high.value.p) + 1)
     return defined(goal, target) + [found for k in every for found in case(lift(k))]
@@ -50,9 +50,9 @@ def induction(goal: Goal, name: str, base: Expr, rising: bool) -> list[Goal]:
     demand(earlier == moving, "split the disjunctions about the variable first")
 
     checks = [*defined(goal, base), *goal.asking(fact((n - base) * sign, ">="))]
-    checks += replaced(goal, lambda e: PLAIN.substitute(e, {name: base}))
+    checks += replaced(goal, {name: base})
     # The step is stated from n to n + sign, which reads better than from n - sign to n.
-    later = [mapped(known, lambda e: PLAIN.substitute(e, {name: n + sign})) for known in goal.given]
+    later = [PLAIN.instance(known, {name: n + sign}) for known in goal.given]
     show = fact(PLAIN.substitute(goal.show.expr, {name: n + sign}), goal.show.op)
     step = Goal(goal.integers, (*later, fact((n - base) * sign, ">=")), show)
     checks += defined(step, goal.show.expr, *(known.expr for known in earlier))
@@ -87,7 +87,7 @@ def cut(goal: Goal, target: Expr, after: Expr) -> list[Goal]:
     checks += goal.asking(fact(last - after, ">="))
     head, tail = (PLAIN.apply(a.op, body, index, *ends) for ends in ((first, after), (after + 1, last)))
     whole = head + tail if a.op == "sum" else head * tail
-    return checks + replaced(goal, lambda e: PLAIN.substitute(e, {a: whole}))
+    return checks + replaced(goal, {a: whole})
 
 
 def logarithms(goal: Goal, target: Expr) -> list[Goal]:
@@ -97,7 +97,7 @@ def logarithms(goal: Goal, target: Expr) -> list[Goal]:
     i, each = _each_index(goal, a)
     whole = PLAIN.apply("exp", PLAIN.apply("sum", PLAIN.apply("ln", a.args[0]), *a.args[1:]))
     checks = [*defined(goal, target), *each.asking(fact(_body(a, i), ">"))]
-    return checks + replaced(goal, lambda e: PLAIN.substitute(e, {a: whole}))
+    return checks + replaced(goal, {a: whole})
 
 
 def termwise(goal: Goal, target: Expr, name: str, partial: Expr) -> list[Goal]:

@@ -52,6 +52,7 @@ def exhaust(claim: Claim, effort: Effort) -> int:
     for point in instances(found):
         if admissible(claim.given, point, effort):
             place = ", ".join(f"{name} = {rational_text(x)}" for name, x in point.items())
-            demand(holds(claim.show, point, effort), "the claim is false" + f" at {place}" * bool(place))
+            problem = f"the claim is false at {place}" if place else "the claim is false"
+            demand(holds(claim.show, point, effort), problem)
             count += 1
     return count

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-from symlearn.kernel.errors import Undefined
 from symlearn.kernel.language.printer import text
 from symlearn.kernel.language.terms import OPPOSITE, SIGNS, Cmp, Formula, conjunction, disjunction
 from symlearn.kernel.scalar.algebra import ZERO, Expr, together
@@ -67,14 +66,12 @@ def free(condition: Condition) -> frozenset[str]:
 def rewritten(condition: Condition, change: Callable[[Fact], Condition]) -> Condition:
     if isinstance(condition, Junction):
         return join(condition.every, (rewritten(part, change) for part in condition.parts))
-    try:
-        return change(condition)
-    except Undefined:
-        return NEVER
+    return change(condition)
 
 
-def mapped(condition: Condition, change: Callable[[Expr], Expr]) -> Condition:
-    return rewritten(condition, lambda leaf: fact(change(leaf.expr), leaf.op))
+def mapped(condition: Condition, change: Callable[[Expr], Expr | None]) -> Condition:
+    """A fact whose expression is changed to None has no value anywhere, and so never holds."""
+    return rewritten(condition, lambda leaf: NEVER if (e := change(leaf.expr)) is None else fact(e, leaf.op))
 
 
 def as_formula(condition: Condition) -> Formula:

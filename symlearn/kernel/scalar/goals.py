@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
-from symlearn.kernel.errors import Undefined
 from symlearn.kernel.numbers.intervals import REALS, Interval
 from symlearn.kernel.scalar.algebra import Expr, factor, primitive, product
 from symlearn.kernel.scalar.context import PLAIN, Context
@@ -52,7 +51,7 @@ class Goal:
 
     def __str__(self) -> str:
         given = ", ".join(map(condition_text, self.given))
-        return condition_text(self.show) + f" given {given}" * bool(given)
+        return f"{condition_text(self.show)} given {given}" if given else condition_text(self.show)
 
 
 def goals(integers: frozenset[str], given: Iterable[Condition], show: Fact) -> list[Goal]:
@@ -61,11 +60,9 @@ def goals(integers: frozenset[str], given: Iterable[Condition], show: Fact) -> l
     if tidy is None:
         return []
     context = Goal(integers, tidy, ABSURD).context
-    try:
-        e = context.simplify(show.expr)
-    except Undefined:
-        return []
-    if context.shows(Fact(e, show.op)):
+    e = context.try_simplify(show.expr)
+    # A goal says nothing where its conclusion has no value. That a claim has one is a goal of its own.
+    if e is None or context.shows(Fact(e, show.op)):
         return []
     made = Goal(integers, tidy, Fact(e, show.op) if e.atoms else ABSURD)
     return [Goal(integers & made.free, tidy, made.show)]
@@ -105,8 +102,8 @@ def _tidied(integers: frozenset[str], given: tuple[Condition, ...]) -> tuple[Con
 
 def _simplified(known: Condition, context: Context) -> Condition:
     def change(leaf: Fact) -> Condition:
-        e = context.simplify(leaf.expr)
-        if not context.signs(e) & leaf.signs:
+        e = context.try_simplify(leaf.expr)
+        if e is None or not context.signs(e) & leaf.signs:
             return NEVER
         # A fact is always shown by a context that holds it, so only parts of a disjunction go that way.
         if (PLAIN if leaf is known else context).shows(Fact(e, leaf.op)):

@@ -1,6 +1,6 @@
 """Rules that split, weaken and rename. A rule returns the goals that suffice, the main one last."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from symlearn.kernel.errors import Rejected
@@ -8,10 +8,10 @@ from symlearn.kernel.evidence import demand
 from symlearn.kernel.language.claims import Claim
 from symlearn.kernel.language.terms import substitute
 from symlearn.kernel.scalar.algebra import ZERO, Atom, Expr, coefficients, together, variable
-from symlearn.kernel.scalar.context import PLAIN
+from symlearn.kernel.scalar.context import PLAIN, Values
 from symlearn.kernel.scalar.display import as_term
 from symlearn.kernel.scalar.domains import defined
-from symlearn.kernel.scalar.facts import Condition, Fact, Junction, fact, free, mapped
+from symlearn.kernel.scalar.facts import Condition, Fact, Junction, fact, free
 from symlearn.kernel.scalar.goals import Goal, goals, refuting, within
 
 
@@ -45,11 +45,11 @@ def forget(goal: Goal, hypothesis: int) -> list[Goal]:
     return goals(goal.integers, _without(goal, hypothesis)[1], goal.show)
 
 
-def replaced(goal: Goal, change: Callable[[Expr], Expr], *extra: Condition, whole: str = "") -> list[Goal]:
-    """The goal with each expression changed to one of equal value."""
-    given = [*(mapped(known, change) for known in goal.given), *extra]
+def replaced(goal: Goal, values: Values, *extra: Condition, whole: str = "") -> list[Goal]:
+    """The goal with variables or atoms replaced by what they equal. `whole` names a new integer."""
+    given = [*(PLAIN.instance(known, values) for known in goal.given), *extra]
     integers = goal.integers | {whole} if whole else goal.integers
-    return refuting(integers, given, mapped(goal.show.opposite, change))
+    return refuting(integers, given, PLAIN.instance(goal.show.opposite, values))
 
 
 def proper(target: Expr) -> Atom:
@@ -61,7 +61,7 @@ def proper(target: Expr) -> Atom:
 def rewrite(goal: Goal, target: Expr, value: Expr) -> list[Goal]:
     a = proper(target)
     equal = goal.asking(fact(target - value, "=="))
-    return [*defined(goal, target, value), *equal, *replaced(goal, lambda e: PLAIN.substitute(e, {a: value}))]
+    return [*defined(goal, target, value), *equal, *replaced(goal, {a: value})]
 
 
 def _unused(goal: Goal, name: str) -> Expr:
@@ -74,7 +74,7 @@ def generalise(goal: Goal, target: Expr, name: str) -> list[Goal]:
     a, new = proper(target), _unused(goal, name)
     known = within(new, goal.context.range(target).short())
     whole = name if goal.context.is_integer(target) else ""
-    main = replaced(goal, lambda e: PLAIN.substitute(e, {a: new}), *known, whole=whole)
+    main = replaced(goal, {a: new}, *known, whole=whole)
     return [*defined(goal, target), *main]
 
 
@@ -85,7 +85,7 @@ def change(goal: Goal, old: str, name: str, forward: Expr, backward: Expr) -> li
     checks = [*defined(goal, forward, back), *goal.asking(fact(PLAIN.expr(back) - variable(old), "=="))]
     known = within(new, goal.context.range(forward).short())
     whole = name if goal.context.is_integer(forward) else ""
-    return checks + replaced(goal, lambda e: PLAIN.substitute(e, {old: backward}), *known, whole=whole)
+    return checks + replaced(goal, {old: backward}, *known, whole=whole)
 
 
 class Bound(NamedTuple):
@@ -127,7 +127,7 @@ def eliminate(goal: Goal, name: str) -> list[Goal]:
     """Remove a variable that an equation determines, or else one that the conclusion does not mention."""
     values = [bound.value for _, bound in bounds(goal, proper(variable(name))) if bound.op == "=="]
     if values:
-        return replaced(goal, lambda e: PLAIN.substitute(e, {name: values[0]}))
+        return replaced(goal, {name: values[0]})
     return goals(goal.integers, shadow(goal, name), goal.show)
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, get_args, get_origin, get_type_hints
+from typing import get_args, get_origin
 
 from symlearn.kernel import evidence
 from symlearn.kernel.errors import InputError, Rejected, Undecided, Undefined, excerpt, located
@@ -11,7 +11,6 @@ from symlearn.kernel.evidence import Json, demand, items, typed
 from symlearn.kernel.language.claims import Claim, read_claim
 from symlearn.kernel.language.families import check_names
 from symlearn.kernel.language.parser import Scope, parse_formula, parse_term
-from symlearn.kernel.scalar import calculus, discrete, logic, order
 from symlearn.kernel.scalar.algebra import Expr, together
 from symlearn.kernel.scalar.context import PLAIN
 from symlearn.kernel.scalar.domains import obligations
@@ -19,26 +18,11 @@ from symlearn.kernel.scalar.exhaustion import exhaust
 from symlearn.kernel.scalar.facts import Fact
 from symlearn.kernel.scalar.goals import Goal
 from symlearn.kernel.scalar.library import LEMMAS, lemma_claim
+from symlearn.kernel.scalar.rules import CHOICES, RULES, Kind
+from symlearn.kernel.scalar.rules import Rule as Rule
+from symlearn.kernel.scalar.rules import z3 as z3
 
 MAX_STEPS = 100_000
-
-
-def z3(_: Goal) -> list[Goal]:
-    """A hole: the goal is recorded as resting on the solver's word."""
-    return []
-
-
-Rule = Callable[..., list[Goal]]
-_RULES: tuple[Rule, ...] = (
-    logic.have, logic.cases, logic.either, logic.contrapose, logic.forget, logic.rewrite, logic.generalise,
-    logic.change, logic.eliminate, logic.lemma,
-    order.scale, order.exceeds, order.tighten, order.both_sides, order.combination, order.roots,
-    calculus.monotone, calculus.concave, calculus.bisect,
-    discrete.values, discrete.induction, discrete.cut, discrete.logarithms, discrete.termwise,
-    z3,
-)  # fmt: skip
-RULES = {rule.__name__: rule for rule in _RULES}
-_CHOICES = {name: list(get_type_hints(rule).items())[1:-1] for name, rule in RULES.items()}
 
 
 @dataclass(frozen=True)
@@ -108,24 +92,24 @@ def _paired(step: Json, goals: Sequence[Goal], number: int, steps: list[Json]) -
 def infer(step: Json, goal: Goal, proof: Replay) -> Inference:
     rule = evidence.field(step, "rule", str)
     demand(rule in RULES, f"{excerpt(rule)} is not a rule")
-    keys = {name for name, _ in _CHOICES[rule]}
+    keys = CHOICES[rule].keys()
     if step.keys() - {"rule", "then"} != keys:
         raise InputError(f"the rule {rule} takes the choices {sorted(keys)}")
     if rule == "lemma":
         choices = _instance(step, proof)
     else:
-        choices = {name: _choice(step[name], kind, name, proof.claim) for name, kind in _CHOICES[rule]}
+        choices = {name: _choice(step[name], kind, name, proof.claim) for name, kind in CHOICES[rule].items()}
     if rule == "z3":
         proof.unchecked.append(f"Z3's word for {goal}")
     subgoals = RULES[rule](goal, **choices)
     return Inference(rule, {**choices, "source": step["claim"]} if rule == "lemma" else choices, subgoals)
 
 
-def _choice(raw: object, kind: Any, role: str, claim: Claim) -> object:
+def _choice(raw: object, kind: Kind, role: str, claim: Claim) -> object:
     """Read a choice as the type that its rule declares."""
     if get_origin(kind) is list:
         return [_choice(item, get_args(kind)[0], role, claim) for item in typed(raw, list, role)]
-    if kind in (int, bool):
+    if kind is int or kind is bool:
         return typed(raw, kind, role)
     text, scope = typed(raw, str, role), Scope(classes=claim.classes)
     if kind is Expr:

@@ -4,9 +4,9 @@ Each answer about an expression is for the points where the facts hold and the e
 """
 
 from collections.abc import Iterable, Mapping
-from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache, reduce
+from typing import Literal
 
 from flint import arb, ctx, fmpq
 
@@ -39,12 +39,15 @@ _EFFORT = evaluate.Effort(precisions=(PRECISION, 2048), terms=200_000)
 
 
 @lru_cache(maxsize=4096)
-def closed_value(a: Atom) -> fmpq | arb | None:
-    """The value of an atom without variables, if it is within reach."""
-    with suppress(Undecided):
+def closed_value(a: Atom) -> fmpq | arb | Literal["undefined", "out of reach"]:
+    """What the evaluator says of an atom without variables."""
+    try:
         found = evaluate.value(as_term(raised(a)), {}, _EFFORT)
-        return to_fmpq(found) if isinstance(found, Fraction) else found
-    return None
+    except Undefined:
+        return "undefined"
+    except Undecided:
+        return "out of reach"
+    return to_fmpq(found) if isinstance(found, Fraction) else found
 
 
 @lru_cache(maxsize=20_000)
@@ -121,10 +124,8 @@ class Signs:
                 return exactly(arb.pi())
         if a.op == "ln":
             return self.range(a.args[0]).ln()
-        if not a.free:
-            with suppress(Undefined):
-                if (value := closed_value(a)) is not None:
-                    return exactly(value)
+        if not a.free and not isinstance(value := closed_value(a), str):
+            return exactly(value)
         if a.op in ("abs", "max", "min", "floor", "ceil"):
             return _piecewise(a.op, *map(self.range, a.args))
         if a.op == "^" and self.range(a.args[0]).low >= ORIGIN:

@@ -51,17 +51,16 @@ def test_normal_forms_keep_values_and_ranges_enclose_them(random_term, seed):
         source, given = random_term(rng), parse_formula(" and ".join(rng.sample(HYPOTHESES, 2)))
         context, term = Context(frozenset("n"), leaves(PLAIN.condition(given))), parse_term(source)
         try:
-            forms = [context.expr(term), context.simplify(PLAIN.expr(term))]
+            plain = PLAIN.try_expr(term)
+            forms = [context.try_expr(term), plain and context.try_simplify(plain)]
         except Undecided:
             continue
-        except Undefined:
-            forms = None
         for point in (point for point in points(rng) if holds(given, point)):
             try:
                 truth = ball(term, point)
             except (Undefined, Undecided):
                 continue
-            assert forms is not None, (source, point)
+            assert None not in forms, (source, point)
             for e in forms:
                 with suppress(Undecided):
                     assert ball(as_term(e), point).overlaps(truth), (source, point)

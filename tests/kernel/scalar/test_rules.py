@@ -6,7 +6,7 @@ from itertools import product
 
 import pytest
 
-from symlearn.kernel.errors import Rejected, Undecided, Undefined
+from symlearn.kernel.errors import NoValue, Rejected, Undecided, Undefined
 from symlearn.kernel.evaluation.evaluate import Effort, admissible, holds
 from symlearn.kernel.scalar.domains import obligations
 from symlearn.kernel.scalar.facts import as_formula
@@ -141,7 +141,7 @@ def applied(rule, choices, given, show):
     goal = obligations(claim)[-1]
     try:
         return goal, infer({"rule": rule, **choices}, goal, Replay(claim)).subgoals
-    except (Rejected, Undefined):
+    except (Rejected, NoValue):
         return goal, None
 
 
