@@ -10,27 +10,32 @@ from fractions import Fraction
 from itertools import pairwise
 
 from symlearn.kernel.language.printer import trusted_text
+from symlearn.kernel.language.sorts import is_infinite
 from symlearn.kernel.language.terms import (
+    BINDERS,
     CLASS_PREFIX,
     And,
     App,
     Cmp,
     Formula,
+    Indicator,
     Not,
     Num,
     Or,
+    Quantified,
     Term,
     Var,
     add,
     app,
     fold_parts,
     mul,
+    term,
     variables,
 )
 from symlearn.kernel.numbers.algebraic import Algebraic
 from symlearn.kernel.numbers.rationals import rational_text
 
-_OR, _AND, _COMPARISON, _SUM, _FOLD, _PRODUCT, _FRACTION, _POWER, _ATOM = range(9)
+_FOR_ALL, _OR, _AND, _COMPARISON, _SUM, _FOLD, _PRODUCT, _FRACTION, _POWER, _ATOM = range(10)
 _LONGEST = 2000  # characters of one line
 _MOST_POINTS = 12
 
@@ -51,6 +56,14 @@ _SPECIAL = re.compile(f"([{re.escape(''.join(SYMBOLS))}])")
 _SHAPES = {
     "e": "e",
     "pi": r"\pi",
+    "oo": r"\infty",
+    "origin": "0",
+    "dot": r"\left\langle #0, #1\right\rangle",
+    "norm": r"\left\|#0\right\|",
+    "call": r"#0\left(#1\right)",
+    "grad": r"\nabla #0\left(#1\right)",
+    "E": r"\mathbb{E}\left[#0\right]",
+    "Var": r"\operatorname{Var}\left[#0\right]",
     "sqrt": r"\sqrt{#0}",
     "abs": r"\left|#0\right|",
     "floor": r"\left\lfloor #0\right\rfloor",
@@ -108,8 +121,10 @@ def root(x: Algebraic) -> str:
     """
     parts = []
     for k, c in reversed(list(enumerate(x.coefficients))):
-        part = mul(*[abs(c)] * (abs(c) != 1), *([app("^", Var("t"), k)] if k > 1 else [Var("t")] * k))
-        parts += [part if c > 0 else app("neg", part)] * (c != 0)
+        power = app("^", Var("t"), k) if k > 1 else Var("t")
+        part = term(abs(c)) if k == 0 else power if abs(c) == 1 else mul(abs(c), power)
+        if c:
+            parts.append(part if c > 0 else app("neg", part))
     ends = f"{latex(Num(x.lower))}, {latex(Num(x.upper))}"
     return rf"\text{{the root of }} {latex(add(*parts))} \text{{ in }} \left[{ends}\right]"
 
@@ -128,7 +143,8 @@ def points(listed: Sequence[Sequence[Fraction]]) -> str:
     """
     shown = [[latex(Num(x)) for x in point] for point in listed[:_MOST_POINTS]]
     parts = [_bracketed(", ".join(point)) if len(point) > 1 else point[0] for point in shown]
-    parts += [r"\ldots"] * (len(listed) > _MOST_POINTS)
+    if len(listed) > _MOST_POINTS:
+        parts.append(r"\ldots")
     return rf"\left\{{{', '.join(parts)}\right\}}"
 
 
@@ -148,7 +164,8 @@ def cell(lines: Iterable[str], relies_on: Iterable[str] = ()) -> str:
     """
     trusted = trusted_text(relies_on)
     shown = list(map(fitted, lines))
-    shown += [words(f"relies on: {trusted}")] * bool(trusted)
+    if trusted:
+        shown.append(words(f"relies on: {trusted}"))
     body = r" \\ ".join(rf"\displaystyle {line}" for line in shown)
     return rf"$\begin{{array}}{{l}} {body} \end{{array}}$"
 
@@ -188,7 +205,8 @@ def _summand(part: Term) -> str:
 def _product(parts: tuple[Term, ...]) -> tuple[str, int]:
     first, level = _show(parts[0])
     signed = level == _SUM and not (isinstance(parts[0], App) and parts[0].op == "+")
-    shown = first if signed and r"\sum" not in first and r"\prod" not in first else _at(_PRODUCT, parts[0])
+    open_ended = re.search(r"\\(sum|prod|int|max|min)_", first)
+    shown = first if signed and not open_ended else _at(_PRODUCT, parts[0])
     for part in parts[1:]:
         factor = _at(_PRODUCT, part)
         # Side by side, 2 and 3 would read as 23, and 2 and 1/2 as two and a half.
@@ -202,6 +220,21 @@ def _conjunction(parts: tuple[Formula, ...]) -> tuple[str, int]:
         chain = (f" {RELATIONS[link.op]} {latex(link.right)}" for link in links)
         return latex(links[0].left) + "".join(chain), _COMPARISON
     return r" \text{ and } ".join(_at(_AND, part) for part in parts), _AND
+
+
+def _between(variable: Term, first: Term, last: Term) -> str:
+    low = "" if is_infinite(first) else rf"{latex(first)} \le "
+    high = "" if is_infinite(last) else rf" \le {latex(last)}"
+    return low + latex(variable) + high if low or high else rf"{latex(variable)} \in \mathbb{{Z}}"
+
+
+def _binder(node: App) -> str:
+    body, index, first, last = fold_parts(node)
+    if node.op == "integral":
+        return rf"\int_{{{latex(first)}}}^{{{latex(last)}}} {_at(_FOLD, body)}\,d{symbol(index)}"
+    if node.op in ("maximum", "minimum"):
+        return rf"\{node.op[:3]}_{{{_between(Var(index), first, last)}}} {_at(_FOLD, body)}"
+    return rf"\{node.op}_{{{symbol(index)} = {latex(first)}}}^{{{latex(last)}}} {_at(_FOLD, body)}"
 
 
 def _show(node: Term | Formula) -> tuple[str, int]:
@@ -230,10 +263,18 @@ def _show(node: Term | Formula) -> tuple[str, int]:
             return f"-{_at(_FOLD, part)}", _SUM
         case App("factorial", (part,)):
             return f"{_at(_ATOM, part)}!", _POWER
-        case App("sum" | "prod"):
-            body, index, first, last = fold_parts(node)
-            limits = f"_{{{symbol(index)} = {latex(first)}}}^{{{latex(last)}}}"
-            return rf"\{node.op}{limits} {_at(_FOLD, body)}", _FOLD
+        case App(op) if op in BINDERS:
+            return _binder(node), _FOLD
+        case Quantified(every, body, variable, limits):
+            scope = _between(variable, *limits) if limits else latex(variable)
+            return rf"{_at(_AND, body)} \text{{ for {'all' if every else 'some'} }} {scope}", _FOR_ALL
+        case Indicator():
+            return rf"\mathbf{{1}}\left\{{{latex(node.condition)}\right\}}", _ATOM
+        case App("Pr", (Indicator() as event,)):
+            return rf"\Pr\left[{latex(event.condition)}\right]", _ATOM
+        case App("entry" | "vector" | "random", (head, *indices)):
+            stem = f"{{{latex(head)}}}" if "_" in latex(head) else latex(head)
+            return f"{stem}_{{{', '.join(map(latex, indices))}}}" if indices else stem, _ATOM
     args = [latex(arg) for arg in node.args]
     if node.op in _SHAPES:
         shown = re.sub(r"#(\d)", lambda place: args[int(place[1])], _SHAPES[node.op])

@@ -1,33 +1,66 @@
 """A claim: for all values of the variables that meet `given`, `show` is defined and true."""
 
 import dataclasses
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 from symlearn.kernel.errors import InputError, excerpt, located, suggestion
 from symlearn.kernel.evidence import Json, field, items, typed
-from symlearn.kernel.language.families import BUILT_IN, Family, built_in, check_names, read_family
-from symlearn.kernel.language.parser import Scope, check_abbreviations, parse_formula, parse_term
-from symlearn.kernel.language.terms import CLASS_PREFIX, And, App, Formula, subterms
+from symlearn.kernel.language.declarations import read_declarations, read_heads
+from symlearn.kernel.language.families import BUILT_IN, Family, built_in, read_family
+from symlearn.kernel.language.parser import check_abbreviations, parse_formula, parse_term
+from symlearn.kernel.language.scope import Scope, check_names, split_head
+from symlearn.kernel.language.sentences import sentence
+from symlearn.kernel.language.sorts import Declared, Sort, is_scalar
+from symlearn.kernel.language.terms import CLASS_PREFIX, And, App, Formula, Term, Var, subterms, variables
 
-KEYS = ("int", "real", "class", "let", "given", "show", "log_base", "classes")
+KEYS = (
+    "int", "real", "class", "vector", "function", "random", "independent", "exists",
+    "let", "given", "show", "log_base", "classes",
+)  # fmt: skip
+_SCALARS = tuple(Declared(sort) for sort in (Sort.CLASS, Sort.INT, Sort.REAL))
 
 
 @dataclass(frozen=True)
 class Claim:
     """Two claims are equal when they say the same, however they were spaced or abbreviated."""
 
-    integers: tuple[str, ...]
-    reals: tuple[str, ...]
-    classes: tuple[str, ...]
+    sorts: Mapping[str, Declared] = dataclasses.field(hash=False)  # in the order of Sort, then as written
+    independent: tuple[str, ...]
     given: tuple[Formula, ...]
     show: Formula
     families: Mapping[str, Family] = dataclasses.field(hash=False)  # the named classes that it uses
+    scope: Scope = dataclasses.field(compare=False, repr=False)  # in which its formulas were read
     table: Json = dataclasses.field(compare=False)  # as written; certificates store this
+
+    def named(self, sort: Sort) -> tuple[str, ...]:
+        """The variables of one sort, with or without an index."""
+        return tuple(name for name, declared in self.sorts.items() if declared.sort == sort)
 
     @property
     def variables(self) -> tuple[str, ...]:
-        return (*self.classes, *self.integers, *self.reals)
+        return tuple(self.sorts)
+
+    @cached_property
+    def integers(self) -> tuple[str, ...]:
+        return self.named(Sort.INT)
+
+    @cached_property
+    def reals(self) -> tuple[str, ...]:
+        return self.named(Sort.REAL)
+
+    @cached_property
+    def classes(self) -> tuple[str, ...]:
+        return self.named(Sort.CLASS)
+
+    @cached_property
+    def is_scalar(self) -> bool:
+        """Whether format 1 can express it."""
+        return all(own in _SCALARS for own in self.sorts.values()) and is_scalar(
+            And((*self.given, self.show))
+        )
 
     def family(self, name: str, dimension: int) -> Family:
         """The class that `restrict` means by this name, on a grid of this dimension."""
@@ -37,16 +70,15 @@ class Claim:
         return found
 
     def sentence(self) -> str:
-        """The claim in one line, in its author's notation."""
-        sorts = (("class", self.classes), ("integer", self.integers), ("real", self.reals))
-        scope = "; ".join(f"{sort} {', '.join(names)}" for sort, names in sorts if names)
-        given = " and ".join(f"({g})" if " or " in g else g for g in self.table.get("given", []))
-        where = [f"{name} = {body}" for name, body in self.table.get("let", {}).items()]
-        where += [f"log is to base {self.table['log_base']}"] if "log_base" in self.table else []
-        where += [f"{name} is {c['formula']}" for name, c in self.table.get("classes", {}).items()]
-        head = f"for all {scope}" * bool(scope) + f" with {given}" * bool(given)
-        line = f"{head}: " * bool(head) + self.table["show"] + f", where {', '.join(where)}" * bool(where)
-        return " ".join(line.split())
+        """The claim in one line. It is printed from the terms that are checked, not from their text."""
+        lets = dict(_closed_abbreviations(self.scope))
+        return sentence(self.sorts, self.independent, self.given, self.show, lets, self.families)
+
+
+def _closed_abbreviations(scope: Scope) -> Iterator[tuple[str, Term]]:
+    for name in scope.abbreviations:
+        with suppress(InputError):  # it is a condition, or needs an index
+            yield name, parse_term(name, scope, "nvcp")
 
 
 def read_claim(table: Json) -> Claim:
@@ -57,24 +89,73 @@ def read_claim(table: Json) -> Claim:
     """
     for key in sorted(table.keys() - KEYS):
         raise InputError(f"unknown key {excerpt(key)}{suggestion(key, KEYS)}")
-    integers, reals, classes = (tuple(items(table, key, str, required=False)) for key in KEYS[:3])
-    lets = {name: typed(body, str, f"let {name}") for name, body in field(table, "let", dict, {}).items()}
-    check_names([*integers, *reals, *classes, *lets])
-    with located("log_base"):
-        base = parse_term(field(table, "log_base", str), Scope(())) if "log_base" in table else None
-    scope = Scope(frozenset((*integers, *reals)), frozenset(classes), lets, base)
+    scope = _scope(table)
     check_abbreviations(scope)
-    given = []
-    for number, condition in enumerate(items(table, "given", str, required=False), 1):
-        with located(f"given {number}"):
-            given.append(parse_formula(condition, scope))
-    goal = field(table, "show", str)
-    with located("show"):
-        show = parse_formula(goal, scope)
+    sorts, (*given, show) = read_declarations(table, scope), _formulas(table, scope)
+    independent = tuple(items(table, "independent", str, required=False))
+    for name in independent:
+        if name not in sorts or sorts[name].sort != Sort.RANDOM:
+            raise InputError(f"independent: {excerpt(name)} is not the name of a random variable")
+    with located("independent"):
+        check_names(independent)
     named = field(table, "classes", dict, {})
     families = _families(And((*given, show)), named)
     kept = {**table, "classes": {name: named[name] for name in families}}
-    return Claim(integers, reals, classes, tuple(given), show, families, {k: v for k, v in kept.items() if v})
+    written = {key: x for key, x in kept.items() if x}
+    return Claim(sorts, independent, tuple(given), show, families, replace(scope, declared=sorts), written)
+
+
+def read_scalar_claim(table: Json) -> Claim:
+    """The claim of a certificate of format 1, whose checkers know only numbers and finite classes."""
+    claim = read_claim(table)
+    if not claim.is_scalar:
+        raise InputError("format 1 cannot state a claim with quantifiers or with sorts other than numbers")
+    return claim
+
+
+def undeclared(table: Json) -> list[str]:
+    """What to add under `real`, so that each name in the claim is declared.
+
+    >>> undeclared({"int": ["n"], "show": "sum(a[i], (i, 1, n)) <= c*sum(2^(-k), (k, 0, oo))"})
+    ['a[i]', 'c']
+    """
+    scope = replace(_scope(table), numbers=None)
+    found: dict[str, str] = {}
+    parts: list[tuple[Term | Formula, tuple[str, ...]]] = [(part, ()) for part in _formulas(table, scope)]
+    for own in read_declarations(table, scope).values():
+        parts += [(part, own.indices) for part in (own.law, *own.properties) if part is not None]
+    for part, indices in parts:
+        free = variables(part) - {*scope.sorts, *indices}
+        for term in subterms(part):
+            match term:
+                case App("entry", (Var(name), *rest)) if name in free:
+                    letters = [x for x in "ijklmn" if x != name][: len(rest)]
+                    found[name] = f"{name}[{', '.join(letters)}]"
+                case Var(name) if name in free:
+                    found.setdefault(name, name)
+    return list(found.values())
+
+
+def _scope(table: Json) -> Scope:
+    heads = read_heads(table)
+    lets = {name: typed(body, str, f"let {name}") for name, body in field(table, "let", dict, {}).items()}
+    check_names([*heads, *(split_head(name)[0] for name in lets)])
+    with located("log_base"):
+        base = parse_term(field(table, "log_base", str), Scope(())) if "log_base" in table else None
+    return Scope(
+        (), frozenset(name for name, own in heads.items() if own.sort == Sort.CLASS), lets, base, heads
+    )
+
+
+def _formulas(table: Json, scope: Scope) -> list[Formula]:
+    """The hypotheses, and then the conclusion."""
+    given = items(table, "given", str, required=False)
+    sources = {f"given {number}": source for number, source in enumerate(given, 1)}
+    found = []
+    for place, source in (sources | {"show": field(table, "show", str)}).items():
+        with located(place):
+            found.append(parse_formula(source, scope))
+    return found
 
 
 def _families(formula: Formula, named: Json) -> dict[str, Family]:

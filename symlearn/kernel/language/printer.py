@@ -5,21 +5,24 @@ from fractions import Fraction
 from itertools import pairwise
 
 from symlearn.kernel.language.terms import (
+    BINDERS,
     CLASS_PREFIX,
-    FOLDS,
     And,
     App,
     Cmp,
     Formula,
+    Indicator,
     Not,
     Num,
     Or,
+    Quantified,
     Term,
     Var,
 )
 from symlearn.kernel.numbers.rationals import rational_text
 
 _OR, _AND, _NOT, _COMPARISON, _SUM, _PRODUCT, _SIGN, _POWER, _ATOM = range(9)
+_SPELLINGS = {"maximum": "max", "minimum": "min", "origin": "0"}
 
 
 def text(node: Term | Formula) -> str:
@@ -70,6 +73,19 @@ def _show(node: Term | Formula) -> tuple[str, int]:
             return " or ".join(_at(_NOT, part) for part in parts) or "1 <= 0", _OR
         case Not(part):
             return f"not {_at(_SUM, part)}", _NOT
+        case Quantified(every, body, variable, limits):
+            scope = f"({_listed((variable, *limits))})" if limits else text(variable)
+            return f"{'all' if every else 'any'}({text(body)}, {scope})", _ATOM
+        case Indicator():
+            return f"indicator({text(node.condition)})", _ATOM
+        case App("Pr", (Indicator() as event,)):
+            return f"Pr[{text(event.condition)}]", _ATOM
+        case App("E" | "Var" as op, (inner,)):
+            return f"{op}[{text(inner)}]", _ATOM
+        case App("entry" | "vector" | "random", (head, *indices)):
+            return text(head) + (f"[{_listed(indices)}]" if indices else ""), _ATOM
+        case App("call", (head, point)):
+            return f"{text(head)}({text(point)})", _ATOM
         case App("+", (first, *rest)):
             return _at(_PRODUCT, first) + "".join(map(_summand, rest)), _SUM
         case App("*", (first, *rest)):
@@ -82,10 +98,14 @@ def _show(node: Term | Formula) -> tuple[str, int]:
             return f"-{shown}", _PRODUCT
         case App("neg", (part,)):
             return f"-{_at(_POWER, part)}", _SIGN
-        case App(op, (body, *limits)) if op in FOLDS:
-            return f"{op}({text(body)}, ({', '.join(map(text, limits))}))", _ATOM
-    arguments = f"({', '.join(map(text, node.args))})" if node.args else ""
-    return node.op.removeprefix(CLASS_PREFIX) + arguments, _ATOM
+        case App(op, (inner, *ends)) if op in BINDERS:
+            return f"{_SPELLINGS.get(op, op)}({text(inner)}, ({_listed(ends)}))", _ATOM
+    arguments = f"({_listed(node.args)})" if node.args else ""
+    return _SPELLINGS.get(node.op, node.op.removeprefix(CLASS_PREFIX)) + arguments, _ATOM
+
+
+def _listed(terms: Iterable[Term]) -> str:
+    return ", ".join(map(text, terms))
 
 
 def trusted_text(relies_on: Iterable[str]) -> str:

@@ -6,12 +6,15 @@ Nothing is simplified on construction: x/x keeps its division, and with it its u
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from itertools import count
-from typing import TypeVar, cast
+from typing import Any, NoReturn, TypeVar, cast
+
+from symlearn.kernel.errors import Undecided
 
 FOLDS = ("sum", "prod")
+BINDERS = (*FOLDS, "maximum", "minimum", "integral")
 CLASS_PREFIX = "class:"
 SIGNS = {"<": (-1,), "<=": (-1, 0), "==": (0,), "!=": (-1, 1), ">=": (0, 1), ">": (1,)}
 OPPOSITE = {"<": ">=", "<=": ">", "==": "!=", "!=": "==", ">=": "<", ">": "<="}
@@ -20,6 +23,7 @@ OPPOSITE = {"<": ">=", "<=": ">", "==": "!=", "!=": "==", ">=": "<", ">": "<="}
 @dataclass(frozen=True, slots=True)
 class Num:
     value: Fraction
+    spelling: str = field(default="", repr=False, compare=False)  # a decimal as its author wrote it
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,8 +36,8 @@ class App:
     """An operator applied to terms.
 
     `+` and `*` take any number of arguments, `neg` one, `/` and `^` two, `e` and `pi` none; functions go
-    by their names. A sum or product has the arguments (body, index, first, last). The class that
-    `restrict` takes is the constant `class:NAME`.
+    by their names. Each of BINDERS has the arguments (body, variable, first, last). The class that
+    `restrict` takes is the constant `class:NAME`. `sorts.py` lists the operators on other sorts.
     """
 
     op: str
@@ -46,7 +50,7 @@ class App:
 
     def __post_init__(self) -> None:
         names = [variables(arg) for arg in self.args]
-        if self.op in FOLDS:
+        if self.op in BINDERS:
             names = [names[0] - names[1], *names[2:]]
         inner = [arg for arg in self.args if isinstance(arg, App)]
         object.__setattr__(self, "free", frozenset().union(*names))
@@ -57,7 +61,7 @@ class App:
     def __hash__(self) -> int:
         return self._hash
 
-    def __reduce__(self) -> tuple[type[App], tuple[str, tuple[Term, ...]]]:
+    def __reduce__(self) -> tuple[Callable[..., App], tuple[object, ...]]:
         return App, (self.op, self.args)  # hashes of strings differ between processes
 
 
@@ -88,11 +92,50 @@ class Not:
     part: Formula
 
 
-Formula = Cmp | And | Or | Not
+@dataclass(frozen=True, slots=True)
+class Quantified:
+    """`all` or `any`, over the integers between two limits; with no limits, over all reals or vectors."""
+
+    every: bool
+    body: Formula
+    variable: Term  # a Var, or a vector without an index
+    limits: tuple[Term, ...] = ()
+
+    @property
+    def parts(self) -> NoReturn:
+        """Code for numbers alone takes any other formula for an And or an Or. This stops it."""
+        raise Undecided("a quantifier cannot be read as a condition on numbers")
+
+
+Formula = Cmp | And | Or | Not | Quantified
 Node = TypeVar("Node", bound=Term | Formula)
 
 TRUE, FALSE = And(()), Or(())
 ZERO, ONE = Num(Fraction(0)), Num(Fraction(1))
+
+
+@dataclass(frozen=True, slots=True)
+class Indicator(App):
+    """1 where the condition is true, and 0 where it is false. Build one with `indicator`."""
+
+    condition: Formula = TRUE
+
+    def __post_init__(self) -> None:
+        parts = list(nodes(self.condition))
+        object.__setattr__(self, "free", variables(self.condition))
+        object.__setattr__(self, "size", 1 + len(parts))
+        object.__setattr__(self, "depth", 2 + max((p.depth for p in parts if isinstance(p, App)), default=0))
+        object.__setattr__(self, "_hash", hash(self.condition))
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __reduce__(self) -> tuple[Callable[..., App], tuple[object, ...]]:
+        return indicator, (self.condition,)
+
+
+def indicator(condition: Formula) -> Indicator:
+    return Indicator("indicator", (), condition)
 
 
 def term(value: Term | Fraction | int) -> Term:
@@ -130,29 +173,75 @@ def disjunction(parts: Iterable[Formula]) -> Formula:
 
 
 def comparisons(formula: Formula) -> Iterator[Cmp]:
+    """Those under a quantifier may mention its variable."""
     match formula:
         case Cmp():
             yield formula
-        case Not(part):
+        case Not(part) | Quantified(_, part):
             yield from comparisons(part)
         case And(parts) | Or(parts):
             for part in parts:
                 yield from comparisons(part)
 
 
+def children(node: Term | Formula) -> tuple[Term | Formula, ...]:
+    """The parts of a node. One that binds a variable has its body first, and then that variable."""
+    match node:
+        case Indicator():
+            return (node.condition,)
+        case App(_, parts) | And(parts) | Or(parts):
+            return parts
+        case Cmp(_, left, right):
+            return left, right
+        case Not(part):
+            return (part,)
+        case Quantified(_, body, variable, limits):
+            return body, variable, *limits
+    return ()
+
+
+def with_children(node: Node, parts: Iterable[Term | Formula]) -> Node:
+    """The same kind of node, with other parts of the same sorts."""
+    new: tuple[Any, ...] = tuple(parts)
+    made: Term | Formula = node
+    match node:
+        case Indicator():
+            made = indicator(*new)
+        case App(op):
+            made = App(op, new)
+        case Cmp(op):
+            made = Cmp(op, *new)
+        case And() | Or():
+            made = type(node)(new)
+        case Not():
+            made = Not(*new)
+        case Quantified(every):
+            made = Quantified(every, new[0], new[1], new[2:])
+    return cast(Node, made)
+
+
+def bound_name(node: Term | Formula) -> str | None:
+    """The variable that the node binds in its body, if it binds one."""
+    if isinstance(node, Quantified) or (isinstance(node, App) and node.op in BINDERS):
+        (name,) = variables(children(node)[1])
+        return name
+    return None
+
+
+def nodes(node: Term | Formula) -> Iterator[Term | Formula]:
+    """Every term and formula inside, parents first and left to right."""
+    yield node
+    for child in children(node):
+        yield from nodes(child)
+
+
 def subterms(node: Term | Formula) -> Iterator[Term]:
     """Every term inside, parents first and left to right; those under a sum may mention its index."""
-    if isinstance(node, Num | Var | App):
-        yield node
-        children = node.args if isinstance(node, App) else ()
-    else:
-        children = tuple(side for part in comparisons(node) for side in (part.left, part.right))
-    for child in children:
-        yield from subterms(child)
+    return (part for part in nodes(node) if isinstance(part, Num | Var | App))
 
 
 def variables(node: Term | Formula) -> frozenset[str]:
-    """The free variables."""
+    """The free variables, with the names of sequences, vectors, functions and random variables."""
     match node:
         case Num():
             return frozenset()
@@ -160,7 +249,9 @@ def variables(node: Term | Formula) -> frozenset[str]:
             return frozenset((name,))
         case App():
             return node.free
-    return frozenset().union(*(variables(part.left) | variables(part.right) for part in comparisons(node)))
+        case Quantified(_, body, variable, limits):
+            return (variables(body) - variables(variable)).union(*map(variables, limits))
+    return frozenset().union(*map(variables, children(node)))
 
 
 def map_comparisons(formula: Formula, change: Callable[[Cmp], Formula]) -> Formula:
@@ -169,6 +260,8 @@ def map_comparisons(formula: Formula, change: Callable[[Cmp], Formula]) -> Formu
             return change(formula)
         case Not(part):
             return Not(map_comparisons(part, change))
+        case Quantified():
+            return replace(formula, body=map_comparisons(formula.body, change))
     return type(formula)(tuple(map_comparisons(part, change) for part in formula.parts))
 
 
@@ -178,31 +271,34 @@ def fresh(stem: str, taken: Iterable[str]) -> str:
 
 
 def substitute(node: Node, values: Mapping[str, Term]) -> Node:
-    """Replace free variables all at once, renaming an index that would capture one."""
-    if isinstance(node, Num | Var | App):
-        return cast(Node, _substitute(node, values))
-    return cast(
-        Node,
-        map_comparisons(node, lambda c: Cmp(c.op, _substitute(c.left, values), _substitute(c.right, values))),
-    )
+    """Replace free variables all at once, renaming a bound variable that would capture one.
+
+    A vector or random variable without an index may be replaced by any term of its sort. A name with an
+    index, or that of a function, may only be replaced by another name.
+    """
+    return cast(Node, _substitute(node, values))
 
 
-def _substitute(node: Term, values: Mapping[str, Term]) -> Term:
-    if isinstance(node, Var):
-        return values.get(node.name, node)
-    if isinstance(node, Num) or node.free.isdisjoint(values):
-        return node
-    if node.op not in FOLDS:
-        return App(node.op, tuple(_substitute(arg, values) for arg in node.args))
-    body, index, first, last = fold_parts(node)
-    inner = {name: values[name] for name in variables(body) - {index} if name in values}
-    incoming = frozenset().union(*map(variables, inner.values()))
-    renamed = Var(fresh(index, incoming | (variables(body) - {index})))
-    body = _substitute(body, {**inner, index: renamed})
-    return App(node.op, (body, renamed, _substitute(first, values), _substitute(last, values)))
+def _substitute(node: Term | Formula, values: Mapping[str, Term]) -> Term | Formula:
+    match node:
+        case Var(name):
+            return values.get(name, node)
+        case App() if node.free.isdisjoint(values):
+            return node
+        case App("vector" | "random", (Var(name),)) if not isinstance(values[name], Var):
+            return values[name]
+    index = bound_name(node)
+    if index is None:
+        return with_children(node, (_substitute(part, values) for part in children(node)))
+    body, variable, *limits = children(node)
+    others = variables(body) - {index}
+    inner = {name: values[name] for name in others if name in values}
+    inner[index] = Var(fresh(index, others.union(*map(variables, inner.values()))))
+    parts = [_substitute(body, inner), _substitute(variable, inner)]
+    return with_children(node, [*parts, *(_substitute(limit, values) for limit in limits)])
 
 
 def fold_parts(fold: App) -> tuple[Term, str, Term, Term]:
-    """The body, the name of the index and the limits of a sum or product."""
+    """The body, the name of the bound variable and the limits of a sum, a product or the like."""
     body, index, first, last = fold.args
     return body, cast(Var, index).name, first, last

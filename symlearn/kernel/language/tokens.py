@@ -12,7 +12,7 @@ KEYWORDS = ("and", "or", "not")
 _DIGITS = r"[0-9]+(?:_[0-9]+)*"
 _TOKEN = re.compile(
     rf"(?P<number>(?:{_DIGITS}\.?(?:{_DIGITS})?|\.{_DIGITS})(?:[eE][+\-−]?[0-9]+)?)"
-    r"|(?P<name>\w+)|(?P<sign>\*\*|[<>=!]=|[-+*/^<>(),:≤≥≠⩽⩾−×·⋅])|(?P<other>\S)"
+    r"|(?P<name>\w+)|(?P<sign>\*\*|[<>=!]=|[-+*/^<>(),:\[\]~≤≥≠⩽⩾−×·⋅])|(?P<other>\S)"
 )
 _PASTED = {
     "≤": "<=", "⩽": "<=", "≥": ">=", "⩾": ">=", "≠": "!=", "−": "-", "×": "*", "·": "*", "⋅": "*", "**": "^",
@@ -24,7 +24,7 @@ _ADVICE = {
     "&": "write and",
     "√": "write sqrt(x)",
     "\\": "LaTeX is not read; write names such as eps or ε",
-    **dict.fromkeys("[]{}", "use round brackets"),
+    **dict.fromkeys("{}", "use round brackets"),
     **dict.fromkeys("⁰¹²³⁴⁵⁶⁷⁸⁹ⁿ", "write powers with ^"),
     **dict.fromkeys("\b\t\f", "in TOML, use single quotes around text with backslashes"),
 }

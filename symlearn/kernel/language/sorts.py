@@ -1,0 +1,127 @@
+"""The sorts of variables and of terms.
+
+A term shows its own sort, so no table of names is needed to tell a vector from a number:
+
+    entry(a, i, ...)     a[i, ...], a member of a sequence of numbers
+    vector(x, i, ...)    the vector x, or x[i, ...]; `origin` is the zero vector
+    random(X, i, ...)    the random variable X, or X[i, ...]
+    call(f, u)           f(u); also grad(f, u), dot(u, v) and norm(u)
+    E(x), Var(x)         constants, like Pr(indicator), whatever is inside
+
+The first argument of the first four is a Var that holds the name. `+`, `neg`, `*`, `/` and `sum` act on
+vectors too. `oo` and its negation occur only as limits.
+"""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from enum import StrEnum
+
+from symlearn.kernel.language.terms import (
+    App,
+    Formula,
+    Num,
+    Quantified,
+    Term,
+    Var,
+    app,
+    children,
+    nodes,
+)
+
+INFINITY, ORIGIN = App("oo"), App("origin")
+MINUS_INFINITY = app("neg", INFINITY)
+NAMED = ("entry", "vector", "random", "call", "grad")  # operators whose first argument is a declared name
+MOMENTS = ("E", "Var", "Pr")
+_BEYOND_SCALARS = {
+    *NAMED,
+    *MOMENTS,
+    "dot",
+    "norm",
+    "origin",
+    "indicator",
+    "maximum",
+    "minimum",
+    "integral",
+    "oo",
+}
+_KEEP_INTEGERS = ("+", "*", "neg", "^", "abs", "min", "max")
+_ALWAYS_INTEGERS = ("floor", "ceil", "sign", "factorial", "binomial", "sauer", "indicator")
+
+
+class Sort(StrEnum):
+    """Each value is the key under which a claim declares it."""
+
+    CONSTANT = "exists"
+    CLASS = "class"
+    INT = "int"
+    REAL = "real"
+    VECTOR = "vector"
+    FUNCTION = "function"
+    RANDOM = "random"
+
+
+@dataclass(frozen=True)
+class Declared:
+    """What a claim says of one name."""
+
+    sort: Sort
+    indices: tuple[str, ...] = ()  # as in a[t]; only a law may mention them
+    law: App | None = None  # of a random variable, such as normal(0, s^2)
+    properties: tuple[App, ...] = ()  # of a function, such as convex and smooth(beta)
+
+
+def is_vector(node: Term | Formula) -> bool:
+    """
+    >>> is_vector(app("*", 2, app("vector", Var("x")))), is_vector(app("norm", ORIGIN))
+    (True, False)
+    """
+    match node:
+        case App("vector" | "grad" | "origin"):
+            return True
+        case App("+" | "neg" | "/" | "sum", (first, *_)):
+            return is_vector(first)
+        case App("*", factors):
+            return any(map(is_vector, factors))
+    return False
+
+
+def is_random(node: Term | Formula) -> bool:
+    """Whether a random variable occurs outside E, Var and Pr.
+
+    >>> x = app("random", Var("X"))
+    >>> is_random(app("exp", x)), is_random(app("E", x))
+    (True, False)
+    """
+    if isinstance(node, App) and node.op in ("random", *MOMENTS):
+        return node.op == "random"
+    return any(map(is_random, children(node)))
+
+
+def is_scalar(node: Term | Formula) -> bool:
+    """Whether it is in the language of format 1: numbers and finite classes, with no quantifier."""
+    return not any(
+        isinstance(part, Quantified) or (isinstance(part, App) and part.op in _BEYOND_SCALARS)
+        for part in nodes(node)
+    )
+
+
+def is_infinite(limit: Term) -> bool:
+    return limit in (INFINITY, MINUS_INFINITY)
+
+
+def may_index(term: Term, integers: Collection[str]) -> bool:
+    """Whether the term is built from integers. A power such as 2^n may still be a fraction.
+
+    >>> may_index(app("+", Var("n"), 1), ["n"]), may_index(app("/", Var("n"), 2), ["n"])
+    (True, False)
+    """
+    match term:
+        case Num(value):
+            return value.denominator == 1
+        case Var(name) | App("entry", (Var(name), *_)):
+            return name in integers
+        case App("sum" | "prod" | "maximum" | "minimum", (body, Var(index), *_)):
+            return may_index(body, {*integers, index})
+        case App(op, args) if op in _KEEP_INTEGERS:
+            return all(may_index(arg, integers) for arg in args)
+    return isinstance(term, App) and term.op in _ALWAYS_INTEGERS
