@@ -24,6 +24,8 @@ from .reports.pictures.claims import plot_claim
 from .reports.pictures.classes import plot_separator, plot_shattering
 from .reports.pictures.runs import plot_learned
 
+__version__: str
+
 __all__ = [
     "ConceptClass",
     "FiniteClass",

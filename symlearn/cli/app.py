@@ -3,44 +3,87 @@
 import io
 import sys
 from importlib import import_module
+from typing import Annotated
 
 import typer
 
-from symlearn.cli.common import Status, warn
-from symlearn.kernel.errors import InputError, Rejected, SymlearnError
+import symlearn
+from symlearn.cli.common import Status
+from symlearn.cli.console import PipeClosed, complain, say
+from symlearn.cli.guard import TIMED_PER_ITEM, give_up, guarded
+from symlearn.cli.limits import supervise
+from symlearn.kernel.errors import InputError, Rejected, SymlearnError, Undecided
 
+# Each is the function of that name in the module of that name.
 COMMANDS = (
     "audit", "check", "prove", "verify", "least", "samples", "best",
     "consistent", "splits", "serve", "vc", "dims",
 )  # fmt: skip
+_TAKE_A_FORMULA = ("prove", "least", "best", "vc")  # which may start with a minus sign
+_PAPERS = ("composition", "pexact")
 
 
-def build() -> typer.Typer:
+def _print_version(asked: bool) -> None:
+    if asked:
+        say(f"symlearn {symlearn.__version__}")
+        raise typer.Exit
+
+
+_VERSION = typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+
+
+def _top(version: Annotated[bool, _VERSION] = False) -> None:
+    """Proofs and exact counterexamples for learning theory."""
+
+
+def build(wanted: str | None = None) -> typer.Typer:
+    """The application. It starts faster if it needs only the one command that is wanted."""
     app = typer.Typer(
-        help="Proofs and exact counterexamples for learning theory.",
-        no_args_is_help=True,
-        add_completion=False,
-        pretty_exceptions_enable=False,
-        rich_markup_mode=None,
+        no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
     )
-    learn = typer.Typer(help="Run a learner of either paper.", no_args_is_help=True, rich_markup_mode=None)
-    for name in COMMANDS:
-        # A formula may start with a minus sign.
-        settings = {"ignore_unknown_options": name in ("prove", "least", "best", "vc")}
-        app.command(name, context_settings=settings)(getattr(import_module(f"symlearn.cli.{name}"), name))
-    for paper in ("composition", "pexact"):
-        learn.add_typer(import_module(f"symlearn.cli.learn_{paper}").commands)
-    app.add_typer(learn, name="learn")
+    app.callback()(_top)
+    for name in [wanted] if wanted in COMMANDS else COMMANDS:
+        command = guarded(getattr(import_module(f"symlearn.cli.{name}"), name))
+        app.command(name, context_settings={"ignore_unknown_options": name in _TAKE_A_FORMULA})(command)
+    if wanted not in COMMANDS:
+        app.add_typer(_learners(), name="learn")
     return app
 
 
-def main() -> None:
+def _learners() -> typer.Typer:
+    learn = typer.Typer(help="Run a learner of either paper.", no_args_is_help=True, rich_markup_mode=None)
+    for paper in _PAPERS:
+        for listed in import_module(f"symlearn.cli.learn_{paper}").commands.registered_commands:
+            learn.command(listed.name)(guarded(listed.callback))
+    return learn
+
+
+def run(arguments: list[str]) -> int:
+    """Run a command in this process, and return its exit status."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # a console may lack Greek letters
     try:
-        build()(prog_name="symlearn")
+        build(arguments[0] if arguments else None)(arguments, prog_name="symlearn")
+    except SystemExit as end:
+        return int(end.code or 0)
+    except PipeClosed:
+        return Status.PIPE_CLOSED
+    except (InputError, OSError) as error:
+        complain(error)
+        return Status.BAD_INPUT
     except SymlearnError as error:
-        warn(f"symlearn: {error}")
-        statuses = ((InputError, Status.BAD_INPUT), (Rejected, Status.FALSE))
-        sys.exit(next((status for kind, status in statuses if isinstance(error, kind)), Status.UNDECIDED))
+        complain(error)
+        return Status.FALSE if isinstance(error, Rejected) else Status.UNDECIDED
+    return Status.ANSWERED
+
+
+def main() -> None:
+    arguments = sys.argv[1:]
+    try:
+        unsupervised = not arguments or arguments[0] in TIMED_PER_ITEM
+        sys.exit(run(arguments) if unsupervised else supervise(run, arguments))
+    except Undecided as problem:
+        sys.exit(give_up(str(problem), "--json" in arguments))
+    except KeyboardInterrupt:
+        sys.exit(Status.INTERRUPTED)

@@ -38,7 +38,7 @@ def best(
     if as_json:
         emit({"constant": name, **best_json(found)})
     else:
-        say("\n".join(best_lines(name, found)))
+        say(*best_lines(name, found))
     for part, certificate in found.certificates.items():
         if certificates:
             write_certificate(certificates / f"{part}.json", part, certificate)

@@ -2,7 +2,6 @@
 
 import os
 import signal
-import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass
@@ -12,26 +11,26 @@ from typing import Annotated, NoReturn
 import typer
 
 from symlearn.claims.results import Entry, Result
-from symlearn.cli.common import Status, emit, say, warn
+from symlearn.cli.common import Certificates, Jobs, Progress, Scheduler, Status, Strict, emit, remark, say
 from symlearn.cli.outputs import Checked
 from symlearn.cli.repair import run_repairs
 from symlearn.kernel.evidence import Json
 from symlearn.reports.certificates import certificate_paths, write_certificate
 from symlearn.reports.verdicts import details, explanation, headline, result_json, tally
 
-INTERRUPTED = 130  # as a shell reports Ctrl-C
+__all__ = [
+    "Certificates",
+    "Explain",
+    "Jobs",
+    "Options",
+    "Progress",
+    "Scheduler",
+    "Strict",
+    "leave",
+    "run_claims",
+]
 
-Jobs = Annotated[
-    int | None, typer.Option(min=1, max=1024, metavar="N", help="Claims at once. [default: one per core]")
-]
-Certificates = Annotated[
-    Path | None, typer.Option(metavar="DIR", help="Write each verdict's evidence to DIR/NAME.json.")
-]
-Strict = Annotated[bool, typer.Option("--strict", help="Answer unknown rather than rest on Z3's word.")]
 Explain = Annotated[bool, typer.Option("--explain", help="Print each proof.")]
-Scheduler = Annotated[
-    str | None, typer.Option(metavar="ADDRESS", help="Run the claims on this Dask scheduler.")
-]
 
 
 @dataclass(frozen=True)
@@ -47,29 +46,6 @@ class Options:
     def processes(self) -> int:
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
         return self.jobs or cores or 1
-
-
-class Progress:
-    """A counter on standard error: redrawn on a terminal, and a few lines in a log if asked for."""
-
-    def __init__(self, total: int, noun: str, logged: bool = False) -> None:
-        self.total, self.noun, self.logged, self.done = total, noun, logged, 0
-        self.live = sys.stderr.isatty()
-        self.draw()
-
-    def advance(self) -> None:
-        self.done += 1
-        if self.logged and not self.live and self.done * 4 % self.total < 4:
-            warn(f"{self.done} of {self.total} {self.noun}")
-        self.draw()
-
-    def draw(self) -> None:
-        if self.live:
-            print(f"{self.done} of {self.total} {self.noun}", end="\r", file=sys.stderr, flush=True)
-
-    def clear(self) -> None:
-        if self.live:
-            print(" " * (len(self.noun) + 20), end="\r", file=sys.stderr, flush=True)
 
 
 def run_claims(
@@ -96,7 +72,6 @@ def run_claims(
             if paths and result.certificate:
                 write_certificate(paths[entry], entry.name, result.certificate)
             results[entry] = result
-            progress.clear()
             while show and shown < len(entries) and entries[shown] in results:
                 shown += 1
                 show(entries[shown - 1], results[entries[shown - 1]])
@@ -111,8 +86,8 @@ def run_claims(
 def leave(met: Iterable[bool | None], interrupted: bool) -> NoReturn:
     """Exit by whether each verdict was as expected, where None means undecided."""
     if interrupted:
-        warn("symlearn: interrupted; only what had finished is reported")
-        raise typer.Exit(INTERRUPTED)
+        remark("symlearn: interrupted; only what had finished is reported")
+        raise typer.Exit(Status.INTERRUPTED)
     seen = set(met)
     raise typer.Exit(Status.FALSE if False in seen else Status.UNDECIDED if None in seen else Status.ANSWERED)
 
@@ -129,10 +104,10 @@ def report(
     several = len(set(origins.values())) > 1
 
     def show(entry: Entry, result: Result) -> None:
-        say(f"{origins[entry]}: " * several + headline(entry, result) if origins else result.verdict)
+        head = headline(entry, result) if origins else result.verdict
         stated = [] if origins else [entry.claim.sentence()]
-        for line in (*stated, *details(result), *(explanation(result) if explain else ())):
-            say(f"  {line}")
+        lines = (*stated, *details(result), *(explanation(result) if explain else ()))
+        say(f"{origins[entry]}: {head}" if several else head, *(f"  {line}" for line in lines))
 
     def row(entry: Entry, result: Result) -> Json:
         origin = {"file": str(origins[entry])} if origins else {}
@@ -150,6 +125,6 @@ def report(
     if as_json:
         emit({"results": [row(*pair) for pair in results.items()], "interrupted": interrupted})
     elif len(results) > 1:
-        say(f"\n{len(results)} claims: {tally(result.verdict for result in results.values())}")
+        say("", f"{len(results)} claims: {tally(result.verdict for result in results.values())}")
     keep(Checked(results, repairs, explain, interrupted))
     leave((entry.as_expected(result) for entry, result in results.items()), interrupted)

@@ -1,13 +1,18 @@
 """Options, exit statuses and output that the commands share."""
 
-import json
-import sys
 from enum import IntEnum
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from symlearn.kernel.evidence import FORMAT, Json
+from symlearn.cli.console import Progress, emit, emit_items, put, remark, say, warn
+from symlearn.cli.limits import seconds_left
+
+__all__ = [
+    "AsJson", "Certificate", "Certificates", "Jobs", "Progress", "Scheduler", "Status", "Strict", "Timeout",
+    "comma_list", "emit", "emit_items", "put", "remark", "say", "seconds_left", "warn",
+]  # fmt: skip
 
 
 class Status(IntEnum):
@@ -15,6 +20,8 @@ class Status(IntEnum):
     FALSE = 1
     BAD_INPUT = 2
     UNDECIDED = 3
+    INTERRUPTED = 130  # as a shell reports Ctrl-C
+    PIPE_CLOSED = 141  # as a shell reports SIGPIPE
 
 
 def _positive(seconds: float | None) -> float | None:
@@ -25,24 +32,25 @@ def _positive(seconds: float | None) -> float | None:
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 Timeout = Annotated[float, typer.Option(metavar="SECONDS", callback=_positive, help="When to give up.")]
+Jobs = Annotated[
+    int | None,
+    typer.Option(
+        min=1, max=1024, metavar="N", help="At most so many searches at once. [default: one per core]"
+    ),
+]
+Strict = Annotated[bool, typer.Option("--strict", help="Answer unknown rather than rest on Z3's word.")]
+Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler.")]
+Certificate = Annotated[Path | None, typer.Option(metavar="FILE", help="Write the evidence to FILE.")]
+Certificates = Annotated[
+    Path | None, typer.Option(metavar="DIR", help="Write each answer's evidence to DIR/NAME.json.")
+]
 
 
-def printable(text: str) -> str:
-    """Escape control characters, so that users' text cannot drive the terminal."""
-    return "".join(c if c.isprintable() or c == "\n" else repr(c)[1:-1] for c in text)
+def comma_list(text: str | list[str] | None) -> list[str]:
+    """The items of an option, which may have been repeated.
 
-
-def say(text: str = "") -> None:
-    print(printable(text), flush=True)
-
-
-def warn(text: str) -> None:
-    print(printable(text), file=sys.stderr, flush=True)
-
-
-def emit(reply: Json) -> None:
-    print(json.dumps({"format": FORMAT, **reply}), flush=True)
-
-
-def comma_list(text: str | None) -> list[str]:
-    return [item.strip() for item in (text or "").split(",") if item.strip()]
+    >>> comma_list(["n, d", "k"])
+    ['n', 'd', 'k']
+    """
+    joined = text if isinstance(text, str) else ",".join(text or ())
+    return [item.strip() for item in joined.split(",") if item.strip()]

@@ -30,7 +30,7 @@ def least(
     if as_json:
         emit({"variable": name, "from": start, **least_json(found)})
     else:
-        say("\n".join(least_lines(name, start, found)))
+        say(*least_lines(name, start, found))
     if certificate and found.certificate:
         write_certificate(certificate, certificate.stem, found.certificate)
     if found.verdict == "unknown":

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from symlearn.cli.common import warn
+from symlearn.cli.limits import paused
 from symlearn.kernel.errors import Undecided
 from symlearn.reports.files import write_file
 from symlearn.reports.pictures.canvas import FORMATS, require, save
@@ -52,9 +53,10 @@ def draw(path: Path | None, picture: Callable[[], Figure]) -> None:
     """An answer that has no picture is still an answer, so that leaves the exit status alone."""
     try:
         if path:
-            save(picture(), path)
+            with paused():  # a picture has a time limit of its own
+                save(picture(), path)
     except Undecided as problem:
-        warn(f"note: {path} was not written: {problem}")
+        warn(f"{path} was not written: {problem}")
 
 
 def write_reports(

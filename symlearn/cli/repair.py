@@ -36,7 +36,7 @@ def run_repairs(
         for entry, repairs in finished:
             rows[entry] = repairs_json(entry, repairs, in_file)
             if not quiet:
-                say("\n".join(["", *repair_lines(entry, repairs, in_file)]))
+                say("", *repair_lines(entry, repairs, in_file))
             for number, repair in enumerate(repairs, 1):
                 if certificates and repair.certificate:  # apart, since they settle no claim of the file
                     name = f"{entry.name}-{number}"

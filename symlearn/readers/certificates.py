@@ -6,7 +6,7 @@ from urllib.parse import unquote
 
 from symlearn.claims.results import Entry
 from symlearn.kernel.errors import Rejected, excerpt, located
-from symlearn.kernel.evidence import Json, field, load_json
+from symlearn.kernel.evidence import Json, field, items, load_json
 from symlearn.kernel.language.claims import read_claim
 from symlearn.readers.files import read_text
 
@@ -14,13 +14,19 @@ MAX_BYTES = 500_000_000
 _VERDICTS = {"proof": "proved", "counterexample": "refuted"}
 
 
-def read_certificate(path: Path) -> tuple[str, Json]:
-    """The certificate, and apart from it its name, which is only a label."""
+def read_certificates(path: Path) -> list[tuple[str, Json]]:
+    """Each certificate of a file, and apart from it its name, which is only a label."""
     source = read_text(path, MAX_BYTES)
     with located(str(path)):
-        found = load_json(source)
-        name = field(found, "name", str, unquote(path.stem))
-    return name, {key: x for key, x in found.items() if key != "name"}
+        top = load_json(source)
+        listed = items(top, "certificates", dict) if "kind" not in top and top.get("certificates") else [top]
+        return [
+            (
+                field(found, "name", str, unquote(path.stem)),
+                {key: x for key, x in found.items() if key != "name"},
+            )
+            for found in listed
+        ]
 
 
 def matching_entry(name: str, certificate: Json, entries: Sequence[Entry]) -> Entry:

@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from symlearn.claims.results import Entry
 from symlearn.kernel.errors import InputError, excerpt
-from symlearn.kernel.evidence import Json
+from symlearn.kernel.evidence import FORMAT, Json
 from symlearn.reports.files import write_file
 
 _LONGEST_FILE_NAME = 230  # bytes; file systems allow 255, and a draft's name is longer
@@ -41,3 +41,12 @@ def certificate_paths(entries: Sequence[Entry], folder: Path) -> dict[Entry, Pat
 
 def write_certificate(path: Path, name: str, certificate: Json) -> None:
     write_file(path, json.dumps({"name": name, **certificate}) + "\n")
+
+
+def bundle(files: Sequence[Path], path: Path) -> None:
+    """Put these certificates into one file. A single one is copied as it is, and none makes no file."""
+    texts = [file.read_text("utf-8") for file in files]
+    if len(texts) > 1:
+        write_file(path, f'{{"format": {FORMAT}, "certificates": [\n{",".join(texts)}]}}\n')
+    elif texts:
+        write_file(path, texts[0])
