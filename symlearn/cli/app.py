@@ -20,7 +20,6 @@ COMMANDS = (
     "consistent", "splits", "serve", "vc", "dims",
 )  # fmt: skip
 _TAKE_A_FORMULA = ("prove", "least", "best", "vc")  # which may start with a minus sign
-_PAPERS = ("composition", "pexact")
 
 
 def _print_version(asked: bool) -> None:
@@ -46,16 +45,19 @@ def build(wanted: str | None = None) -> typer.Typer:
         command = guarded(getattr(import_module(f"symlearn.cli.{name}"), name))
         app.command(name, context_settings={"ignore_unknown_options": name in _TAKE_A_FORMULA})(command)
     if wanted not in COMMANDS:
-        app.add_typer(_learners(), name="learn")
+        app.add_typer(_guarded_group(import_module("symlearn.cli.learn").commands), name="learn")
     return app
 
 
-def _learners() -> typer.Typer:
-    learn = typer.Typer(help="Run a learner of either paper.", no_args_is_help=True, rich_markup_mode=None)
-    for paper in _PAPERS:
-        for listed in import_module(f"symlearn.cli.learn_{paper}").commands.registered_commands:
-            learn.command(listed.name)(guarded(listed.callback))
-    return learn
+def _guarded_group(group: typer.Typer) -> typer.Typer:
+    copy = typer.Typer(help=group.info.help, no_args_is_help=True, rich_markup_mode=None)
+    for command in group.registered_commands:
+        if command.callback:
+            copy.command(command.name)(guarded(command.callback))
+    for inner in group.registered_groups:
+        if inner.typer_instance:
+            copy.add_typer(_guarded_group(inner.typer_instance))
+    return copy
 
 
 def run(arguments: list[str]) -> int:

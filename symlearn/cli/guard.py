@@ -93,6 +93,8 @@ def _status(command: Callable[..., object], arguments: Arguments) -> int:
     except MemoryError:
         reason = "memory ran out"
     except Undecided as problem:
+        if isinstance(problem, InputError):  # a request past a stated limit
+            raise
         reason = str(problem)
     finally:
         stop_clock()

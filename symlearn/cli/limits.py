@@ -96,7 +96,7 @@ def supervise(run: Callable[[list[str]], int], arguments: list[str]) -> int:
     cutoff = context.RawValue(c_double, math.inf)
     process = context.Process(target=_supervised, args=(run, arguments, cutoff))
     process.start()
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    handler = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         while process.is_alive() and time.monotonic() < cutoff.value:
             process.join(_POLL_SECONDS)
@@ -108,6 +108,7 @@ def supervise(run: Callable[[list[str]], int], arguments: list[str]) -> int:
     finally:
         process.kill()
         process.join()
+        signal.signal(signal.SIGTERM, handler)
     if process.exitcode is None or process.exitcode < 0:
         raise Undecided(TIME_RAN_OUT if late else f"the run crashed with exit status {process.exitcode}")
     return process.exitcode

@@ -1,4 +1,4 @@
-"""`check`, `prove`, `verify` and `audit`, as a user runs them."""
+"""`check`, `prove` and `verify`, as a user runs them."""
 
 import json
 import signal
@@ -7,11 +7,6 @@ import sys
 from types import SimpleNamespace
 
 import pytest
-import typer
-
-from symlearn.cli import audit
-from symlearn.papers.experiments import Experiment, Outside, Trial
-from symlearn.readers.claim_files import read_claim_files
 
 CLAIMS = """
 title = "A paper"
@@ -137,46 +132,3 @@ def test_an_interruption_keeps_what_had_finished_and_leaves_no_process(tmp_path)
         errors = run.communicate(timeout=60)[1]  # the workers share the pipes, so they have ended too
     assert (run.returncode, "interrupted" in errors, "Traceback" in errors) == (130, True, False)
     assert [path.name for path in (tmp_path / "evidence").iterdir()] == ["quick.json"]
-
-
-def passing():
-    return Trial("tested", 5, "five runs")
-
-
-@pytest.mark.parametrize(("expect", "status"), [("tested", 0), ("refuted", 1)])
-def test_the_audit_reads_as_a_report(monkeypatch, capsys, checked, expect, status):
-    rows = (
-        Experiment("runs", "Lemma 2", "It halts.", passing, expect),
-        Outside("cited", "Lemma 3", "It is cited."),
-    )
-    monkeypatch.setattr(audit, "PAPERS", ("paper",))
-    monkeypatch.setattr(audit, "proofs_folder", lambda: checked.file.parent)
-    monkeypatch.setattr(audit, "import_module", lambda _: SimpleNamespace(STATEMENTS=rows))
-    with pytest.raises(typer.Exit) as stop:
-        audit.audit(timeout=60)
-    report = capsys.readouterr().out
-    parts = [
-        "A paper",
-        "Lemma 1",
-        "power [error]",
-        "at n = 3",
-        "Repair:",
-        "Lemma 2",
-        "five runs",
-        "Lemma 3",
-        "Summary",
-    ]
-    assert [report.index(part) for part in parts] == sorted(map(report.index, parts))
-    assert "False as printed: Lemma 1" in report
-    assert (stop.value.exit_code, "Not as expected: runs" in report) == (status, bool(status))
-
-
-def test_each_bundled_claim_has_its_place_and_explanation():
-    files = read_claim_files([audit.proofs_folder()])
-    names = [entry.name for file in files for entry in file.entries]
-    assert len(set(names)) == len(names)
-    for file in files:
-        for entry in file.entries:
-            assert entry.statement in file.statements
-            assert entry.note
-            assert bool(entry.fault) == bool(entry.repair) == (entry.expect == "refuted")
