@@ -1,114 +1,177 @@
-"""Settle claims: share the time between refutation and proof, in workers that can be killed."""
+"""Settle claims: refutation and proof take turns of counted work, in a worker that the clock can kill."""
 
 import time
 from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
 from contextlib import closing
 from dataclasses import replace
-from functools import partial
+from itertools import chain, islice, repeat
+from math import inf
+from typing import NamedTuple
 
-from symlearn.claims.prove.strategy import Prover, Stuck, find_proof
+from symlearn.claims.prove.strategy import Prover, Stuck
 from symlearn.claims.refute.confirm import Counterexample, Scene
 from symlearn.claims.refute.refuter import Refuter
 from symlearn.claims.results import Entry, IllDefined, Proved, Refuted, Result, Unsettled
 from symlearn.kernel.checks.verify import verify
-from symlearn.kernel.errors import SymlearnError, Undecided
+from symlearn.kernel.errors import SymlearnError
 from symlearn.kernel.evidence import Json, Verified
 from symlearn.kernel.language.claims import Claim, read_claim
-from symlearn.runtime.workers import Resident, Worker, each_done, next_done
+from symlearn.runtime.budget import SECOND
+from symlearn.runtime.caches import clear_caches
+from symlearn.runtime.workers import Crew, Worker, each_done, next_done
 
-_QUICK_WORK = 60_000  # about a tenth of a second
-_BRIEF = 20.0  # the first turns are shares of so many seconds at most
 _GRACE = 1.0  # seconds past a deadline before a worker is killed
 _ON_TRUST = "the evidence rests on Z3's word, which strict checking does not accept"
+_VACUITY_ROUNDS = 8
+
+
+class _Round(NamedTuple):
+    """The work of each side."""
+
+    refuting: float
+    proving: float
+
+
+def _rounds() -> Iterator[_Round]:
+    # Most false claims fall at once and most proofs are short, so the first turns are brief.
+    opening = (
+        _Round(refuting=SECOND / 500, proving=SECOND / 50),
+        _Round(refuting=SECOND / 10, proving=SECOND / 4),
+    )
+    return chain(opening, repeat(_Round(refuting=SECOND / 20, proving=SECOND / 5)))
+
+
+class _Refuting:
+    """The search for a counterexample. A fault ends it, and costs the prover nothing."""
+
+    def __init__(self, claim: Claim) -> None:
+        self.claim, self.fault = claim, ""
+        self.refuter: Refuter | None = None
+        self.turns = 0
+
+    @property
+    def admissible(self) -> bool:
+        return self.refuter is not None and self.refuter.admissible
+
+    @property
+    def finished(self) -> bool:
+        return bool(self.fault)
+
+    def turn(self, work: float) -> Scene | None:
+        if self.finished:
+            return None
+        try:
+            self.refuter = self.refuter or Refuter(self.claim)
+            self.turns += 1
+            found = self.refuter.search(inf, inf, 0.6 * work)
+            if found is None and self.turns in (5, 30):
+                found = self.refuter.ask_z3(self.turns / 10, inf)
+            self.found = found
+            return None if found is None else Scene(self.claim, found, self.refuter.restrictions)
+        except Exception as error:
+            self.fault = _fault(error)
+            return None
+
+
+class _Proving:
+    """The search for a proof, and the kernel's check of it. A fault costs the refuter nothing."""
+
+    def __init__(self, claim: Claim, using: Sequence[Json], strict: bool) -> None:
+        self.claim, self.using, self.strict = claim, using, strict
+        self.prover: Prover | None = None
+        self.stuck = Stuck("time ran out", final=False)
+
+    def turn(self, work: float) -> tuple[Json, Verified] | None:
+        if self.stuck.final:
+            return None
+        try:
+            self.prover = self.prover or Prover(self.claim, self.using, self.strict)
+            found = self.prover.run(work)
+            checked = found if isinstance(found, Stuck) else _checked(self.claim, found)
+            if not isinstance(checked, Stuck):
+                return checked
+            self.stuck = checked if checked.final else replace(checked, subgoal=self.prover.obstacle())
+        except Exception as error:
+            self.stuck = Stuck(_fault(error))
+        return None
+
+
+def _checked(claim: Claim, found: Json) -> tuple[Json, Verified] | Stuck:
+    try:
+        if found["kind"] != "proof" or read_claim(found["claim"]) != claim:
+            return Stuck("the search gave a certificate of something else")
+        return found, verify(found)
+    except SymlearnError as problem:
+        return Stuck(f"the kernel rejected the proof that was found: {problem}")
+
+
+def _fault(error: Exception) -> str:
+    return str(error) if isinstance(error, SymlearnError) else f"a fault in symlearn: {error!r}"
 
 
 class _Attempt:
     """The work on one claim. Each result that it yields supersedes the one before."""
 
     def __init__(self, claim: Claim, seconds: float, using: Sequence[Json], strict: bool) -> None:
-        self.claim, self.seconds, self.strict = claim, seconds, strict
-        # In a worker of its own, so that a solver that hangs takes no time from the later stages.
-        self.prover = Resident(partial(_checked_proof, using, strict, []), lifetime=seconds + _GRACE)
-        self.deadline, self.refuter = time.monotonic() + seconds, Refuter(claim)
-        self.stuck, self.hopeless = Stuck("time ran out", ""), False
+        self.claim, self.strict = claim, strict
+        self.deadline = time.monotonic() + seconds
+        self.refuting, self.proving = _Refuting(claim), _Proving(claim, using, strict)
 
-    @property
-    def left(self) -> float:
-        return max(0.0, self.deadline - time.monotonic())
+    def rounds(self) -> Iterator[_Round]:
+        """Their order is fixed. The clock only cuts it short."""
+        for work in _rounds():
+            yield work
+            if time.monotonic() > self.deadline:
+                return
 
     def results(self) -> Iterator[Result]:
-        refuter, brief, deadline = self.refuter, min(self.seconds, _BRIEF), self.deadline
-        # Most false claims fall at once and most proofs are short, so each side first gets a brief turn.
-        for stage in (
-            lambda: refuter.search(0.2 * brief, deadline, _QUICK_WORK),
-            lambda: self.try_proof(0.2 * brief),
-            lambda: refuter.ask_z3(min(0.07 * brief, self.left), deadline),
-            lambda: refuter.search(0.15 * brief, deadline),
-            lambda: self.try_proof(0.8 * self.left),
-            lambda: refuter.ask_z3(0.4 * self.left, deadline),
-            lambda: refuter.search(self.left, deadline),
-        ):
-            match stage():
-                case Counterexample() as found:
-                    yield from self.refuted(found)
-                    return
-                case (certificate, verified):
-                    yield from self.proved(certificate, verified)
-                    return
-                case Stuck() as stuck if stuck.subgoal or not self.stuck.subgoal:
-                    self.stuck = stuck
-            yield self.unsettled(self.stuck.reason, self.stuck.subgoal)
+        for work in self.rounds():
+            if scene := self.refuting.turn(work.refuting):
+                yield from self.refuted(self.refuting.found, scene)
+                return
+            if proof := self.proving.turn(work.proving):
+                yield from self.proved(*proof)
+                return
+            stuck = self.proving.stuck
+            yield self.unsettled("; ".join(filter(None, (stuck.reason, self.refuting.fault))), stuck.subgoal)
+            if stuck.final and self.refuting.finished:
+                return
 
-    def unsettled(self, reason: str, subgoal: str = "") -> Unsettled:
-        return Unsettled(claim=self.claim, reason=reason, subgoal=subgoal, instances=self.refuter.instances)
-
-    def try_proof(self, seconds: float) -> tuple[Json, Verified] | Stuck:
-        """A search that gave up with time to spare is not repeated."""
-        if self.hopeless:
-            return self.stuck
-        start, found = time.monotonic(), self.prove(self.claim, seconds)
-        self.hopeless = time.monotonic() - start < seconds / 4
-        return found
-
-    def prove(self, claim: Claim, seconds: float) -> tuple[Json, Verified] | Stuck:
-        if seconds <= 0:
-            return Stuck("time ran out", "")
-        try:
-            limit = min(2 * seconds, self.left) + _GRACE / 2  # replaying the proof takes time too
-            return self.prover(claim, seconds, seconds=limit)
-        except Undecided as problem:
-            return Stuck(str(problem), "")
-        except Exception as error:  # one faulty method must not cost the refutation, or the other claims
-            return Stuck(_fault(error), "")
+    def unsettled(self, reason: str, subgoal: str) -> Unsettled:
+        instances = self.refuting.refuter.instances if self.refuting.refuter else 0
+        return Unsettled(claim=self.claim, reason=reason, subgoal=subgoal, instances=instances)
 
     def proved(self, certificate: Json, verified: Verified) -> Iterator[Result]:
         if self.strict and verified.unchecked:
             yield self.unsettled(_ON_TRUST, verified.unchecked[0])
             return
-        relies_on = (*verified.lemmas, *["z3"] * bool(verified.unchecked))
+        relies_on = (*verified.lemmas, "z3") if verified.unchecked else verified.lemmas
         result = Proved(claim=self.claim, certificate=certificate, relies_on=relies_on)
-        if self.refuter.admissible or not self.claim.given:
-            yield result
-            return
-        yield replace(result, vacuous=None)
-        absurd = read_claim({**self.claim.table, "show": "1 < 0"})
-        if not isinstance(self.prove(absurd, min(self.left, 0.2 * self.seconds)), Stuck):
-            yield replace(result, vacuous=True)
-            return
-        self.refuter.search(min(self.left, 0.1 * self.seconds), self.deadline, 5 * _QUICK_WORK)
-        if self.refuter.admissible:
-            yield result
+        if self.claim.given and not self.refuting.admissible:
+            yield replace(result, vacuous=None)
+            result = replace(result, vacuous=self.vacuous())
+        yield result
 
-    def refuted(self, found: Counterexample) -> Iterator[Result]:
+    def vacuous(self) -> bool | None:
+        """Whether the hypotheses are proved to conflict; None if no point that meets them is found either."""
+        absurdity = _Proving(read_claim({**self.claim.table, "show": "1 < 0"}), (), self.strict)
+        for work in islice(self.rounds(), _VACUITY_ROUNDS):
+            if absurdity.turn(work.proving):
+                return True
+            self.refuting.turn(work.refuting)
+            if self.refuting.admissible:
+                return False
+        return None
+
+    def refuted(self, found: Counterexample, scene: Scene) -> Iterator[Result]:
         if self.strict and found.unchecked:
             yield self.unsettled(_ON_TRUST, found.unchecked[0])
             return
-        scene = Scene(self.claim, found, self.refuter.restrictions)
         result = Refuted(
             claim=self.claim,
             certificate=found.certificate,
-            relies_on=("z3",) * bool(found.unchecked),
+            relies_on=("z3",) if found.unchecked else (),
             counterexample=scene.values(),
         )
         if found.certificate["verdict"] == "undefined":
@@ -120,32 +183,15 @@ class _Attempt:
             yield replace(result, failures=scene.failures())
 
 
-def _checked_proof(
-    using: Sequence[Json], strict: bool, searches: list[Prover], claim: Claim, seconds: float
-) -> tuple[Json, Verified] | Stuck:
-    found = find_proof(claim, seconds, using=using, strict=strict, searches=searches)
-    if isinstance(found, Stuck):
-        return found
-    try:
-        if found["kind"] != "proof" or read_claim(found["claim"]) != claim:
-            return Stuck("the search gave a certificate of something else", "")
-        return found, verify(found)
-    except SymlearnError as problem:
-        return Stuck(f"the kernel rejected the proof that was found: {problem}", "")
-
-
-def _fault(error: Exception) -> str:
-    return str(error) if isinstance(error, SymlearnError) else f"a fault in symlearn: {error!r}"
-
-
 def _results(claim: Claim, seconds: float, using: Sequence[Json], strict: bool) -> Iterator[Result]:
-    attempt = _Attempt(claim, seconds, using, strict)
-    with closing(attempt.prover):
-        yield from attempt.results()
+    clear_caches()
+    return _Attempt(claim, seconds, using, strict).results()
 
 
-def _start(claim: Claim, seconds: float, using: Sequence[Json], strict: bool) -> Worker[Result]:
-    return Worker(_results, claim, seconds, using, strict, seconds=seconds + _GRACE)
+def _start(
+    claim: Claim, seconds: float, using: Sequence[Json], strict: bool, crew: Crew | None = None
+) -> Worker[Result]:
+    return Worker(_results, claim, seconds, using, strict, seconds=seconds + _GRACE, crew=crew)
 
 
 def _last(claim: Claim, worker: Worker[Result]) -> Result:
@@ -187,7 +233,10 @@ def settle_all(
         return entry.claim, seconds, list(filter(None, proofs)), strict
 
     def local() -> Generator[tuple[Entry, Result]]:
-        with closing(each_done(entries, lambda e: _start(*a) if (a := arguments(e)) else None, jobs)) as ends:
+        def start(entry: Entry) -> Worker[Result] | None:
+            return _start(*ready, crew) if (ready := arguments(entry)) else None
+
+        with Crew() as crew, closing(each_done(entries, start, jobs)) as ends:
             yield from ((entry, _last(entry.claim, worker)) for entry, worker in ends)
 
     def remote(executor: Executor) -> Generator[tuple[Entry, Result]]:

@@ -1,24 +1,25 @@
 """Where independent tasks run: in this process, in local processes, or on a Dask cluster."""
 
-import multiprocessing
 import os
-import sys
-import threading
 import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Executor, Future, wait
 from contextlib import ExitStack, contextmanager
-from typing import Any, TypeVar, cast
+from typing import TYPE_CHECKING, ParamSpec, TypeVar, cast
 
 from symlearn.kernel.errors import InputError, SymlearnError, Undecided, excerpt
+from symlearn.runtime.processes import CONTEXT, end_with_parent
 
+if TYPE_CHECKING:
+    from pebble import ProcessPool
+
+P = ParamSpec("P")
 T = TypeVar("T")
 WINDOW = 64  # tasks in flight
 _ATTEMPTS = 3
 _ALONE = 0.5  # seconds of work before processes are worth starting
 _CONNECT = 10  # seconds
-_CONTEXT = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
 
 
 def results(tasks: Iterable[Callable[[], T]], executor: Executor | None, deadline: float) -> Generator[T]:
@@ -65,9 +66,9 @@ class _Processes(Executor):
 
     def __init__(self, jobs: int, stack: ExitStack) -> None:
         self._jobs, self._stack, self._started = jobs, stack, time.monotonic()
-        self._pool: Any = None
+        self._pool: ProcessPool | None = None
 
-    def submit(self, fn: Callable[..., T], /, *args: Any, **kwargs: Any) -> Future[T]:
+    def submit(self, fn: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> Future[T]:
         future = Future[T]()
         if time.monotonic() < self._started + _ALONE:
             future.set_result(fn(*args, **kwargs))
@@ -75,19 +76,10 @@ class _Processes(Executor):
         if self._pool is None:
             from pebble import ProcessPool
 
-            self._pool = ProcessPool(self._jobs, initializer=_follow_parent, context=_CONTEXT)
+            self._pool = ProcessPool(self._jobs, initializer=end_with_parent, context=CONTEXT)
             self._stack.callback(self._pool.join)
             self._stack.callback(self._pool.stop)
         return cast(Future[T], self._pool.schedule(fn, args, kwargs))
-
-
-def _follow_parent() -> None:
-    def watch() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
-
-    threading.Thread(target=watch, daemon=True).start()
 
 
 @contextmanager

@@ -79,29 +79,27 @@ def test_a_lemma_travels_inside_the_certificate():
     ],
 )
 def test_a_faulty_prover_gives_unknown(monkeypatch, prover, reason):
-    monkeypatch.setattr(settling, "find_proof", prover)
-    monkeypatch.setattr(settling, "_GRACE", 5)
-    monkeypatch.setattr(settling.Refuter, "search", lambda *_: None)
-    monkeypatch.setattr(settling.Refuter, "ask_z3", lambda *_: None)
-    result = settling.settle(TRUE, 1 if reason == "time ran out" else 60)
+    monkeypatch.setattr(settling.Prover, "run", prover)
+    monkeypatch.setattr(settling, "_GRACE", 0.1 if reason == "time ran out" else 60)
+    result = settling.settle(TRUE, 0.01)
     assert result.verdict == "unknown"
     assert reason in result.reason
 
 
 @forked
 def test_strict_checking_does_not_take_the_word_of_z3(monkeypatch):
-    monkeypatch.setattr(settling, "_checked_proof", lambda *_: ({}, Verified("", unchecked=("a step",))))
+    monkeypatch.setattr(settling, "_checked", lambda *_: ({}, Verified("", unchecked=("a step",))))
     assert settling.settle(TRUE, 60).relies_on == ("z3",)
     assert settling.settle(TRUE, 60, strict=True).verdict == "unknown"
 
 
 @forked
 def test_a_refuted_lemma_is_not_used(monkeypatch):
-    monkeypatch.setattr(settling, "find_proof", lambda *_, using, **__: Stuck(f"{len(using)} lemmas"))
+    monkeypatch.setattr(settling.Prover, "run", lambda self, _: Stuck(f"{len(self._earlier)} lemmas"))
     monkeypatch.setattr(settling, "_GRACE", 60)
     lemma = Entry("lemma", open_claim("1 < 0"))
     user = Entry("user", open_claim("0 < 1"), (lemma,))
-    results = dict(settling.settle_all([lemma, user], 60, jobs=2))
+    results = dict(settling.settle_all([lemma, user], 0.01, jobs=2))
     assert results[user].reason == "0 lemmas; it uses the unproved lemma"
     assert results[user].instances == 1
 
@@ -112,3 +110,28 @@ def test_claims_run_on_an_executor():
     with ProcessPoolExecutor(2) as pool:
         results = dict(settling.settle_all(entries, 60, executor=pool))
     assert [results[entry].verdict for entry in entries] == ["proved", "proved", "refuted"]
+
+
+@forked
+def test_a_fault_on_one_side_does_not_cost_the_other_its_turn(monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(settling, "Refuter", lambda _: 1 / 0)
+        assert settling.settle(TRUE, 60).verdict == "proved"
+        assert "ZeroDivisionError" in settling.settle(open_claim("x > 0"), 60).reason
+    monkeypatch.setattr(settling, "Prover", lambda *_: 1 / 0)
+    assert settling.settle(open_claim("(x - 1234/7)^2 > 0"), 60).verdict == "refuted"
+
+
+@forked
+def test_a_crash_costs_only_its_own_claim(monkeypatch):
+    prover = settling.Prover
+    monkeypatch.setattr(
+        settling, "Prover", lambda claim, *rest: os._exit(9) if claim == TRUE else prover(claim, *rest)
+    )
+    entries = [
+        Entry("before", open_claim("x^2 >= 0")),
+        Entry("crash", TRUE),
+        Entry("after", open_claim("x^4 >= 0")),
+    ]
+    verdicts = [result.verdict for _, result in settling.settle_all(entries, 60)]
+    assert verdicts == ["proved", "unknown", "proved"]

@@ -1,16 +1,15 @@
-import itertools
 import multiprocessing
 import os
 import signal
 import subprocess
 import sys
 import time
-from contextlib import closing
 
 import pytest
 
 from symlearn.kernel.errors import InputError, Undecided
-from symlearn.runtime.workers import Resident, Worker, next_done, run
+from symlearn.runtime import processes
+from symlearn.runtime.workers import Crew, Worker, next_done, run
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the jobs below are not importable")
 
@@ -50,21 +49,34 @@ def test_earlier_answers_survive(job, seconds, why):
     assert why in worker.interruption
 
 
-def test_a_resident_keeps_its_state_until_a_call_fails():
-    calls = itertools.count()
-
-    def count(pause):
-        time.sleep(pause)
-        return next(calls)
-
-    with closing(Resident(count, lifetime=600)) as call:
-        assert [call(0, seconds=60), call(0, seconds=60)] == [0, 1]
-        with pytest.raises(Undecided, match="time ran out"):
-            call(600, seconds=0.05)
-        with pytest.raises(TypeError):
-            call("no number", seconds=60)
-        assert call(0, seconds=60) == 0
+def test_a_crew_keeps_a_process_until_a_job_fails():
+    with Crew() as crew:
+        seen = [run(os.getpid, seconds=60, crew=crew)]
+        assert run(os.getpid, seconds=60, crew=crew) == seen[0]
+        for job, seconds in [((time.sleep, 600), 0.05), ((refuse,), 60), ((os._exit, 3), 60)]:
+            with pytest.raises((Undecided, InputError)):
+                run(*job, seconds=seconds, crew=crew)
+            seen.append(run(os.getpid, seconds=60, crew=crew))
+        assert len(set(seen)) == 4
     assert not multiprocessing.active_children()
+
+
+def test_a_process_that_dies_while_idle_costs_no_job():
+    with Crew() as crew:
+        run(os.getpid, seconds=60, crew=crew)
+        crew.idle[0].process.kill()
+        crew.idle[0].process.join()
+        assert run(pow, 2, 3, seconds=60, crew=crew) == 8
+
+
+class SlowToLoad:
+    def __reduce__(self):
+        return time.sleep, (1.2,)
+
+
+def test_the_clock_starts_when_a_spawned_process_is_ready(monkeypatch):
+    monkeypatch.setattr(processes, "CONTEXT", multiprocessing.get_context("spawn"))
+    assert run(repr, SlowToLoad(), seconds=1) == "None"
 
 
 def test_a_slow_worker_does_not_hold_up_a_quick_one():

@@ -20,6 +20,7 @@ from symlearn.kernel.scalar import exhaustion
 from symlearn.kernel.scalar.domains import obligations
 from symlearn.kernel.scalar.goals import Goal
 from symlearn.runtime.budget import SECOND, Steps, Task
+from symlearn.runtime.caches import clear_caches
 
 _FEW_INSTANCES = 2000
 _INSTANCE_WORK = 100
@@ -114,21 +115,15 @@ class Prover:
 
 
 def find_proof(
-    claim: Claim,
-    seconds: float,
-    *,
-    using: Sequence[Json] = (),
-    strict: bool = False,
-    searches: list[Prover] | None = None,
+    claim: Claim, seconds: float, *, using: Sequence[Json] = (), strict: bool = False
 ) -> Json | Stuck:
     """A certificate for the kernel to check, or why none was found in so many seconds' worth of work."""
-    searches = [] if searches is None else searches
-    if not searches or searches[0].claim != claim:
-        searches[:] = [Prover(claim, using, strict)]
-    found = searches[0].run(seconds * SECOND)
-    if isinstance(found, Stuck) and not found.final:
-        return replace(found, subgoal=searches[0].obstacle())
-    return found
+    clear_caches()
+    prover = Prover(claim, using, strict)
+    found = prover.run(seconds * SECOND)
+    return (
+        replace(found, subgoal=prover.obstacle()) if isinstance(found, Stuck) and not found.final else found
+    )
 
 
 def _evaluated(claim: Claim) -> Json | Stuck:
