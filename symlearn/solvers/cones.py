@@ -4,21 +4,25 @@ from collections.abc import Hashable, Mapping, Sequence
 from itertools import accumulate
 from typing import TypeVar
 
-import highspy
+import numpy as np
 from flint import fmpq, fmpq_mat
 
+from symlearn.solvers.highs import Program
+from symlearn.solvers.integers import Floats, Indices
+
 Key = TypeVar("Key", bound=Hashable)
+_PLAIN = 1e6  # entries nearer to 1 than this are left as they are, which keeps the weights small
 _MAX_BITS = 500  # entries must fit a float
 
 
 def cancelling(
-    vectors: Sequence[Mapping[Key, fmpq]], counted: Sequence[bool], seconds: float
+    vectors: Sequence[Mapping[Key, fmpq]], counted: Sequence[bool], seconds: float | None = None
 ) -> dict[int, fmpq] | None:
     """Positive weights on some of the sparse vectors, such that the sum is 0 and the counted weights total 1.
 
-    None means only that none were found.
+    None means only that none were found. The work is bounded by pivots, so no clock changes the result.
 
-    >>> cancelling([{"x": fmpq(2)}, {"x": fmpq(-1)}, {"y": fmpq(1)}], [True, False, False], seconds=1)
+    >>> cancelling([{"x": fmpq(2)}, {"x": fmpq(-1)}, {"y": fmpq(1)}], [True, False, False])
     {0: 1, 1: 2}
     """
     rows: dict[Key, int] = {}
@@ -29,7 +33,7 @@ def cancelling(
     ]
     if any(c.height_bits() > _MAX_BITS for column in columns for c in column.values()):
         return None
-    support = _support(columns, len(rows) + 1, seconds)
+    support = _support(columns, len(rows) + 1)
     used = sorted({0, *(row for j in support for row in columns[j])})
     system = [[*(columns[j].get(row, fmpq(0)) for j in support), fmpq(int(row == 0))] for row in used]
     reduced, rank = fmpq_mat(system).rref()
@@ -41,20 +45,23 @@ def cancelling(
     return {j: weight for j, weight in weights.items() if weight}
 
 
-def _support(columns: list[dict[int, fmpq]], height: int, seconds: float) -> list[int]:
-    lp = highspy.HighsLp()
-    lp.num_col_, lp.num_row_ = len(columns), height
-    lp.col_cost_ = [1.0] * len(columns)
-    lp.col_lower_, lp.col_upper_ = [0.0] * len(columns), [highspy.kHighsInf] * len(columns)
-    lp.row_lower_ = lp.row_upper_ = [1.0] + [0.0] * (height - 1)
-    lp.a_matrix_.start_ = [0, *accumulate(map(len, columns))]
-    lp.a_matrix_.index_ = [row for column in columns for row in column]
-    lp.a_matrix_.value_ = [float(c) for column in columns for c in column.values()]
-    solver = highspy.Highs()
-    for option, setting in (("output_flag", False), ("threads", 1), ("time_limit", float(seconds))):
-        solver.setOptionValue(option, setting)
-    solver.passModel(lp)
-    solver.run()
-    if solver.getModelStatus() != highspy.HighsModelStatus.kOptimal:
-        return []
-    return [j for j, weight in enumerate(solver.getSolution().col_value) if weight > 0]
+def _support(columns: list[dict[int, fmpq]], height: int) -> list[int]:
+    """Row 0 holds the total. The rows and then the columns are scaled to entries of at most 1."""
+    starts = np.array([0, *accumulate(map(len, columns))])[:-1]
+    owners = np.repeat(np.arange(len(columns)), list(map(len, columns)))
+    rows = np.array([row for column in columns for row in column], np.intp)
+    entries = np.array([float(c) for column in columns for c in column.values()])
+    scaled = entries
+    for lines, count in ((rows, height), (owners, len(columns))):
+        scaled = scaled / _largest(scaled, lines, count)[lines]
+    plain = len(entries) and abs(entries).min() > 1 / _PLAIN and abs(entries).max() < _PLAIN
+    program = Program(np.eye(1, height)[0])
+    program.add_sparse(starts, rows, entries if plain else scaled, np.ones(len(columns)))
+    optimum = program.solve()
+    return [] if optimum is None else np.flatnonzero(optimum.values > 0).tolist()
+
+
+def _largest(entries: Floats, lines: Indices, count: int) -> Floats:
+    sizes = np.full(count, np.finfo(float).tiny)
+    np.maximum.at(sizes, lines, abs(entries))
+    return sizes

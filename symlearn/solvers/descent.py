@@ -8,11 +8,10 @@ import time
 from collections.abc import Callable, Iterator
 
 import numpy as np
-from numpy.typing import NDArray
 
 from symlearn.kernel.errors import Undecided
+from symlearn.solvers.integers import Floats
 
-Floats = NDArray[np.float64]
 Margins = Callable[[Floats], Floats]  # a column of parameters to a column of margins, for many columns
 _TARGETS = (0.3, 0.03, 3e-3, 3e-4, 3e-5, 1e-6)  # wide margins shape the fit; narrow ones finish it
 _STEPS = 25

@@ -7,6 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 Integers = NDArray[Any]
+Floats = NDArray[np.float64]
+Indices = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 SMALL = 2**62  # entries of an int64 array are below this in size
 

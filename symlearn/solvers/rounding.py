@@ -2,15 +2,16 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import compress, islice
 
 import numpy as np
 from flint import fmpz_mat
 
-from symlearn.solvers.integers import Integers, Mask, magnitude, products, violated
+from symlearn.solvers.integers import Integers, Mask, products, violated
 
 Weights = tuple[int, ...]
-_MAX_LATTICE = 40  # dimensions; past this, or past the bits below, reduction costs more than solving did
+_MAX_LATTICE = 20  # dimensions; past this, or past the bits below, reduction costs more than solving did
 _MAX_LATTICE_BITS = 1000
 _PRECISION = 2**10
 _MAX_FLOAT = 2**500  # products of two such numbers do not overflow
@@ -38,7 +39,7 @@ def simplest(weights: Weights, rows: Integers, strict: Mask, near: list[int], ti
     def first(candidates: Iterator[Weights]) -> Weights | None:
         close, demands = rows[near], strict[near]
         for candidate in _plausible(candidates, close):
-            if not len(violated(close, demands, candidate)):
+            if 2 * len(near) > len(rows) or not len(violated(close, demands, candidate)):
                 if not len(wrong := violated(rows, strict, candidate)):
                     return candidate
                 near.extend(wrong[:: 1 + len(wrong) // 8].tolist())
@@ -54,7 +55,10 @@ def simplest(weights: Weights, rows: Integers, strict: Mask, near: list[int], ti
 
 def _plausible(candidates: Iterator[Weights], rows: Integers) -> Iterator[Weights]:
     """Pass over those that floats show to be far from satisfying the rows: exact products cost much more."""
-    approximate = rows.astype(np.float64) if magnitude(rows) < _MAX_FLOAT else np.zeros((0, rows.shape[1]))
+    approximate = np.zeros((0, rows.shape[1]))
+    with suppress(OverflowError):
+        if abs(floats := rows.astype(np.float64)).max(initial=0) < float(_MAX_FLOAT):
+            approximate = floats
     sizes = abs(approximate) * 1e-9
     while batch := list(islice(candidates, 32)):
         floats = np.array([w if max(map(abs, w)) < _MAX_FLOAT else [0] * len(w) for w in batch], np.float64).T

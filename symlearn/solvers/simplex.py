@@ -3,25 +3,26 @@
 By Motzkin's theorem, either some w has a·w >= 0 for all rows a, and a·w > 0 for the strict ones, or some
 y >= 0 that is positive on a strict row has y·rows = 0. One linear program with a row for each *column*
 finds both: minimise the 1-norm of y·rows subject to y >= 0 and a total of 1 on the strict rows. Its dual
-is the w of largest margin in a box. Floats guess the optimum; where the guess fails its exact check,
-the simplex method runs in integers.
+is the w of largest margin in a box. HiGHS guesses the optimum in floats. Where the guess fails its exact
+check, the simplex method runs in integers, which no library that we depend on offers with multipliers.
 """
 
 import math
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
-from flint import fmpq, fmpz_mat, nmod_mat
+from flint import fmpq, fmpq_mat, fmpz, fmpz_mat, nmod_mat
 
 from symlearn.kernel.errors import Outcome, Undecided
-from symlearn.solvers.float_simplex import guess, stretching
+from symlearn.solvers.float_guess import guess, least_squares, stretching
 from symlearn.solvers.integers import Integers, Mask, products, violated
 from symlearn.solvers.rounding import primitive, simplest
 
 _TOO_SMALL_FOR_FLOATS = 100  # entries
+_LEAST_SQUARES_FROM = 24  # columns; with fewer, HiGHS is as quick
+_LIFTING_FROM = 40  # rows
 _SPARE_COLUMNS = 16
 _STRETCH_FROM = 24  # columns; with fewer, the exact method is as quick
 _STRETCH_UP_TO = 1_000_000  # entries
@@ -56,6 +57,11 @@ def separate(
     """
     if not len(rows):
         return Solution((0,) * rows.shape[1], ())
+    if rows.shape[1] >= _LEAST_SQUARES_FROM and (guessed := least_squares(rows, deadline)):
+        everywhere = np.ones(len(rows), bool)
+        if guessed.weights and (small := simplest(guessed.weights, rows, everywhere, guessed.near, tidy)):
+            return Solution(small, tuple(guessed.support))
+        start = guessed.support
     # Room on every row is best, if it can be had: no point lies on the boundary, and the weights round well.
     found = _solve(rows, np.ones(len(rows), bool), list(start), deadline, tidy)
     if isinstance(found, Solution) or strict[list(found.multipliers)].any():
@@ -86,7 +92,7 @@ def _solve(rows: Integers, strict: Mask, start: list[int], deadline: float, tidy
             continue
         start = guessed.support
         if guessed.weights is None:
-            if conflict := _circuit(rows, strict, start):
+            if conflict := circuit(rows, strict, start):
                 return Farkas(conflict)
             continue
         weights = guessed.weights if back is None else tuple(products(back, guessed.weights).tolist())
@@ -106,14 +112,28 @@ def _independent_columns(rows: Integers) -> list[int]:
     return [next(j for j, x in enumerate(row) if int(x)) for row in echelon.tolist()[:rank]]
 
 
-def _circuit(rows: Integers, strict: Mask, support: list[int]) -> dict[int, int] | None:
-    """Farkas multipliers, if these rows have just one linear dependence and it is of that kind."""
-    basis, nullity = fmpz_mat(rows[support].T.tolist()).nullspace()
-    if nullity != 1:
+def circuit(rows: Integers, strict: Mask, support: list[int]) -> dict[int, int] | None:
+    """Farkas multipliers, if these rows have just one linear dependence and it is of that kind.
+
+    >>> circuit(np.array([[2], [5], [-3]]), np.ones(3, bool), [0, 2])
+    {0: 3, 2: 2}
+    """
+    if (y := _dependence(rows[support])) is None:
         return None
-    y = primitive([int(basis[i, 0]) for i in range(len(support))])
     found = {row: abs(x) for row, x in sorted(zip(support, y, strict=True)) if x}
     return found if (min(y) >= 0 or max(y) <= 0) and strict[list(found)].any() else None
+
+
+def _dependence(rows: Integers) -> tuple[int, ...] | None:
+    """The only combination of the rows that is zero, up to a factor."""
+    if len(rows) > _LIFTING_FROM and len(columns := _independent_columns(rows[1:])) == len(rows) - 1:
+        # FLINT solves a square system by p-adic lifting, far faster than it finds a null space.
+        square = fmpq_mat(rows[1:, columns].T.tolist())
+        top, bottom = square.solve(fmpq_mat(rows[:1, columns].T.tolist())).numer_denom()
+        y = primitive([-int(bottom), *map(int, top.entries())])
+        return None if products(rows.T, y).any() else y
+    basis, nullity = fmpz_mat(rows.T.tolist()).nullspace()
+    return primitive([int(basis[i, 0]) for i in range(len(rows))]) if nullity == 1 else None
 
 
 def solve_exactly(
@@ -162,8 +182,8 @@ class _Program:
         # These signs make every row of the inverse lexicographically positive, last entry first.
         row = [-x for x in self.columns[-1][:m]]
         self.basis = [j if x >= 0 else m + j for j, x in enumerate(row)] + [2 * m]
-        self.determinant: Any = 1
-        self.inverse: Any = fmpz_mat(
+        self.determinant = fmpz(1)
+        self.inverse = fmpz_mat(
             [[*self.columns[k][:m], abs(x)] for k, x in zip(self.basis, row, strict=False)] + [[0] * m + [1]]
         )
 

@@ -9,7 +9,7 @@ from flint import fmpz_mat
 
 from symlearn.kernel.errors import Undecided
 from symlearn.solvers import simplex
-from symlearn.solvers.float_simplex import Guess
+from symlearn.solvers.float_guess import Guess
 from symlearn.solvers.integers import compact, products
 from symlearn.solvers.simplex import Farkas, Solution, separate, solve_exactly
 
@@ -99,3 +99,15 @@ def test_a_deadline_is_no_answer(count):
 
 def test_products_do_not_overflow():
     assert products(np.array([[2**31, 2**31]]), [2**31, 2**31]).tolist() == [2**63]
+
+
+@pytest.mark.parametrize("width", [23, 24, 45])
+@pytest.mark.parametrize("flips", [0, 20])
+def test_wide_systems_on_both_sides_of_least_squares_and_of_lifting(monkeypatch, width, flips):
+    monkeypatch.delattr(simplex, "solve_exactly")
+    rng = np.random.default_rng(width)
+    rows = rng.integers(-99, 100, (400, width))
+    rows *= np.where(rows @ rng.normal(size=width) < 0, -1, 1)[:, None]
+    rows[:flips] *= -1
+    check(rows, strict := np.ones(400, bool), found := separate(rows, strict))
+    assert isinstance(found, Farkas) == bool(flips)

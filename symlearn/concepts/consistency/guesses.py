@@ -15,8 +15,8 @@ from symlearn.kernel.evaluation.evaluate import holds
 from symlearn.kernel.language.expansion import conjuncts, expand, normal
 from symlearn.kernel.language.terms import And, Cmp, Formula, comparisons
 from symlearn.kernel.numbers.polynomials import Monomial, collect
-from symlearn.solvers.descent import Floats, descend, starts
-from symlearn.solvers.integers import Mask
+from symlearn.solvers.descent import descend, starts
+from symlearn.solvers.integers import Floats, Mask
 
 _RESTARTS = 200
 _POINTS = 500  # that a descent sees at first, and at most gains at a time
