@@ -7,14 +7,15 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from symlearn.cli.common import AsJson, Status, Timeout, comma_list, emit, say, warn
+from symlearn.cli.common import AsJson, Certificate, Status, Strict, Timeout, emit, say, seconds_left
 from symlearn.cli.outputs import Plot, draw
+from symlearn.cli.reading import LABELLED, announce, class_over, reading_options
 from symlearn.kernel.errors import InputError
+from symlearn.readers.tables.options import Reading
 
 if TYPE_CHECKING:
-    from symlearn.concepts.classes import ConceptClass
     from symlearn.concepts.consistency.answers import Answer, Impossible, Sample
-    from symlearn.readers.tables import Table
+    from symlearn.readers.tables.points import Table
 
 _BUILT_IN = "halfspaces, polynomials:K, balls, boxes, thresholds, intervals[:K]"
 ClassOption = Annotated[str | None, typer.Option("--class", metavar="C", help=f"A formula, or {_BUILT_IN}.")]
@@ -23,36 +24,30 @@ Engine = Annotated[str, typer.Option(metavar="auto|z3|linear", help="auto takes 
 Listed = list[str] | None
 
 
+@reading_options(LABELLED)
 def consistent(
-    data: Annotated[Path, typer.Argument(metavar="DATA", help="A CSV or TSV file of labelled points.")],
+    data: Annotated[Path, typer.Argument(metavar="DATA", help="A table of labelled points.")],
+    reading: Reading,
     description: ClassOption = None,
     where: Where = None,
     least_degree: Annotated[
         bool,
         typer.Option("--least-degree", help="In place of a class: find the least polynomials:K that fits."),
     ] = False,
-    label: Annotated[
-        str | None, typer.Option(metavar="COL", help="The column of labels; else the last.")
-    ] = None,
-    positive: Annotated[Listed, typer.Option(metavar="V,...", help="The labels of positive rows.")] = None,
-    negative: Annotated[Listed, typer.Option(metavar="V,...", help="The labels of negative rows.")] = None,
-    columns: Annotated[
-        Listed, typer.Option(metavar="COL,...", help="The coordinates; else all others.")
-    ] = None,
     engine: Engine = "auto",
-    certificate: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a certificate.")] = None,
+    certificate: Certificate = None,
     smt2: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the query in SMT-LIB.")] = None,
     plot: Plot = None,
+    strict: Strict = False,
     timeout: Timeout = 60,
     as_json: AsJson = False,
 ) -> None:
     """Find a concept that fits labelled points, or a few rows that none fits."""
-    from symlearn.concepts.catalogue import resolve
     from symlearn.concepts.consistency.answers import Impossible, Unknown
     from symlearn.concepts.consistency.decide import deadline_after, decide, query
     from symlearn.concepts.consistency.degree import LeastDegree, search_degree
     from symlearn.concepts.lifting import choose
-    from symlearn.readers.tables import read_sample
+    from symlearn.readers.tables.points import read_sample
     from symlearn.reports.certificates import write_certificate
     from symlearn.reports.conflicts import answer_json, conflict_lines
     from symlearn.reports.files import write_file
@@ -61,24 +56,23 @@ def consistent(
         raise InputError("--least-degree chooses the class itself, so it takes no --class, --where or --smt2")
     if not least_degree and description is None:
         raise InputError(f"give --least-degree, or --class with a formula or one of {_BUILT_IN}")
-    outputs = [path.resolve() for path in (certificate, smt2) if path]
-    if len({data.resolve(), *outputs}) <= len(outputs):
-        raise InputError("the data, --certificate and --smt2 must be different files")
-    ones, zeros, chosen = (comma_list(",".join(x or ())) for x in (positive, negative, columns))
-    table, sample = read_sample(data, label, ones, zeros, chosen)
+    table, sample = read_sample(data, reading)
+    announce(table.summary, as_json)
     found: Answer | LeastDegree
     if least_degree:
-        found = search_degree(table.names, sample, engine, deadline_after(timeout))
+        found = search_degree(table.names, sample, engine, deadline_after(seconds_left()))
     else:
-        concepts = resolve(description or "", table.names, where)
+        concepts = class_over(table, description or "", where)
         form = choose(concepts, engine)
-        note_unused(concepts)
         if smt2:
             write_file(smt2, query(concepts, sample))
-        found = decide(concepts, form, sample, (), deadline_after(timeout))[0]
+        found = decide(concepts, form, sample, (), deadline_after(seconds_left()))[0]
+    conflict = found.below if isinstance(found, LeastDegree) else found
+    if strict and isinstance(conflict, Impossible) and conflict.relies_on:
+        found = Unknown("Z3 reports a conflict that the kernel could not check", conflict.engine)
 
     answer: Answer = found.realized if isinstance(found, LeastDegree) else found
-    reply = {**answer_json(answer), "vars": table.names}
+    reply = {**answer_json(answer), "vars": table.names, "read": table.summary.json()}
     report = [_headline(answer, sample, least_degree)]
     if isinstance(answer, Impossible):
         reply["lines"] = lines = _lines(answer, table, sample)
@@ -93,9 +87,7 @@ def consistent(
             reply["below"] = {**answer_json(found.below), "lines": lines}
             report[-1] += f" No polynomial of degree {found.degree - 1} fits these rows:"
             report += conflict_lines(found.below, lines["positive"] + lines["negative"])
-    report += [table.note] * bool(table.note)
-    report += [f"{name} is the column {heading!r}." for heading, name in table.renamed.items()][:10]
-    emit(reply) if as_json else say("\n".join(report))
+    emit(reply) if as_json else say(*report)
     if isinstance(found, Unknown):
         raise typer.Exit(Status.UNDECIDED)
     if certificate:
@@ -104,18 +96,6 @@ def consistent(
         from symlearn.reports.pictures.classes import separator
 
         draw(plot, lambda: separator(answer, sample, table.names))
-
-
-def note_unused(concepts: ConceptClass) -> None:
-    """A misspelt column becomes a parameter, and so changes the question."""
-    from symlearn.kernel.language.terms import variables
-
-    used = variables(concepts.family.formula)
-    if unused := [name for name in concepts.vars if name not in used]:
-        warn(
-            f"note: the class ignores the column(s) {', '.join(unused[:10])}; "
-            f"its parameters are {', '.join(concepts.parameters[:20]) or 'none'}"
-        )
 
 
 def _headline(answer: Answer, sample: Sample, any_degree: bool) -> str:

@@ -2,25 +2,35 @@
 
 from __future__ import annotations
 
-import time
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from symlearn.cli.common import AsJson, Status, Timeout, comma_list, emit, say, warn
-from symlearn.cli.consistent import ClassOption, Listed, Where, note_unused
+from symlearn.cli.common import AsJson, Status, Strict, Timeout, comma_list, emit, say, seconds_left, warn
+from symlearn.cli.consistent import ClassOption, Listed, Where
+from symlearn.cli.reading import POINTS, announce, class_over, reading_options
+from symlearn.cli.splits import insist_on_completeness
 from symlearn.kernel.checks.finite_dimensions import TITLES
 from symlearn.kernel.errors import InputError, excerpt, located, suggestion
+from symlearn.kernel.evidence import Json
+from symlearn.readers.tables.options import Reading
 
 if TYPE_CHECKING:
     from symlearn.concepts.finite import FiniteClass
+    from symlearn.readers.tables.points import Table
+    from symlearn.readers.tables.summary import Summary
 
 
+@reading_options(POINTS)
 def dims(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="A 0/1 matrix with a concept in each row.")],
+    reading: Reading,
     graph: Annotated[
-        bool, typer.Option("--graph", help="FILE lists edges; the concepts are closed neighbourhoods.")
+        bool,
+        typer.Option(
+            "--graph", help="FILE has edges or an adjacency matrix; the concepts are closed neighbourhoods."
+        ),
     ] = False,
     open_: Annotated[bool, typer.Option("--open", help="With --graph: open neighbourhoods.")] = False,
     description: ClassOption = None,
@@ -33,35 +43,44 @@ def dims(
     certificates: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Write a certificate for each dimension.")
     ] = None,
+    strict: Strict = False,
     timeout: Timeout = 60,
     as_json: AsJson = False,
 ) -> None:
     """The dimensions of a finite class. With --class, FILE has points, to which that class is restricted."""
     from symlearn.dimensions import api
+    from symlearn.readers.tables.points import read_points
     from symlearn.reports.dimensions import finite_json, finite_lines, growth_json, growth_lines
 
     if (open_ and not graph) or (where and not description) or (graph and description):
         raise InputError("--open goes with --graph, and --where with --class; those two exclude each other")
-    measures = _measures(comma_list(",".join(only or ())))
-    concepts = _restricted(file, description, where, timeout) if description else _read(file, graph, open_)
-    reply: dict[str, Any] = {
+    measures = _measures(comma_list(only))
+    if description:
+        table = read_points(file, reading)
+        announce(summary := table.summary, as_json)
+        concepts = _restricted(table, description, where, strict)
+    else:
+        concepts, summary = _read(file, reading, graph, open_)
+        announce(summary, as_json)
+    reply: Json = {
         "concepts": len(concepts),
         "points": len(concepts.points),
         "merged": concepts.merged,
+        "read": summary.json(),
     }
-    tell = (lambda _: None) if as_json else say
+    tell = (lambda *_: None) if as_json else say
     merged = f" ({concepts.merged:,} equal to an earlier one merged)" if concepts.merged else ""
     tell(f"{len(concepts):,} concept(s){merged} on {len(concepts.points):,} point(s)")
-    deadline, jobs, results = time.monotonic() + timeout, len(measures) + bool(growth), []
+    jobs, results = len(measures) + bool(growth), []
     for done, measure in enumerate(measures):
-        seconds = max(deadline - time.monotonic(), 1e-3) / (jobs - done)
+        seconds = seconds_left() / (jobs - done)
         results.append(result := getattr(api, f"{measure}_dimension")(concepts, timeout=seconds))
         reply[measure] = finite_json(result)
-        tell("\n".join(finite_lines(measure, result, witnesses)))
+        tell(*finite_lines(measure, result, witnesses))
     if growth:
-        rows = api.growth_function(concepts, growth, timeout=max(deadline - time.monotonic(), 1e-3))
+        rows = api.growth_function(concepts, growth, timeout=seconds_left())
         reply["growth"], results = growth_json(rows), [*results, *rows]
-        tell("\n".join(growth_lines(rows)))
+        tell(*growth_lines(rows))
     if as_json:
         emit(reply)
     if certificates:
@@ -69,6 +88,11 @@ def dims(
 
         for measure, result in zip(measures, results, strict=False):
             write_certificate(certificates / f"{measure}.json", measure, result.certificate)
+    if strict and any("search" in result.relies_on for result in results):
+        warn(
+            "an upper bound rests on a search that the kernel does not replay, which --strict does not accept"
+        )
+        raise typer.Exit(Status.UNDECIDED)
     if not all(result.exact for result in results):
         raise typer.Exit(Status.UNDECIDED)
 
@@ -82,30 +106,28 @@ def _measures(names: list[str]) -> list[str]:
     return [name for name in TITLES if name in wanted or not wanted]
 
 
-def _read(file: Path, graph: bool, open_: bool) -> FiniteClass:
+def _read(file: Path, reading: Reading, graph: bool, open_: bool) -> tuple[FiniteClass, Summary]:
     from symlearn.concepts.finite import FiniteClass
-    from symlearn.readers.edges import lookalikes, read_edges
-    from symlearn.readers.matrices import read_matrix
+    from symlearn.readers.tables.edges import read_graph
+    from symlearn.readers.tables.matrices import read_matrix
 
     if not graph:
-        return read_matrix(file)
-    edges = read_edges(file)
-    if pair := lookalikes(edges):
-        warn(f"note: {excerpt(pair[0])} and {excerpt(pair[1])} are read as different nodes")
+        return read_matrix(file, reading)
+    edges, summary = read_graph(file, reading)
+    neighbourhoods = {v: near if open_ else [v, *near] for v, near in edges.items()}
     with located(str(file)):
-        return FiniteClass.from_sets({v: near if open_ else [v, *near] for v, near in edges.items()}, edges)
+        return FiniteClass.from_sets(neighbourhoods, edges), summary
 
 
-def _restricted(file: Path, description: str, where: str | None, timeout: float) -> FiniteClass:
+def _restricted(table: Table, description: str, where: str | None, strict: bool) -> FiniteClass:
     """A point is named by its coordinates, and a concept by its labels."""
-    from symlearn.concepts.catalogue import resolve
     from symlearn.concepts.finite import FiniteClass
     from symlearn.concepts.splittings.listing import splittings
     from symlearn.kernel.checks.shattering import point_text
-    from symlearn.readers.tables import read_points
 
-    table = read_points(file)
-    concepts, points = resolve(description, table.names, where), list(dict.fromkeys(table.points))
-    note_unused(concepts)
-    found = FiniteClass(splittings(concepts, points, timeout=timeout).labels)
+    concepts, points = class_over(table, description, where), list(dict.fromkeys(table.points))
+    listed = splittings(concepts, points, timeout=seconds_left())
+    if strict and listed.engine == "z3":
+        insist_on_completeness(listed.certificate(seconds_left()))
+    found = FiniteClass(listed.labels)
     return FiniteClass(found.labels, points=map(point_text, points), names=found.rows)

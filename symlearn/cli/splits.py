@@ -3,9 +3,6 @@
 from __future__ import annotations
 
 import json
-import signal
-import sys
-import time
 from collections.abc import Iterator
 from contextlib import ExitStack, closing
 from fractions import Fraction
@@ -15,22 +12,37 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from symlearn.cli.common import AsJson, Status, Timeout, comma_list, emit, say, warn
-from symlearn.cli.consistent import ClassOption, Engine, Listed, Where, note_unused
+from symlearn.cli.common import (
+    AsJson,
+    Jobs,
+    Progress,
+    Scheduler,
+    Status,
+    Strict,
+    Timeout,
+    emit,
+    emit_items,
+    put,
+    say,
+    seconds_left,
+)  # fmt: skip
+from symlearn.cli.consistent import ClassOption, Engine, Where
+from symlearn.cli.reading import POINTS, announce, class_over, reading_options
 from symlearn.kernel.errors import InputError, Undecided
-from symlearn.kernel.evidence import FORMAT, Json
+from symlearn.kernel.evidence import Json
+from symlearn.notation.numbers import counted
+from symlearn.readers.tables.options import Reading
 
 if TYPE_CHECKING:
     from symlearn.concepts.splittings.listing import Job
 
 
+@reading_options(POINTS)
 def splits(
-    points: Annotated[
-        Path, typer.Argument(metavar="POINTS", help="A CSV or TSV file with a point in each row.")
-    ],
+    points: Annotated[Path, typer.Argument(metavar="POINTS", help="A table with a point in each row.")],
+    reading: Reading,
     description: ClassOption = None,
     where: Where = None,
-    columns: Annotated[Listed, typer.Option(metavar="COL,...", help="The coordinates; else all.")] = None,
     count: Annotated[
         bool, typer.Option("--count", help="Count the splittings without listing them.")
     ] = False,
@@ -42,42 +54,32 @@ def splits(
         Path | None,
         typer.Option(metavar="FILE", help="Write, in SMT-LIB, the query for a further splitting."),
     ] = None,
-    jobs: Annotated[
-        int | None, typer.Option(min=1, max=1024, metavar="N", help="Processes; else one for each core.")
-    ] = None,
-    scheduler: Annotated[
-        str | None, typer.Option(metavar="ADDRESS", help="Run the tasks on this Dask scheduler.")
-    ] = None,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
+    strict: Strict = False,
     timeout: Timeout = 600,
     as_json: AsJson = False,
 ) -> None:
     """List or count the labellings that a class gives the points, with a concept for each."""
-    from symlearn.concepts.catalogue import resolve
     from symlearn.concepts.splittings.listing import Job, whole_count
-    from symlearn.readers.tables import read_points
+    from symlearn.readers.tables.points import read_points
     from symlearn.runtime.executors import cluster, processes
 
     if description is None:
         raise InputError("give --class with a formula or a built-in name, such as halfspaces")
     if jobs and scheduler is not None:
         raise InputError("give --jobs or --scheduler, not both")
-    outputs = [path.resolve() for path in (certificate, smt2) if path]
-    if len({points.resolve(), *outputs}) <= len(outputs):
-        raise InputError("the points, --certificate and --smt2 must be different files")
-    table = read_points(points, comma_list(",".join(columns or ())))
-    concepts = resolve(description, table.names, where)
-    note_unused(concepts)
-    for heading, name in list(table.renamed.items())[:10]:
-        warn(f"note: {name} is the column {heading!r}")
+    table = read_points(points, reading)
+    announce(table.summary, as_json)
+    concepts = class_over(table, description, where)
 
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     output = _Output(as_json, listed=not count)
     with processes(jobs) if scheduler is None else cluster(scheduler) as executor:
-        job = Job.of(concepts, table.points, engine, timeout, executor)
+        job = Job.of(concepts, table.points, engine, seconds_left(), executor)
         reply: Json = {"count": None, "engine": job.engine, "vars": table.names, "points": len(job.points)}
-        parts = (
-            job.summands() if count and job.form and not outputs else _listed(job, output, certificate, smt2)
-        )
+        reply["read"] = table.summary.json()
+        only_counted = count and job.form and not certificate and not smt2
+        parts = job.summands() if only_counted else _listed(job, output, certificate, smt2, strict)
         try:
             for part in parts:
                 output.advance(part)
@@ -97,39 +99,38 @@ class _Output:
     def __init__(self, as_json: bool, listed: bool) -> None:
         self.as_json, self.listed, self.begun = as_json, listed, False
         self.total, self.labellings = Fraction(0), list[str]()
-        self.live, self.shown = sys.stderr.isatty(), time.monotonic()
+        self.progress = Progress(None, "splittings", logged=True)
 
     def write(self, listing: str) -> None:
-        self.clear()
         if self.as_json:
-            sys.stdout.write(",\n" if self.begun else f'{{"format": {FORMAT}, "splittings": [\n')
-        print(listing, end="" if self.as_json else "\n", flush=True)  # formulas have no control characters
+            emit_items("splittings", listing)
+        else:
+            put(f"{listing}\n")
         self.begun = True
 
     def advance(self, part: Fraction | int) -> None:
         self.total += part
-        if time.monotonic() > self.shown + (0.2 if self.live else 5):
-            line = f"{int(self.total):,} splittings so far"
-            print(line, end="\r" if self.live else "\n", file=sys.stderr, flush=True)
-            self.shown = time.monotonic()
-
-    def clear(self) -> None:
-        if self.live:
-            print(" " * 50, end="\r", file=sys.stderr, flush=True)
+        self.progress.advance(int(self.total) - self.progress.done)
 
     def finish(self, reply: Json) -> None:
-        self.clear()
-        if not self.as_json:
-            say(_summary(reply))
-        elif self.begun:
-            print(f"\n], {json.dumps(reply)[1:]}", flush=True)
+        if self.as_json:
+            emit({"splittings": [], **reply} if self.listed and not self.begun else reply)
         else:
-            emit({"splittings": [], **reply} if self.listed else reply)
+            say(*_summary(reply))
 
 
-def _listed(job: Job, output: _Output, certificate: Path | None, smt2: Path | None) -> Iterator[int]:
+def insist_on_completeness(ending: Json) -> None:
+    """For --strict: the kernel must be able to check that no labelling is missing."""
+    if any(conflict["refutation"] == "z3" for conflict in ending.get("conflicts", ())):
+        raise Undecided("that there is no other splitting rests on Z3's word")
+
+
+def _listed(
+    job: Job, output: _Output, certificate: Path | None, smt2: Path | None, strict: bool
+) -> Iterator[int]:
     """Write each batch wherever it is wanted, and yield its size."""
-    from symlearn.reports.splittings import Wanted, drafting, smt2_heading
+    from symlearn.reports.files import drafting
+    from symlearn.reports.splittings import Wanted, smt2_heading
     from symlearn.runtime.executors import results
 
     listing = ("json" if output.as_json else "text") if output.listed else None
@@ -161,9 +162,11 @@ def _listed(job: Job, output: _Output, certificate: Path | None, smt2: Path | No
             script.close()
         if failure:
             raise failure
+        ending = job.ending(output.labellings, job.deadline) if certificate or strict else {}
+        if strict:
+            insist_on_completeness(ending)
         if certificate:
-            ending = json.dumps(job.ending(output.labellings, job.deadline))[1:-1]
-            add_to_evidence(f"\n]{', ' * bool(ending)}{ending}}}\n")
+            add_to_evidence(f"\n], {json.dumps(ending)[1:]}\n" if ending else "\n]}\n")
 
 
 def _bounds(job: Job, labellings: list[str]) -> Json:
@@ -187,14 +190,13 @@ def _bounds(job: Job, labellings: list[str]) -> Json:
     return {"vc": vc, "sauer": sum(comb(distinct, k) for k in range(vc + 1)), "cover": cover}
 
 
-def _summary(reply: Json) -> str:
-    scope = f"of {reply['points']:,} point{'s' * (reply['points'] != 1)}, {reply['engine']} engine"
+def _summary(reply: Json) -> list[str]:
+    scope = f"of {counted(reply['points'], 'point')}, {reply['engine']} engine"
     if reply["count"] is None:
-        return f"unknown: {reply['reason']}. There are at least {reply['at_least']:,} splittings {scope}."
+        return [f"unknown: {reply['reason']}. There are at least {reply['at_least']:,} splittings {scope}."]
     found = reply["bounds"]
-    lines = [
-        f"{reply['count']:,} splitting{'s' * (reply['count'] != 1)} {scope}.",
+    return [
+        f"{counted(reply['count'], 'splitting')} {scope}.",
         f"Sauer's bound for VC dimension at most {found['vc']} is {found['sauer']:,}.",
         *([f"Cover's bound is {found['cover']:,}."] if found["cover"] else []),
     ]
-    return "\n".join(lines)

@@ -1,6 +1,5 @@
 import itertools
 import json
-import signal
 import subprocess
 import sys
 import time
@@ -12,6 +11,7 @@ from typer.testing import CliRunner
 import symlearn as sl
 from symlearn.cli.app import build
 from symlearn.concepts.splittings import general
+from symlearn.concepts.splittings.listing import Job
 from symlearn.kernel.checks.verify import verify
 
 SQUARE = [(0, 0), (0, 1), (1, 0), (1, 1)]
@@ -26,9 +26,8 @@ def table(folder, points):
 @pytest.fixture
 def splits():
     """In this process, which is much quicker than starting the command."""
-    app, handler = build(), signal.getsignal(signal.SIGTERM)
-    yield lambda *args: CliRunner().invoke(app, ["splits", *map(str, args)], catch_exceptions=False)
-    signal.signal(signal.SIGTERM, handler)
+    app = build("splits")
+    return lambda *args: CliRunner().invoke(app, ["splits", *map(str, args)], catch_exceptions=False)
 
 
 def answer(script):
@@ -51,7 +50,10 @@ def test_the_list_the_certificate_and_the_query(splits, tmp_path, name, engine, 
     arguments = [table(tmp_path, SQUARE), "--class", name, "--engine", engine, "--json"]
     reply = json.loads(splits(*arguments, "--certificate", certificate, "--smt2", query).stdout)
     listed = reply.pop("splittings")
+    assert reply["read"]["columns"] == ["x", "y"]
     assert reply == {
+        "read": reply["read"],
+        "warnings": [],
         "format": 1,
         "count": count,
         "engine": used,
@@ -128,7 +130,9 @@ def test_stopping_early_leaves_no_file_no_process_and_no_traceback(tmp_path, sto
     path = table(tmp_path, [(t, t**2, t**3) for t in range(100)])
     command = [sys.executable, "-m", "symlearn", "splits", path, "--class", "halfspaces", "--jobs", "2"]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    with subprocess.Popen([*command, "--certificate", tmp_path / "all.json"], **pipes) as running:
+    if stop == "terminate":  # a closed pipe would not stop a run that has a file to write
+        command += ["--certificate", tmp_path / "all.json"]
+    with subprocess.Popen(command, **pipes) as running:
         running.stdout.readline()
         time.sleep(1)  # long enough for it to hand the rest to other processes
         running.stdout.read(2_000_000)
@@ -137,3 +141,19 @@ def test_stopping_early_leaves_no_file_no_process_and_no_traceback(tmp_path, sto
         errors = running.communicate(timeout=300)[1] if stop == "terminate" else running.stderr.read()
     assert running.returncode != 0 and b"Traceback" not in errors
     assert list(tmp_path.iterdir()) == [path]
+
+
+def test_strict_needs_a_check_that_the_list_is_complete(splits, tmp_path, monkeypatch):
+    arguments = [table(tmp_path, [[0], [1], [2]]), "--class", "intervals", "--count", "--strict", "--jobs", 1]
+    assert splits(*arguments).stdout.startswith("7 splittings")
+    monkeypatch.setattr(Job, "ending", lambda *_: {"conflicts": [{"refutation": "z3"}]})
+    done = splits(*arguments)
+    assert done.exit_code == 3 and "Z3's word" in done.stdout
+
+
+def test_a_column_that_was_left_out_does_not_become_a_parameter(splits, tmp_path):
+    (path := tmp_path / "p.csv").write_text("id,x\n7,0\n3,1\n")
+    done = splits(path, "--class", "thresholds", "--count")
+    assert "coordinates x; left out 1 column: id" in done.stderr and done.stdout.startswith("3 splittings")
+    with pytest.raises(sl.InputError, match="column id, which was left out"):
+        splits(path, "--class", "x + id >= t")
