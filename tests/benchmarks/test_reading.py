@@ -1,4 +1,4 @@
-"""Reading is linear in the size of a table. With `pytest -s`, this prints the figures of docs/performance.md."""
+"""Reading is linear. With `pytest -s`, this prints the figures of docs/performance.md."""
 
 import numpy as np
 import pytest
@@ -38,7 +38,6 @@ def test_ten_times_the_rows_cost_about_ten_times_as_much(kind, tmp_path, metered
         lines, _, megabytes = metered("-c", READ, reader, path)
         costs.append((float(lines[0]), megabytes))
     small, large = np.array(costs[1:]) - costs[0]
-    print(
-        f"\n{kind}: 10^5 rows {small[0]:.2f} s, {small[1]:.0f} MB; 10^6 rows {large[0]:.1f} s, {large[1]:.0f} MB"
-    )
+    for rows, (seconds, megabytes) in ("10^5", small), ("10^6", large):
+        print(f"\n{kind}, {rows} rows: {seconds:.2f} s, {megabytes:.0f} MB", end="")
     assert large[0] < 18 * small[0] and large[1] < 13 * small[1]

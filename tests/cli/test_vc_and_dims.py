@@ -37,7 +37,16 @@ def test_dims_computes_only_what_is_asked_for(symlearn, tmp_path):
     (tmp_path / "g.txt").write_text("hub a\nhub b\nhub A\n")
     flags = "--graph", "--open", "--only", "Dual-VC", "--growth", 2, "--certificates", tmp_path, "--json"
     done = symlearn("dims", tmp_path / "g.txt", *flags)
-    assert done.reply.keys() == {"format", "concepts", "points", "merged", "read", "dual_vc", "growth", "warnings"}
+    assert done.reply.keys() == {
+        "format",
+        "concepts",
+        "points",
+        "merged",
+        "read",
+        "dual_vc",
+        "growth",
+        "warnings",
+    }
     assert (done.reply["merged"], done.reply["dual_vc"]["upper"]) == (
         2,
         1,

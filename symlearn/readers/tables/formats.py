@@ -40,7 +40,10 @@ def read_sheet(path: Path, reading: Reading, summary: Summary, split: Callable[[
             raise InputError(f"the file is {problem}")
     source = decode(data, reading.encoding, _ENCODING)
     if "\0" in source:
-        raise InputError(f"the file is not {reading.encoding or 'UTF-8'} text; {_ENCODING}")
+        line = source.count("\n", 0, source.index("\0")) + 1
+        raise InputError(
+            f"line {line} has a zero byte, so this is not {reading.encoding or 'UTF-8'} text; {_ENCODING}"
+        )
     if declared.is_arff(source):
         summary.format = "arff"
         return declared.arff(source)
