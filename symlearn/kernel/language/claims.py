@@ -14,7 +14,18 @@ from symlearn.kernel.language.parser import check_abbreviations, parse_formula, 
 from symlearn.kernel.language.scope import Scope, check_names, split_head
 from symlearn.kernel.language.sentences import sentence
 from symlearn.kernel.language.sorts import Declared, Sort, is_scalar
-from symlearn.kernel.language.terms import CLASS_PREFIX, And, App, Formula, Term, Var, subterms, variables
+from symlearn.kernel.language.terms import (
+    CLASS_PREFIX,
+    And,
+    App,
+    Formula,
+    Term,
+    Var,
+    conjunction,
+    conjuncts,
+    subterms,
+    variables,
+)
 
 KEYS = (
     "int", "real", "class", "vector", "function", "random", "independent", "exists",
@@ -111,6 +122,25 @@ def read_scalar_claim(table: Json) -> Claim:
     if not claim.is_scalar:
         raise InputError("format 1 cannot state a claim with quantifiers or with sorts other than numbers")
     return claim
+
+
+def split_demands(claim: Claim) -> tuple[list[Formula], list[Formula]]:
+    """The parts of `given` that mention only constants, which must be met, and the hypotheses.
+
+    >>> claim = read_claim({"exists": ["C"], "real": ["x"], "given": ["x > C and C < 2"], "show": "x > 1"})
+    >>> [[part.op for part in parts] for parts in split_demands(claim)]
+    [['<'], ['>']]
+    """
+    constants, demands, hypotheses = set(claim.named(Sort.CONSTANT)), [], []
+    for condition in claim.given:
+        parts = list(conjuncts(condition))
+        own = [part for part in parts if variables(part) and variables(part) <= constants]
+        demands += own
+        if not own:
+            hypotheses.append(condition)
+        elif rest := [part for part in parts if part not in own]:
+            hypotheses.append(conjunction(rest))
+    return demands, hypotheses
 
 
 def undeclared(table: Json) -> list[str]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -48,6 +48,11 @@ class Scope:
     @cached_property
     def indexed_abbreviations(self) -> Collection[str]:
         return {name for name, found in self.abbreviations.items() if found.parameters}
+
+    def with_name(self, name: str, sort: Sort) -> "Scope":
+        """The scope with one more variable, which hides any other of that name."""
+        classes = frozenset(self.classes) - {name}
+        return replace(self, classes=classes, declared={**self.sorts, name: Declared(sort)})
 
     def declaration(self, name: str) -> Declared | None:
         if name in self.sorts:

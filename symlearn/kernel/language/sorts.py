@@ -44,7 +44,7 @@ _BEYOND_SCALARS = {
     "integral",
     "oo",
 }
-_KEEP_INTEGERS = ("+", "*", "neg", "^", "abs", "min", "max")
+_KEEP_INTEGERS = ("+", "*", "neg", "abs", "min", "max")
 _ALWAYS_INTEGERS = ("floor", "ceil", "sign", "factorial", "binomial", "sauer", "indicator")
 
 
@@ -105,14 +105,18 @@ def is_scalar(node: Term | Formula) -> bool:
     )
 
 
+def may_index(term: Term, integers: Collection[str]) -> bool:
+    return is_integer(term, integers, powers=True)
+
+
 def is_infinite(limit: Term) -> bool:
     return limit in (INFINITY, MINUS_INFINITY)
 
 
-def may_index(term: Term, integers: Collection[str]) -> bool:
-    """Whether the term is built from integers. A power such as 2^n may still be a fraction.
+def is_integer(term: Term, integers: Collection[str], powers: bool = False) -> bool:
+    """Whether the form of the term makes it an integer. `powers` admits 2^n too, which may be a fraction.
 
-    >>> may_index(app("+", Var("n"), 1), ["n"]), may_index(app("/", Var("n"), 2), ["n"])
+    >>> is_integer(app("+", Var("n"), 1), ["n"]), is_integer(app("^", 2, Var("n")), ["n"])
     (True, False)
     """
     match term:
@@ -121,7 +125,9 @@ def may_index(term: Term, integers: Collection[str]) -> bool:
         case Var(name) | App("entry", (Var(name), *_)):
             return name in integers
         case App("sum" | "prod" | "maximum" | "minimum", (body, Var(index), *_)):
-            return may_index(body, {*integers, index})
-        case App(op, args) if op in _KEEP_INTEGERS:
-            return all(may_index(arg, integers) for arg in args)
+            return is_integer(body, {*integers, index}, powers)
+        case App("^", (base, Num(exponent))) if exponent >= 0 and exponent.denominator == 1:
+            return is_integer(base, integers, powers)
+        case App(op, args) if op in _KEEP_INTEGERS or (powers and op == "^"):
+            return all(is_integer(arg, integers, powers) for arg in args)
     return isinstance(term, App) and term.op in _ALWAYS_INTEGERS

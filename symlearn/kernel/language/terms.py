@@ -172,6 +172,19 @@ def disjunction(parts: Iterable[Formula]) -> Formula:
     return found[0] if len(found) == 1 else Or(found)
 
 
+def conjuncts(formula: Formula) -> Iterator[Formula]:
+    """The parts of a conjunction, however it is bracketed; any other formula is its own only part."""
+    if isinstance(formula, And):
+        for part in formula.parts:
+            yield from conjuncts(part)
+    else:
+        yield formula
+
+
+def implication(premise: Formula, conclusion: Formula) -> Formula:
+    return conclusion if premise == TRUE or conclusion == TRUE else Or((Not(premise), conclusion))
+
+
 def comparisons(formula: Formula) -> Iterator[Cmp]:
     """Those under a quantifier may mention its variable."""
     match formula:
