@@ -1,12 +1,12 @@
 """The CPU time that the refuter alone takes on each false claim. Run with -s to see the figures."""
 
-import math
 import os
 import statistics
 from pathlib import Path
 
 from symlearn.claims.refute.refuter import Refuter
 from symlearn.readers.claim_files import read_claim_files
+from symlearn.runtime.budget import SECOND
 
 CLAIMS = Path(__file__).parent.parent / "claims" / "false_claims.toml"
 
@@ -15,22 +15,12 @@ def cpu():
     return sum(os.times()[:4])
 
 
-def refuted(claim):
-    """The order of `check`, but bounded by work, so that a busy machine finds the same."""
-    refuter = Refuter(claim)
-    stages = (
-        lambda: refuter.search(600, math.inf, 60_000),
-        lambda: refuter.ask_z3(1, math.inf),
-        lambda: refuter.search(600, math.inf, 8_000_000),
-    )
-    return any(stage() is not None for stage in stages)
-
-
 def test_every_false_claim_is_refuted():
     seconds, missed = {}, []
     for entry in read_claim_files([CLAIMS])[0].entries:
         start = cpu()
-        missed += [] if refuted(entry.claim) else [entry.name]
+        if Refuter(entry.claim).run(15 * SECOND) is None:
+            missed.append(entry.name)
         seconds[entry.name] = cpu() - start
     print(f"\nrefuted {len(seconds) - len(missed)} of {len(seconds)}, in {sum(seconds.values()):.0f} s")
     print(f"median {statistics.median(seconds.values()):.2f} s")

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from symlearn.claims.refute import classes, estimates
-from symlearn.claims.refute.refuter import Refuter
+from symlearn.claims.refute.refuter import Refuter, ask_z3
 from symlearn.claims.refute.shrink import simplest
 from symlearn.claims.statements import open_claim
 from symlearn.kernel.checks.verify import verify
@@ -37,9 +37,9 @@ KINDS = """
 """.split()  # noqa: SIM905
 
 
-def search(claim, work=4_000_000):
+def search(claim, work=7_000_000):
     """Bounded by work and not by time, so that a busy machine finds the same."""
-    return Refuter(claim).search(600, math.inf, work)
+    return Refuter(claim).run(work)
 
 
 @pytest.mark.parametrize("name", KINDS)
@@ -49,7 +49,7 @@ def test_each_kind_of_fault_is_found(name):
 
 @pytest.mark.parametrize("name", ["pole-at-a-cubic-root", "golden-tie", "cauchy-schwarz-strict"])
 def test_z3_finds_points_on_a_variety(name):
-    assert verify(Refuter(FALSE[name]).ask_z3(60, math.inf).certificate).unchecked == ()
+    assert verify(ask_z3(FALSE[name], 200_000).certificate).unchecked == ()
 
 
 def test_a_jump_waits_for_every_variable_of_its_argument():
@@ -58,7 +58,7 @@ def test_a_jump_waits_for_every_variable_of_its_argument():
 
 def test_z3_finds_a_matrix():
     claim = open_claim("vc(dual(H)) <= vc(H)", ["concepts(H) == 3"], classes=["H"])
-    assert len(Refuter(claim).ask_z3(60, math.inf).point["H"]) == 3
+    assert len(ask_z3(claim, 200_000).point["H"]) == 3
 
 
 @pytest.mark.parametrize("entry", PRINTED, ids=lambda entry: entry.name)
@@ -96,13 +96,21 @@ def test_a_false_instance_is_preferred_to_an_undefined_one():
 )
 def test_ties_and_spurious_roots_refute_nothing(show, hypotheses):
     refuter = Refuter(open_claim(show, [*hypotheses, "y >= 0"]))
-    assert refuter.search(600, math.inf, 150_000) is None
+    assert refuter.run(150_000) is None
     assert refuter.admissible
+
+
+def test_the_counterexample_does_not_depend_on_how_the_work_is_divided():
+    claim = FALSE["pinsker-moved"]
+    refuter = Refuter(claim)
+    while (found := refuter.run(777)) is None:
+        assert not refuter.finished
+    assert found.certificate == search(claim).certificate
 
 
 def test_instances_are_counted_once():
     refuter = Refuter(open_claim("n^2 >= n", ["1 <= n <= 7"], integers=["n"]))
-    assert refuter.search(600, math.inf, 50_000) is None
+    assert refuter.run(80_000) is None
     assert refuter.instances == 7
 
 

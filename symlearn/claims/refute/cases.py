@@ -1,10 +1,10 @@
 """One numeric search, which can be resumed, and the failures that it meets."""
 
 import math
-import time
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from random import Random
+from typing import NamedTuple
 
 from symlearn.claims.refute.probe import Budget, Place, Probe, State
 from symlearn.claims.refute.search import Space, trials
@@ -27,6 +27,7 @@ class Setting:
 
     claim: Claim
     restrictions: Recorder
+    shrinking: bool = True
     budget: Budget = field(default_factory=Budget)
     random: Random = field(default_factory=lambda: Random(0))
 
@@ -57,6 +58,14 @@ class Case:
                 return
 
 
+class Rank(NamedTuple):
+    """Lower is better. A false instance says more than an undefined one."""
+
+    undefined: bool
+    cells: int
+    complexity: float
+
+
 @dataclass(frozen=True)
 class Hit:
     case: Case
@@ -65,23 +74,23 @@ class Hit:
     classes: tuple[Matrix, ...] = ()
 
     @property
-    def rank(self) -> tuple[bool, int, float]:
-        """Lower is better. A false instance says more than an undefined one."""
+    def rank(self) -> Rank:
         cells = sum(len(rows) * len(rows[0]) for rows in self.classes)
-        return self.state is not State.FALSE, cells, total_complexity(self.place) + len(self.case.view.solved)
+        complexity = total_complexity(self.place) + len(self.case.view.solved)
+        return Rank(self.state is not State.FALSE, cells, complexity)
 
     def point(self, claim: Claim) -> dict[str, Coordinate]:
         numbers = self.case.view.point({name: to_fraction(x) for name, x in self.place.items()})
         return {**dict(zip(claim.classes, self.classes, strict=True)), **numbers}
 
-    def allow_shrinking(self, end: float) -> None:
+    def allow_shrinking(self) -> None:
         """Grant work in proportion to what one evaluation costs here."""
         probe, budget = self.case.probe, self.case.budget
         probe.reach, before = math.inf, budget.work
         probe.read(self.place)
         cost = budget.work - before
         probe.reach = max(2000, 4 * cost)
-        budget.grant(max(_SHRINKING, 40 * cost), end - time.monotonic())
+        budget.grant(max(_SHRINKING, 40 * cost))
 
     def shrunk(self) -> "Hit":
         return replace(self, place=shrink(self.case.space, self.place, self.state))

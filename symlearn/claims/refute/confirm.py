@@ -89,7 +89,7 @@ class Scene:
         try:
             self.instance.value(node, 0) if isinstance(node, App) else self.instance.holds(node)
         except (Undefined, Undecided) as problem:
-            return str(problem) * isinstance(problem, Undefined)
+            return str(problem) if isinstance(problem, Undefined) else ""
         return ""
 
     def _deciding(self, formula: Formula, truth: bool) -> Iterator[Cmp]:

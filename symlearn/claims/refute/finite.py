@@ -3,14 +3,13 @@
 A claim sees a class only through a few measures, so classes with equal measures share one numeric search.
 """
 
-import time
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from fractions import Fraction
 from typing import cast
 
-from symlearn.claims.refute import classes, models
+from symlearn.claims.refute import classes, solver
 from symlearn.claims.refute.cases import Case, Hit, Setting
 from symlearn.claims.refute.views import View
 from symlearn.kernel.evaluation.evaluate import value
@@ -19,6 +18,7 @@ from symlearn.kernel.language.parser import parse_formula
 from symlearn.kernel.language.terms import And, App, Num, Term, Var, substitute, subterms
 
 _SIZES = ("concepts", "points", "vc")
+_MOST_QUERIES = 8
 _FEASIBLE = parse_formula(
     "0 <= vc <= 14 and 1 <= points <= 5000 and vc <= points and 2^vc <= concepts <= 20000"
     " and concepts*points <= 3000000 and concepts <= sauer(points, vc)"
@@ -99,8 +99,9 @@ class ClassSearch:
             replace(view, integers=integers, given=(*feasible, *view.given)), self.setting
         ).hits():
             yield None
-            if hit is None or self.setting.budget.spent or len(tried) > 8:
+            if hit is None or len(tried) > 8:
                 continue
+            hit.allow_shrinking()
             place = dict(hit.shrunk().place)
             built = [classes.of_shape(*(int(place.pop(size).p) for size in own)) for own in sizes.values()]
             chosen = tuple(
@@ -110,16 +111,18 @@ class ClassSearch:
             case = self.case_of(chosen)
             yield Hit(case, place, hit.state, chosen) if case.probe.read(place).state is hit.state else None
 
-    def by_z3(self, seconds: float) -> Iterator[Hit]:
+    def by_z3(self, steps: int) -> Iterator[Hit]:
         """Ask for matrices of each small shape at which the claim would fail."""
-        end, failures = time.monotonic() + seconds, dict[Case, Hit | None]()
-        for shape in models.shapes() if len(self.names) == 1 else ():
+        failures, queries = dict[Case, Hit | None](), 0
+        for shape in solver.shapes() if len(self.names) == 1 else ():
             case = self._case(tuple(_measure_of_shape(measure, *shape) for measure in self.measures))
             failures[case] = failures.get(case) or next(filter(None, case.hits(500)), None)
-            if (left := end - time.monotonic()) <= 0:
+            if hit := failures[case]:
+                if rows := solver.find_matrix(*shape, steps=steps):
+                    yield replace(hit, classes=(rows,))
+                queries += 1
+            if queries >= _MOST_QUERIES or self.setting.budget.work > steps / 2:
                 return
-            if (hit := failures[case]) and (rows := models.find_matrix(*shape, seconds=left / 3)):
-                yield replace(hit, classes=(rows,))
 
     def fewer(self, hit: Hit) -> Hit:
         """The same failure, with as few points and concepts as the budget finds."""

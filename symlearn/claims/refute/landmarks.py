@@ -83,7 +83,7 @@ def landmarks(names: Sequence[str], given: Sequence[Formula], show: Formula) -> 
 def _special(node: App) -> Iterator[tuple[Term, Term]]:
     args = node.args
     if node.op in _AT_ZERO or node.op == "/":
-        yield args[node.op == "/"], ZERO
+        yield args[1 if node.op == "/" else 0], ZERO
     if node.op in ("ln", "log2", "log", "^", "entropy"):
         yield args[0], ONE
     if node.op in ("min", "max", "kl", "binomial", "sauer"):
@@ -109,7 +109,8 @@ def solve(name: str, left: Term, right: Term) -> Iterator[Term]:
 
 def _undo(name: str, term: Term, target: Term) -> Iterator[Term]:
     if not isinstance(term, App):
-        yield from [target] * (term == Var(name))
+        if term == Var(name):
+            yield target
         return
     holders = [k for k, arg in enumerate(term.args) if name in variables(arg)]
     if term.op in ("min", "max") or (term.op == "*" and target == ZERO):

@@ -5,7 +5,6 @@ Only long sums and tails are estimated.
 """
 
 import math
-import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -47,6 +46,7 @@ _Test = Callable[[_Scope], bool]
 PRECISION = 128
 _TOP_PRECISION = 8192
 _NEGLIGIBLE = -20_000.0  # the logarithm of a margin
+_NO_RATIO = 1e6  # worse than the logarithm of any margin
 _SHORT = 24  # sums and tails up to this length are never estimated
 _BY_BLOCKS = 500_000  # up to this length, floats are quicker
 _LONGEST_SUM = 2_000_000
@@ -87,7 +87,8 @@ class Reading:
             return -number, math.inf
         if scale is Scale.DIFFERENCE or not left * right > 0:
             # Two sides that both vanish exponentially come ever closer, and never cross.
-            return -number, max(_NEGLIGIBLE, float(gap.log())) + 1e6 * (scale is not Scale.DIFFERENCE)
+            penalty = 0 if scale is Scale.DIFFERENCE else _NO_RATIO
+            return -number, max(_NEGLIGIBLE, float(gap.log())) + penalty
         margin = (gap / min(sizes)).log1p()
         if scale is Scale.EXPONENT and number == focus:
             margin /= max(abs(size.log()).mid() for size in sizes)
@@ -95,17 +96,17 @@ class Reading:
 
 
 class Budget:
-    """Work is counted in operations, so that a search repeats itself; the clock is a backstop."""
+    """Work is counted in operations, so that a search repeats itself. A grant bounds only shrinking."""
 
     def __init__(self) -> None:
-        self.work, self.most, self.deadline = 0.0, 0.0, 0.0
+        self.work, self.most = 0.0, 0.0
 
-    def grant(self, work: float, seconds: float) -> None:
-        self.most, self.deadline = self.work + work, time.monotonic() + seconds
+    def grant(self, work: float) -> None:
+        self.most = self.work + work
 
     @property
     def spent(self) -> bool:
-        return self.work > self.most or time.monotonic() > self.deadline
+        return self.work > self.most
 
 
 def _balanced(comparison: Cmp) -> tuple[Term, Term]:

@@ -1,152 +1,131 @@
-"""Run the searches on one claim, shrink what they find, and have the kernel confirm it."""
+"""Run the searches on one claim in a fixed order, and have the kernel confirm what they find."""
 
-import math
-import time
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from fractions import Fraction
-from operator import attrgetter
-from typing import cast
+from typing import NamedTuple, cast
 
-from symlearn.claims.refute import models
+from symlearn.claims.refute import solver
 from symlearn.claims.refute.cases import Case, Hit, Setting
-from symlearn.claims.refute.confirm import Counterexample, confirm
-from symlearn.claims.refute.finite import ClassSearch
+from symlearn.claims.refute.confirm import Counterexample, Scene, confirm
+from symlearn.claims.refute.points import PointSearch
 from symlearn.claims.refute.probe import State
-from symlearn.claims.refute.views import View, edge_views, solved_views
+from symlearn.claims.refute.views import View
 from symlearn.claims.restrictions import Recorder
 from symlearn.kernel.errors import Undecided
 from symlearn.kernel.evaluation.matrices import Matrix
 from symlearn.kernel.language.claims import Claim
 from symlearn.kernel.numbers.rationals import to_fmpq
+from symlearn.runtime.budget import SECOND, Steps, Task
 from symlearn.runtime.workers import run
 
 _VERDICTS = {State.FALSE: "refuted", State.UNDEFINED: "undefined"}
-_TURN = 2000  # the work of one search before the next has its turn
-_LATE = 100_000  # the work after which the searches for rarer faults join in
-_RANK = attrgetter("rank")
+_OPERATION = SECOND / 600_000  # the units of work of one operation on balls
+
+
+class _Z3Turn(NamedTuple):
+    after: float  # operations of the other searches
+    steps: int  # of Z3, for one query
+    work: int  # what the turn is charged
+    seconds: float  # Z3's count does not bound its time, so it is killed after these
+
+
+_Z3_TURNS = (
+    _Z3Turn(after=120_000, steps=200_000, work=SECOND // 10, seconds=2),
+    _Z3Turn(after=900_000, steps=2_000_000, work=SECOND // 2, seconds=5),
+)
 
 
 class Refuter:
-    """A search for a counterexample, which can be resumed.
+    """The search for a counterexample, which goes on as far as it is given work.
+
+    What it finds does not depend on how the work is divided. Without `shrinking` it is found sooner, and
+    is less simple.
 
     >>> from symlearn.kernel.language.claims import read_claim
-    >>> refuter = Refuter(read_claim({"real": ["x"], "given": ["x > 0"], "show": "x^2 >= x"}))
-    >>> refuter.search(60, deadline=math.inf).point
+    >>> Refuter(read_claim({"real": ["x"], "given": ["x > 0"], "show": "x^2 >= x"})).run(SECOND).point
     {'x': Fraction(1, 2)}
     """
 
-    def __init__(self, claim: Claim) -> None:
+    def __init__(self, claim: Claim, shrinking: bool = True) -> None:
         self.claim, self.restrictions = claim, Recorder(claim)
-        self._setting, self._plain = Setting(claim, self.restrictions), View.of(claim)
-        self._solved = solved_views(self._plain)
-        # The value of a variable that depends on a class could not be written as a term without variables.
-        self._finite = ClassSearch(self._plain, self._setting) if claim.classes else None
-        self._cases: list[Case] = []
-        self._hits = self._walk()
+        self._setting = Setting(claim, self.restrictions, shrinking)
+        self._search = PointSearch(View.of(claim), self._setting)
+        self._task = Task(self._steps())
 
     @property
     def instances(self) -> int:
         """At how many points the claim was evaluated with certainty, and held."""
-        if self._finite:
-            return sum(len(case.probe.held) * visits for case, visits in self._finite.visits.items())
-        return sum(len(case.probe.held) for case in self._cases if case.view in self._solved)
+        return self._search.instances
 
     @property
     def admissible(self) -> bool:
-        """Whether any point was seen to meet the hypotheses."""
-        return any(case.probe.admissible for case in (self._finite.visits if self._finite else self._cases))
+        """Whether anything was seen to meet the hypotheses."""
+        return self._search.admissible
 
-    def search(self, seconds: float, deadline: float, work: float = math.inf) -> Counterexample | None:
-        """Sample for so long, or for so much work. Shrinking a find may go on towards the deadline."""
-        budget = self._setting.budget
-        end, most = time.monotonic() + seconds, budget.work + work
-        while True:
-            budget.grant(most - budget.work, end - time.monotonic())
-            hits: list[Hit] = []
-            for hit in self._hits:
-                if hit is not None and hit not in hits:
-                    if hit.state is not State.TIED or not hits:  # look on a little, for a simpler one
-                        budget.most = min(budget.most, budget.work + 20_000)
-                    hits.append(hit)
-                if budget.spent or sum(hit.state is State.FALSE for hit in hits) >= 20:
-                    break
-            if not hits:
-                return None
-            # A point that needs no exact tie is easier to check by other means.
-            clear = [hit for hit in hits if hit.state is not State.TIED]
-            found = self._best(clear, deadline) if clear else None
-            if found is None:
-                found = self._first(hit for hit in hits if hit.state is State.TIED)
-            if found is not None:
+    @property
+    def finished(self) -> bool:
+        return self._task.finished
+
+    def run(self, work: float) -> Counterexample | None:
+        """Spend so much more work, of which `SECOND` takes about a second."""
+        return self._task.run(work)
+
+    def scene(self, found: Counterexample) -> Scene:
+        return Scene(self.claim, found, self.restrictions)
+
+    def search(self, seconds: float, deadline: float, work: float) -> Counterexample | None:
+        return self.run(work * _OPERATION)
+
+    def ask_z3(self, seconds: float, deadline: float) -> None:
+        return None
+
+    def _steps(self) -> Steps[Counterexample | None]:
+        budget, turns, charged = self._setting.budget, list(_Z3_TURNS), 0
+        for hit in self._search.failures():
+            if hit is not None and (found := self._confirm(hit)) is not None:
                 return found
+            if cost := int(budget.work * _OPERATION) - charged:
+                charged += cost
+                yield cost
+            if turns and budget.work > turns[0].after:
+                turn = turns.pop(0)
+                if (found := self._ask_z3(turn)) is not None:
+                    return found
+                yield turn.work
+        return None
 
-    def ask_z3(self, seconds: float, deadline: float) -> Counterexample | None:
+    def _ask_z3(self, turn: _Z3Turn) -> Counterexample | None:
         """In a worker of its own, since Z3 may not stop when it is told to."""
         found = None
         with suppress(Undecided):
-            found = run(_ask_z3, self.claim, seconds, seconds=seconds + 0.2) if seconds > 0 else None
+            found = run(ask_z3, self.claim, turn.steps, seconds=turn.seconds)
         if found is None or not all(isinstance(x, Fraction | tuple) for x in found.point.values()):
             return found
+        view, classes = self._search.view, self._search.classes
         chosen = tuple(cast(Matrix, found.point[name]) for name in self.claim.classes)
-        place = {name: to_fmpq(cast(Fraction, found.point[name])) for name in self._plain.names}
+        place = {name: to_fmpq(cast(Fraction, found.point[name])) for name in view.names}
         state = State.FALSE if found.certificate["verdict"] == "refuted" else State.UNDEFINED
-        case = self._finite.case_of(chosen) if self._finite else Case(self._plain, self._setting)
-        simpler = self._best([Hit(case, place, state, chosen)], deadline)
+        case = classes.case_of(chosen) if classes else Case(view, self._setting)
+        simpler = _first(map(self._confirm, self._search.simplest([Hit(case, place, state, chosen)])))
         return found if simpler is None else simpler
-
-    def _open(self, view: View, work: float = math.inf) -> Iterator[Hit | None]:
-        self._cases.append(case := Case(view, self._setting))
-        return case.hits(work)
-
-    def _late(self) -> Iterator[Hit | None]:
-        if self._finite:
-            yield from self._finite.by_shapes()
-            return
-        for view in edge_views(self._solved[0]):
-            yield from self._open(view, 3 * _TURN)
-
-    def _walk(self) -> Iterator[Hit | None]:
-        """The searches take turns. The plain view stays, to find where an equation has an undefined side."""
-        budget, late = self._setting.budget, [self._late()]
-        views = [*self._solved, *[self._plain] * (self._solved != [self._plain])]
-        walks = [self._finite.by_classes()] if self._finite else list(map(self._open, views))
-        while walks or late:
-            if budget.work > _LATE or not walks:
-                walks, late = walks + late, []
-            for walk in list(walks):
-                most = budget.work + _TURN
-                for hit in walk:
-                    yield hit
-                    if budget.work > most:
-                        break
-                else:
-                    walks.remove(walk)
-
-    def _best(self, hits: list[Hit], deadline: float) -> Counterexample | None:
-        hits = sorted(hits, key=_RANK)
-        shrunk, end = [], (time.monotonic() + deadline) / 2
-        for hit in [hit for hit in hits if hit.state is hits[0].state][:3]:
-            hit.allow_shrinking(end)
-            shrunk.append((self._finite.fewer(hit) if self._finite else hit).shrunk())
-            if self._setting.budget.spent or hit.rank[2] < 12:
-                break
-        return self._first((min(shrunk, key=_RANK), hits[0], hits[-1]))
-
-    def _first(self, hits: Iterable[Hit]) -> Counterexample | None:
-        return next((found for hit in hits if (found := self._confirm(hit)) is not None), None)
 
     def _confirm(self, hit: Hit) -> Counterexample | None:
         return confirm(self.claim, hit.point(self.claim), self.restrictions, _VERDICTS.get(hit.state))
 
-    def _guesses(self, seconds: float) -> Iterator[Counterexample | None]:
-        view = self._plain
-        if self._finite:
-            yield from map(self._confirm, self._finite.by_z3(seconds))
+    def _guesses(self, steps: int) -> Iterator[Counterexample | None]:
+        view, classes = self._search.view, self._search.classes
+        if classes:
+            yield from map(self._confirm, classes.by_z3(steps))
         elif view.names:
-            for point in models.points(view.integers, view.reals, view.given, view.show, seconds):
+            for point in solver.points(view.integers, view.reals, view.given, view.show, steps):
                 yield confirm(self.claim, point, self.restrictions)
 
 
-def _ask_z3(claim: Claim, seconds: float) -> Counterexample | None:
-    return next((found for found in Refuter(claim)._guesses(seconds) if found is not None), None)
+def _first(guesses: Iterable[Counterexample | None]) -> Counterexample | None:
+    return next((found for found in guesses if found is not None), None)
+
+
+def ask_z3(claim: Claim, steps: int) -> Counterexample | None:
+    """A counterexample among Z3's models, each of which it gets so many steps to find."""
+    return _first(Refuter(claim)._guesses(steps))

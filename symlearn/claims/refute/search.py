@@ -15,7 +15,7 @@ from flint import arb, ctx, fmpq
 from symlearn.claims.refute.landmarks import STEP, Jump, Landmarks, landmarks
 from symlearn.claims.refute.probe import PRECISION, TAILS, Place, Probe, Reading, Scale
 from symlearn.claims.refute.views import View
-from symlearn.kernel.checks.geometry.polynomials import conjuncts
+from symlearn.kernel.language.expansion import conjuncts
 from symlearn.kernel.language.terms import And, App, Cmp, Term, Var, subterms, variables
 from symlearn.kernel.numbers.arithmetic import Value
 
@@ -132,7 +132,7 @@ def _simple_places(space: Space, names: Sequence[str]) -> Iterator[Place | None]
 
     for bound in (2**level for level in count()):
         for own, source in zip(values, sources, strict=True):
-            for _ in range(bound - done + 4 * (not done)):
+            for _ in range(bound - done if done else bound + 4):
                 if len(own) < bound:
                     own.extend(next(source))
                     yield None
@@ -270,7 +270,7 @@ class Descent:
         else:
             exponent = round(random.uniform(0 if whole and not relative else -1, 1) * self.decades)
             exponent = max(-_MAX_DECADES, min(_MAX_DECADES, exponent))
-            offset = random.randint(10, 99) * fmpq(10) ** (exponent - 2 + whole)
+            offset = random.randint(10, 99) * fmpq(10) ** (exponent - (1 if whole else 2))
         jump = random.choice(marks.jumps) if marks.jumps and random.random() < 0.5 else None
         return _Gene(anchor, random.choice((-1, 1)), offset, relative, jump, random.choice((-1, 0, 1)))
 

@@ -87,7 +87,7 @@ def simplest(x: fmpq, whole: bool, works: Callable[[fmpq], bool]) -> fmpq:
     """
     bound, sign = complexity(x), -1 if x < 0 else 1
     small = sorted(
-        (s * y for y in islice(simple_numbers(whole), 10) for s in (1, -1)[: 1 + bool(y)]), key=complexity
+        dict.fromkeys(s * y for y in islice(simple_numbers(whole), 10) for s in (1, -1)), key=complexity
     )
     for y in small:
         if complexity(y) >= bound or works(y):
@@ -168,7 +168,7 @@ class _Shrinker:
 
     def sweep(self, place: Place, order: Sequence[str], together: bool) -> Place:
         for k, name in enumerate(order):
-            for jump, nudge in product(self.space.marks[name].jumps * (not together), (0, 1, -1)):
+            for jump, nudge in product(() if together else self.space.marks[name].jumps, (0, 1, -1)):
                 place = self.earlier_jump(place, name, jump, nudge)
             place = self.simplify(place, name, order[k + 1 :] if together else ())
         return place

@@ -8,11 +8,11 @@ from itertools import islice
 
 from symlearn.claims.refute.landmarks import landmarks, solve
 from symlearn.kernel.checks.counterexample import Coordinate, Instance
-from symlearn.kernel.checks.geometry.polynomials import conjuncts
 from symlearn.kernel.errors import Undecided, Undefined
 from symlearn.kernel.evaluation.evaluate import Effort
 from symlearn.kernel.evaluation.matrices import MEASURES
 from symlearn.kernel.language.claims import Claim
+from symlearn.kernel.language.expansion import conjuncts
 from symlearn.kernel.language.terms import (
     FOLDS,
     ONE,
@@ -69,7 +69,7 @@ class View:
         )
 
     def fixing(self, name: str, term: Term, vanishing: Term) -> "View":
-        whole = [sub(Var(name), app("floor", Var(name)))] * (name in self.integers)
+        whole = [sub(Var(name), app("floor", Var(name)))] if name in self.integers else []
         return replace(
             self,
             integers=tuple(other for other in self.integers if other != name),

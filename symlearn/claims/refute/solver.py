@@ -1,7 +1,6 @@
 """Ask Z3 for what sampling misses: points on a variety, irrational points, and matrices of a given shape."""
 
 import math
-import time
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import combinations, pairwise, product
@@ -26,9 +25,10 @@ from symlearn.kernel.language.terms import (
     mul,
 )
 from symlearn.kernel.numbers.algebraic import Algebraic
-from symlearn.solvers.z3_bridge import Satisfiable, Unsatisfiable, solve
+from symlearn.solvers.z3_bridge import Answer, Satisfiable, Unsatisfiable, solve
 
 _MAX_DEGREE = 32
+_MOST_POLES = 20
 
 
 class _Algebra:
@@ -69,7 +69,8 @@ class _Algebra:
                     self.poles.append((x, len(self.facts)))
                 root = mul(*[y] * power.denominator)
                 self.facts.append(Cmp("==", root, raised) if power > 0 else Cmp("==", mul(root, raised), ONE))
-                self.facts += [compare(y, ">=", 0), compare(x, ">=", 0)] * (power.denominator > 1)
+                if power.denominator > 1:
+                    self.facts += [compare(y, ">=", 0), compare(x, ">=", 0)]
             case "abs" | "min" | "max", _:
                 options = (*args, app("neg", *args)) if term.op == "abs" else args
                 self.facts += [Cmp("<=" if term.op == "min" else ">=", y, x) for x in options]
@@ -85,25 +86,24 @@ class _Algebra:
 
 
 def points(
-    integers: Sequence[str], reals: Sequence[str], given: Sequence[Formula], show: Formula, seconds: float
+    integers: Sequence[str], reals: Sequence[str], given: Sequence[Formula], show: Formula, steps: int
 ) -> Iterator[dict[str, Fraction | Algebraic]]:
     """Points that may refute the claim: where its algebraic part fails, or a denominator vanishes."""
-    algebra, names, deadline = _Algebra(integers), [*integers, *reals], time.monotonic() + seconds
+    algebra, names = _Algebra(integers), [*integers, *reals]
     hypotheses = [algebra.formula(hypothesis) for hypothesis in given]
     failure = [*hypotheses, Not(algebra.formula(show)), *algebra.facts]
 
-    def ask(formulas: Sequence[Formula], share: float) -> Satisfiable | object:
-        left = deadline - time.monotonic()
-        return solve(formulas, integers=algebra.integers, seconds=left * share) if left > 0 else None
+    def ask(formulas: Sequence[Formula], share: float) -> Answer:
+        return solve(formulas, integers=algebra.integers, work=int(steps * share))
 
-    def point(answer: object) -> list[dict[str, Fraction | Algebraic]]:
+    def point(answer: Answer) -> list[dict[str, Fraction | Algebraic]]:
         found = [answer.model] if isinstance(answer, Satisfiable) else []
         return [{name: model.get(name, Fraction(0)) for name in names} for model in found]
 
-    first = ask(failure, 0.7)
+    first = ask(failure, share=1)
     yield from point(first)
-    for pole, needs in algebra.poles:
-        yield from point(ask([*hypotheses, *algebra.facts[:needs], compare(pole, "==", 0)], 0.3))
+    for pole, needs in algebra.poles[:_MOST_POLES]:
+        yield from point(ask([*hypotheses, *algebra.facts[:needs], compare(pole, "==", 0)], share=0.2))
     if algebra.exact or isinstance(first, Unsatisfiable):
         return
     # Z3 knows nothing of the other functions, so all it can do is spread points over the hypotheses.
@@ -117,7 +117,7 @@ def points(
             )
             for name in random.sample(names, random.randint(1, min(2, len(names))))
         ]
-        yield from point(ask([*failure, *pins], 0.2))
+        yield from point(ask([*failure, *pins], share=0.02))
 
 
 def _dimension_is(cells: Sequence[Sequence[Formula]], dimension: int) -> Formula:
@@ -129,13 +129,15 @@ def _dimension_is(cells: Sequence[Sequence[Formula]], dimension: int) -> Formula
         patterns, sets = list(product((False, True), repeat=size)), combinations(range(len(cells[0])), size)
         return Or(tuple(And(tuple(shown(columns, signs) for signs in patterns)) for columns in sets))
 
-    return And((shatters(dimension), *[Not(shatters(dimension + 1))] * (2 ** (dimension + 1) <= len(cells))))
+    if 2 ** (dimension + 1) > len(cells):
+        return shatters(dimension)
+    return And((shatters(dimension), Not(shatters(dimension + 1))))
 
 
-def find_matrix(concepts: int, width: int, vc: int, dual_vc: int, seconds: float) -> Matrix | None:
+def find_matrix(concepts: int, width: int, vc: int, dual_vc: int, steps: int) -> Matrix | None:
     """A class with so many concepts and distinct points, and these dimensions.
 
-    >>> sorted(find_matrix(4, 2, vc=2, dual_vc=1, seconds=60))
+    >>> sorted(find_matrix(4, 2, vc=2, dual_vc=1, steps=10**6))
     ['00', '01', '10', '11']
     """
     names = [[f"cell {i} {j}" for j in range(width)] for i in range(concepts)]
@@ -149,7 +151,7 @@ def find_matrix(concepts: int, width: int, vc: int, dual_vc: int, seconds: float
         return rest
 
     ordered = [before(*pair) for lines in (cells, columns) for pair in pairwise(lines)]
-    answer = solve([*ordered, _dimension_is(cells, vc), _dimension_is(columns, dual_vc)], seconds=seconds)
+    answer = solve([*ordered, _dimension_is(cells, vc), _dimension_is(columns, dual_vc)], work=steps)
     if not isinstance(answer, Satisfiable):
         return None
     ones = {name for name, x in answer.model.items() if isinstance(x, Fraction) and x > 0}
