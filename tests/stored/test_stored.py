@@ -1,35 +1,81 @@
-"""What users stored must open in every later release. Add to these files, and never regenerate them."""
+"""What users stored must open in every later release. `store.py` says how to add to it."""
 
-from pathlib import Path
+from inspect import signature
 
 import pytest
 
 from symlearn.kernel.checks.verify import CHECKERS, verify
-from symlearn.kernel.evidence import load_json
+from symlearn.kernel.scalar.library import LEMMAS
 from symlearn.kernel.scalar.replay import RULES
 from symlearn.readers.certificates import matching_entry
 from symlearn.readers.claim_files import read_claim_files
 
-HERE = Path(__file__).parent
-# Each line has a `certificate`, and the number of its steps that are `unchecked`.
-ROWS = [load_json(line) for line in (HERE / "format-1.jsonl").read_text("utf-8").splitlines()]
-CERTIFICATES = {row["certificate"]["name"]: row["certificate"] for row in ROWS}
+from .store import HERE, pinned_goals, replayed, rows
+
+SHELVES = {path.stem: rows(path.stem) for path in sorted(HERE.glob("*.jsonl"))}
+GOALS = {shelf: pinned_goals(shelf) for shelf in SHELVES}
+STORED = {f"{shelf}/{row['certificate']['name']}": row for shelf in SHELVES for row in SHELVES[shelf]}
+CERTIFICATES = [row["certificate"] for row in STORED.values()]
+
+# The rules of format 1, with their choices. A row may be added, and none may change.
+FORMAT_1_RULES = {
+    "have": {"claim"},
+    "cases": {"on"},
+    "either": {"hypothesis"},
+    "contrapose": {"hypothesis", "negated"},
+    "forget": {"hypothesis"},
+    "rewrite": {"target", "value"},
+    "generalise": {"target", "name"},
+    "change": {"old", "name", "forward", "backward"},
+    "eliminate": {"name"},
+    "lemma": {"claim", "values"},
+    "scale": {"by"},
+    "exceeds": {"bound", "strict"},
+    "tighten": set(),
+    "both_sides": {"right", "function", "exponent"},
+    "combination": {"products"},
+    "roots": {"name"},
+    "monotone": {"name", "anchor", "rising", "strict", "kept"},
+    "concave": {"name", "low", "high"},
+    "bisect": {"tree"},
+    "values": {"target"},
+    "induction": {"name", "base", "rising"},
+    "cut": {"target", "after"},
+    "logarithms": {"target"},
+    "termwise": {"target", "name", "partial"},
+    "z3": set(),
+}
 
 
-@pytest.mark.parametrize("row", ROWS, ids=lambda row: row["certificate"]["name"])
-def test_a_stored_certificate_is_still_valid(row):
-    assert len(verify(row["certificate"]).unchecked) <= row["unchecked"]
+@pytest.mark.parametrize("name", STORED)
+def test_a_stored_certificate_is_valid_and_leaves_the_same_goals(name):
+    shelf, _, label = name.partition("/")
+    unchecked, goals = replayed(STORED[name]["certificate"])
+    assert unchecked <= STORED[name]["unchecked"]
+    assert goals == GOALS[shelf].get(label, [])
+
+
+def test_the_rules_keep_their_names_and_choices():
+    assert {name: set(list(signature(rule).parameters)[1:]) for name, rule in RULES.items()} == FORMAT_1_RULES
+
+
+def test_the_library_keeps_its_lemmas():
+    lines = (HERE / "lemmas.txt").read_text("utf-8").splitlines()
+    assert set(lines) <= {
+        f"{name}: {lemma.show} | {lemma.given or 'always'}" for name, lemma in LEMMAS.items()
+    }
 
 
 def test_every_kind_and_rule_is_stored():
-    assert {found["kind"] for found in CERTIFICATES.values()} == CHECKERS.keys()
-    assert {
-        step["rule"] for found in CERTIFICATES.values() for step in found.get("steps", ())
-    } == RULES.keys()
+    assert {found["kind"] for found in CERTIFICATES} == CHECKERS.keys()
+    steps = [step for found in CERTIFICATES if found["format"] == 1 for step in found.get("steps", ())]
+    assert {step["rule"] for step in steps} == RULES.keys()
 
 
 def test_a_stored_claim_file_still_says_what_its_certificates_settle():
     (file,) = read_claim_files([HERE / "format-1.toml"])
     assert (file.title, len(file.entries)) == ("Every key of a claim file", 7)
     for entry in file.entries:
-        assert matching_entry(entry.name, CERTIFICATES[entry.name], file.entries) is entry
+        certificate = STORED[f"format-1/{entry.name}"]["certificate"]
+        assert matching_entry(entry.name, certificate, file.entries) is entry
+        assert verify(certificate).statement
