@@ -1,0 +1,262 @@
+"""For each rule of the kernel: claims on which it may apply, its choices, and where its goals may fail."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from fractions import Fraction
+from math import ceil, floor
+
+from . import subject
+from .claims import (
+    ARITHMETIC,
+    BOUNDED,
+    COUNTING,
+    FINITE,
+    LATER,
+    PIECEWISE,
+    SMOOTH,
+    Style,
+    claim_about,
+    comparison,
+    declared,
+    edited,
+    everything,
+    fill,
+    random_claim,
+    sample,
+    term,
+)
+from .evaluator import free, parse, value
+from .reals import at_most, ends, integer
+
+EVERYTHING = everything(subject.FUNCTIONS)
+SIMPLE = ARITHMETIC * 2 + SMOOTH + PIECEWISE
+ANALYTIC = ARITHMETIC * 2 + SMOOTH + [shape for shape in LATER[:12] if shape in EVERYTHING.shapes]
+POLYNOMIALS = Style(("x",), ARITHMETIC)
+CURVES = Style(("x", "x", "x", "x", "y"), ANALYTIC)
+BOXES = Style(("x", "x", "x", "y"), ANALYTIC + PIECEWISE, BOUNDED)
+COUNTS = Style(("n", "n", "n", "i", "x"), [*ARITHMETIC * 2, *COUNTING, *PIECEWISE, "<sum>", "(1/<r>)"])
+FEW_COUNTS = Style(COUNTS.names, COUNTS.shapes, FINITE)
+ENDS = ["0", "0", "1", "1", "2", "3", "-1", "-2", "1/2"]
+ANY_NEW_REAL = "*"  # as a key of a move: the value of each real variable that the step brought in
+
+
+def in_style(style):
+    return lambda rng: random_claim(rng, style)
+
+
+def about_a_fold(op):
+    def draft(rng):
+        shape = rng.choice([f"<{op}>", f"(<{op}> + <r>)", f"(<r>*<{op}> - <{op}>)"])
+        text = fill(rng, shape, 1, ("n", "n", "x"), SIMPLE)
+        return claim_about(rng, Style(("n", "x"), SIMPLE), text)
+
+    return draft
+
+
+def about_two_hypotheses(rng):
+    """A bound that follows, or nearly follows, from the product of two hypotheses and a square."""
+    a, b, square = (term(rng, 1, ("x", "y"), ARITHMETIC) for _ in range(3))
+    given = [f"{side} {rng.choice(['>=', '>=', '>'])} 0" for side in (a, b)]
+    show = f"{a}*{b} + ({square})^2 {rng.choice(['>=', '>'])} {rng.choice(['0', '0', '1/2', '-1'])}"
+    claim = declared(given, show)
+    return claim, sample(rng, claim, 8)
+
+
+def with_a_class(rng):
+    claim, _ = random_claim(rng, COUNTS)
+    claim["class"] = ["H"]
+    return claim, sample(rng, claim, 5)
+
+
+def some_name(rng, goal):
+    return rng.choice(goal.numbers or ["x"])
+
+
+def some_term(rng, goal):
+    """Parts of the goal make choices that nearly fit, and random terms choices that do not."""
+    chance = rng.random()
+    if chance < 0.15:
+        return edited(rng, goal.expression)
+    if chance < 0.35:
+        return some_atom(rng, goal)
+    shapes = [*SIMPLE, "<zero>", "<sum>", "<prod>", "<nowhere>"]
+    return term(rng, rng.choice([0, 1, 1]), goal.numbers, shapes)
+
+
+def some_atom(rng, goal, ops=None):
+    return rng.choice([text for op, text in goal.atoms if ops is None or op in ops] or ["0"])
+
+
+def some_fact(rng, goal):
+    if rng.random() < 0.5:
+        return f"{some_term(rng, goal)} {rng.choice(['>', '>=', '==', '<'])} {rng.choice(ENDS)}"
+    return comparison(rng, 1, goal.numbers, SIMPLE)
+
+
+def some_hypothesis(rng, goal):
+    return rng.randrange(len(goal.given)) if goal.given and rng.random() < 0.95 else rng.choice([-1, 9])
+
+
+def some_end(rng, goal):
+    return rng.choice(ENDS * 2 + goal.numbers)
+
+
+def new_name(rng, goal):
+    return rng.choice(["u", "u", "u", "v", "i", "x"])
+
+
+def coin(rng, _):
+    return rng.random() < 0.5
+
+
+def each(**choosers):
+    """Choices that are drawn one by one."""
+    return lambda rng, goal: {name: choose(rng, goal) for name, choose in choosers.items()}
+
+
+def rewrite(rng, goal):
+    target = some_atom(rng, goal)
+    return {"target": target, "value": rng.choice([edited(rng, target), some_term(rng, goal), "0", "1"])}
+
+
+def change(rng, goal):
+    old, name = some_name(rng, goal), new_name(rng, goal)
+    pairs = [("2*#", "#/2"), ("# + 1", "# - 1"), ("exp(#)", "ln(#)"), ("#^2", "sqrt(#)"), ("1/#", "1/#")]
+    pairs += [("-#", "-#"), ("floor(#)", "#"), ("abs(#)", "#"), ("#^3", "#^(1/3)"), ("0*#", "1/#")]
+    forward, backward = rng.sample(rng.choice(pairs), 2)
+    forward, backward = forward.replace("#", old), backward.replace("#", name)
+    return {"old": old, "name": name, "forward": forward, "backward": backward}
+
+
+def instance(rng, goal, names):
+    """Values for the variables of a lemma, which are not always of the right sort."""
+    shapes = {"n": "<k>", "k": "<k>", "d": "<k>", "i": "<k>", "p": "<p>", "H": "<c>"}
+    return {
+        name: fill(rng, shapes.get(name, "<r>"), rng.randrange(2), goal.numbers, SIMPLE) for name in names
+    }
+
+
+def lemma(rng, goal):
+    name = rng.choice(sorted(subject.LEMMAS))
+    statement = subject.LEMMAS[name]
+    names = free(parse(statement.show)) | free(parse(statement.given or "0"))
+    return {"claim": name, "values": instance(rng, goal, sorted(names))}
+
+
+def combination(rng, goal):
+    """The negated conclusion, and products that should cancel it: of hypotheses, and of the rest."""
+    factors = rng.sample(goal.expressions, min(len(goal.expressions), rng.choice([1, 2, 2])))
+    if rng.random() < 0.3:
+        factors += [some_term(rng, goal)] * rng.choice([1, 2])
+    product = "*".join(f"({factor})" for factor in factors) or "1"
+    rest = f"{goal.expression} - {product} + {rng.choice(['0', '0', '1/2', '-1/2'])}"
+    return {"products": [[f"-({goal.expression})"], factors, [rest]]}
+
+
+def monotone(rng, goal):
+    name = some_name(rng, goal)
+    kept = [rng.choice([f"{name} > 0", f"{name} < 1", some_fact(rng, goal)])] if rng.random() < 0.3 else []
+    return {"name": name, "kept": kept} | each(anchor=some_end, rising=coin, strict=coin)(rng, goal)
+
+
+def concave(rng, goal):
+    low, high = rng.choice([("0", "1"), ("0", "2"), ("-2", "3"), ("1", "5"), (some_end(rng, goal), "3")])
+    return {"name": some_name(rng, goal), "low": low, "high": high}
+
+
+def bisect(rng, goal):
+    def tree(depth):
+        if depth == 0 or rng.random() < 0.1:
+            return [""]
+        return [some_name(rng, goal), *tree(depth - 1), *tree(depth - 1)]
+
+    whole = tree(rng.randrange(4))
+    return {"tree": whole[: rng.randrange(len(whole))] if rng.random() < 0.15 else whole}
+
+
+def termwise(rng, goal):
+    name = rng.choice(["j", "j", "i", "n"])
+    partial = term(rng, rng.choice([0, 1, 2]), [*goal.numbers, name, name], ARITHMETIC + SMOOTH[:3])
+    return {"target": some_atom(rng, goal, ["sum", "prod"]), "name": name, "partial": partial}
+
+
+def nowhere_else(step, point):
+    return []
+
+
+def new_variable_is(choice):
+    return lambda step, point: [{step["name"]: value(parse(step[choice]), point)}]
+
+
+def back_to_the_base(step, point):
+    low, high = sorted([integer(value(parse(step["base"]), point)), int(point.get(step["name"], 0))])
+    at_most(high - low, 100)
+    return [{step["name"]: Fraction(k)} for k in range(low, high + 1)]
+
+
+def on_the_way_to(*choices):
+    """Points between the ends: simple fractions, at which terms tend to be singular, and ever finer ones."""
+
+    def moves(step, point):
+        limits = [ends(value(parse(step[choice]), point))[0] for choice in choices]
+        limits.append(ends(point.get(step["name"], limits[0]))[0])
+        low, high = min(limits), max(limits)
+        at_most(high - low, 40)
+        shares = [Fraction(k, 2**j) for j in range(1, 7) for k in range(1, 2**j, 2)]
+        shares += [end for j in (8, 12, 20, 40) for end in (Fraction(1, 2**j), 1 - Fraction(1, 2**j))]
+        simple = [Fraction(k, q) for q in (1, 2, 3, 10) for k in range(ceil(low * q), floor(high * q) + 1)]
+        for x in [*(low + (high - low) * share for share in shares), *simple]:
+            yield {step["name"]: x}
+            if step.get("kept"):
+                yield {ANY_NEW_REAL: x}
+
+    return moves
+
+
+@dataclass(frozen=True)
+class Rule:
+    draft: Callable  # rng -> a claim on which the rule may apply, and points for it
+    choices: Callable  # rng, goal -> the step's choices
+    # If a goal is false at a point, one that the step leaves is false there, or after one of these moves.
+    moves: Callable = nowhere_else
+    continuous: bool = False  # the moves only sample an interval
+
+
+anything = in_style(EVERYTHING)
+RULES = {
+    "have": Rule(anything, each(claim=some_fact)),
+    "cases": Rule(anything, each(on=some_fact)),
+    "either": Rule(anything, each(hypothesis=some_hypothesis)),
+    "contrapose": Rule(anything, each(hypothesis=some_hypothesis, negated=coin)),
+    "forget": Rule(anything, each(hypothesis=some_hypothesis)),
+    "rewrite": Rule(anything, rewrite),
+    "generalise": Rule(anything, each(target=some_atom, name=new_name), new_variable_is("target")),
+    "change": Rule(anything, change, new_variable_is("forward")),
+    "eliminate": Rule(anything, each(name=some_name)),
+    "lemma": Rule(with_a_class, lemma),
+    "scale": Rule(anything, each(by=some_term)),
+    "exceeds": Rule(anything, each(bound=some_term, strict=coin)),
+    "tighten": Rule(in_style(COUNTS), each()),
+    "both_sides": Rule(
+        anything,
+        each(
+            right=some_term,
+            function=lambda rng, _: rng.choice(["ln", "exp", "power", "power"]),
+            exponent=lambda rng, _: rng.choice([0, 1, 2, 2, 2, 3]),
+        ),
+    ),
+    "combination": Rule(about_two_hypotheses, combination),
+    "roots": Rule(in_style(POLYNOMIALS), each(name=some_name)),
+    "monotone": Rule(in_style(CURVES), monotone, on_the_way_to("anchor"), continuous=True),
+    "concave": Rule(in_style(CURVES), concave, on_the_way_to("low", "high"), continuous=True),
+    "bisect": Rule(in_style(BOXES), bisect),
+    "values": Rule(in_style(FEW_COUNTS), each(target=some_atom)),
+    "induction": Rule(in_style(COUNTS), each(name=some_name, base=some_end, rising=coin), back_to_the_base),
+    "cut": Rule(
+        lambda rng: about_a_fold(rng.choice(["sum", "prod"]))(rng),
+        each(target=lambda rng, goal: some_atom(rng, goal, ["sum", "prod"]), after=some_end),
+    ),
+    "logarithms": Rule(about_a_fold("prod"), each(target=lambda rng, goal: some_atom(rng, goal, ["prod"]))),
+    "termwise": Rule(about_a_fold("sum"), termwise),
+    "z3": Rule(anything, each()),
+}
