@@ -40,7 +40,7 @@ def resolve(name_or_formula: str, vars: Sequence[str], where: str | None = None)
                 raise InputError(f"the formula has {name}, but the variable is {unused[name.casefold()]}")
         if used.isdisjoint(vars) and not is_name(name_or_formula):
             raise InputError(f"the formula mentions none of the variables {', '.join(vars)}")
-        if strays := sorted(variables(found.family.where) - used) if is_name(name_or_formula) else []:
+        if strays := sorted(variables(found.family.condition) - used) if is_name(name_or_formula) else []:
             raise InputError(
                 f"where mentions {strays[0]}, but the parameters are {', '.join(sorted(used - set(vars)))}"
             )
@@ -114,3 +114,30 @@ def intervals(count: int = 1) -> ConceptClass:
     ConceptClass('a1 <= x <= b1 or a2 <= x <= b2', vars=['x'])
     """
     return _built_in(f"intervals:{_whole(count, 'the number of intervals', 1)}", 1)
+
+
+def stumps(dimension: int) -> ConceptClass:
+    """A threshold on one coordinate, in either direction.
+
+    >>> stumps(2).concept(j=-2, t=5)
+    Concept('x2 < 5')
+    """
+    return _built_in("stumps", dimension)
+
+
+def polygons(sides: int, dimension: int = 2) -> ConceptClass:
+    """Intersections of so many closed halfspaces: convex polygons, which may be unbounded.
+
+    >>> polygons(2)
+    ConceptClass('w1_0 + w1_1*x1 + w1_2*x2 >= 0 and w2_0 + w2_1*x1 + w2_2*x2 >= 0', vars=['x1', 'x2'])
+    """
+    return _built_in(f"polygons:{_whole(sides, 'the number of sides', 1)}", dimension)
+
+
+def trees(dimension: int, depth: int) -> ConceptClass:
+    """Decision trees in which each path tests at most `depth` coordinates against thresholds.
+
+    >>> trees(2, depth=1).concept(j1=2, t1=5, y2=0, y3=1)
+    Concept('x2 >= 5')
+    """
+    return _built_in(f"trees:{_whole(depth, 'the depth', 0)}", dimension)

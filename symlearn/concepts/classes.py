@@ -1,26 +1,25 @@
-"""Concept classes given by a polynomial formula."""
+"""Concept classes given by a formula."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from symlearn.concepts.concept import Concept
 from symlearn.concepts.points import Point, rational
-from symlearn.concepts.specialise import specialise
+from symlearn.concepts.specialise import constraint
 from symlearn.kernel.errors import InputError, located
 from symlearn.kernel.evaluation.evaluate import holds
 from symlearn.kernel.language.families import Family
 from symlearn.kernel.language.parser import parse_formula
 from symlearn.kernel.language.printer import text
-from symlearn.kernel.language.terms import TRUE, And, Formula, Not, Num
+from symlearn.kernel.language.terms import TRUE, And, Formula
 from symlearn.kernel.numbers.algebraic import Algebraic
 
 if TYPE_CHECKING:
     from symlearn.concepts.finite import FiniteClass
 
-__all__ = ["Concept", "ConceptClass"]
+__all__ = ["Concept", "ConceptClass", "family_of"]
 
 
 class ConceptClass:
@@ -55,7 +54,7 @@ class ConceptClass:
 
     @classmethod
     def of(cls, family: Family) -> ConceptClass:
-        return cls(family.formula, family.vars, family.where)
+        return cls(family.written, family.vars, family.condition)
 
     @property
     def vars(self) -> tuple[str, ...]:
@@ -66,7 +65,7 @@ class ConceptClass:
         """The number of coordinates of a point."""
         return len(self.vars)
 
-    @cached_property
+    @property
     def parameters(self) -> tuple[str, ...]:
         return self.family.parameters
 
@@ -77,13 +76,12 @@ class ConceptClass:
             raise InputError(f"give a value for exactly these parameters: {', '.join(self.parameters)}")
         exact = {x: v if isinstance(v := given[x], Algebraic) else rational(v) for x in self.parameters}
         if not holds(self.family.where, exact):
-            raise InputError(f"the parameters do not meet the condition {text(self.family.where)}")
+            raise InputError(f"the parameters do not meet the condition {text(self.family.condition)}")
         return Concept(self.family, exact)
 
     def constraint(self, point: Point, label: bool) -> Formula:
         """What the parameters must satisfy, besides `family.where`, to give the point this label."""
-        inside = specialise(self.family.formula, dict(zip(self.vars, map(Num, point), strict=True)))
-        return inside if label else Not(inside)
+        return constraint(self.family, point, label)
 
     def dual(self) -> ConceptClass:
         """The class in which parameters and variables have changed places.
@@ -93,7 +91,7 @@ class ConceptClass:
         """
         if self.family.where != TRUE or not self.parameters:
             raise InputError("only a class with parameters, and no condition on them, has a dual")
-        return ConceptClass(self.family.formula, self.parameters)
+        return ConceptClass(self.family.written, self.parameters)
 
     def restrict(self, points: Any) -> FiniteClass:
         """The finite class of the labellings that this class gives the points."""
@@ -109,8 +107,19 @@ class ConceptClass:
         return hash(self.family)
 
     def __repr__(self) -> str:
-        where = "" if self.family.where == TRUE else f", where={text(self.family.where)!r}"
-        return f"ConceptClass({text(self.family.formula)!r}, vars={list(self.vars)}{where})"
+        where = "" if self.family.condition == TRUE else f", where={text(self.family.condition)!r}"
+        return f"ConceptClass({text(self.family.written)!r}, vars={list(self.vars)}{where})"
+
+
+def family_of(concepts: object) -> Family:
+    """Refuse what is no class.
+
+    >>> family_of(ConceptClass("x >= t", vars=["x"])).parameters
+    ('t',)
+    """
+    if not isinstance(concepts, ConceptClass):
+        raise InputError(f"expected a ConceptClass, such as halfspaces(2), not {type(concepts).__name__}")
+    return concepts.family
 
 
 def _formula(source: Any, symbols: dict[str, Any]) -> Formula:

@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from symlearn.concepts.points import as_point, as_points
-from symlearn.concepts.specialise import radical, root_text, specialise
+from symlearn.concepts.specialise import pruned, radical, root_text, specialise
 from symlearn.kernel.errors import Undecided
 from symlearn.kernel.evaluation.evaluate import holds
 from symlearn.kernel.language.expansion import expand
@@ -47,14 +47,23 @@ class Concept:
 
     @cached_property
     def formula(self) -> Formula:
-        """A parameter stays in it only if it is an algebraic number with no simple radical form."""
+        """In polynomials. A parameter stays in it only if it is algebraic with no simple radical form."""
+        return self._specialised(self.family.formula)
+
+    @cached_property
+    def written(self) -> Formula:
+        """The same in the form that the class was given in."""
+        plain = self.family.written is self.family.formula
+        return pruned(self.formula if plain else self._specialised(self.family.written))
+
+    def _specialised(self, formula: Formula) -> Formula:
         values = {x: Num(v) if isinstance(v, Fraction) else radical(v) for x, v in self.parameters.items()}
-        return specialise(self.family.formula, {x: v for x, v in values.items() if v is not None})
+        return specialise(formula, {x: v for x, v in values.items() if v is not None})
 
     @cached_property
     def text(self) -> str:
         roots = [root_text(name, x) for name, x in self._irrational.items() if radical(x) is None]
-        return text(self.formula) + (f", where {' and '.join(roots)}" if roots else "")
+        return text(self.written) + (f", where {' and '.join(roots)}" if roots else "")
 
     @cached_property
     def _irrational(self) -> dict[str, Algebraic]:
@@ -99,7 +108,7 @@ class Concept:
         return f"Concept({self.text!r})"
 
     def _repr_latex_(self) -> str:
-        return cell(concept_lines(self.formula, self.parameters))
+        return cell(concept_lines(self.written, self.parameters))
 
 
 def _truth(formula: Formula, sides: Iterator[Any]) -> Any:

@@ -1,25 +1,34 @@
-"""Put values into a polynomial formula, keeping its shape but not its zeros, ones and double signs."""
+"""Put values into a formula, keeping its shape but not its zeros, ones and double signs."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from math import prod
 
 from flint import fmpz
 
 from symlearn.kernel.language.expansion import polynomial_term
+from symlearn.kernel.language.families import Family
 from symlearn.kernel.language.printer import text
 from symlearn.kernel.language.terms import (
+    FALSE,
     ONE,
+    SIGNS,
+    TRUE,
+    And,
     App,
     Cmp,
     Formula,
+    Not,
     Num,
     Term,
     Var,
     add,
     app,
+    conjunction,
+    disjunction,
     map_comparisons,
     mul,
+    subterms,
 )
 from symlearn.kernel.numbers.algebraic import Algebraic
 from symlearn.kernel.numbers.rationals import rational_text
@@ -34,6 +43,63 @@ def specialise(formula: Formula, values: Mapping[str, Term]) -> Formula:
     return map_comparisons(formula, lambda c: Cmp(c.op, _fold(c.left, values), _fold(c.right, values)))
 
 
+def constraint(family: Family, point: Sequence[Fraction], label: bool) -> Formula:
+    """What the parameters must satisfy, besides `family.where`, to give the point this label.
+
+    >>> from symlearn.kernel.language.families import built_in
+    >>> text(constraint(built_in("thresholds", ["x"]), [Fraction(3)], False))
+    'not (3 >= t)'
+    """
+    inside = specialise(family.formula, dict(zip(family.vars, map(Num, point), strict=True)))
+    return inside if label else Not(inside)
+
+
+def pruned(formula: Formula) -> Formula:
+    """Without the comparisons of two numbers, where `and`, `or` or `not` can do without them.
+
+    >>> from symlearn.kernel.language.parser import parse_formula
+    >>> text(pruned(parse_formula("2 == 1 and x >= 0 or 2 == 2 and x < 5")))
+    'x < 5'
+    """
+    return formula if isinstance(formula, Cmp) else _pruned(formula)
+
+
+def _pruned(formula: Formula) -> Formula:
+    match formula:
+        case Cmp(op, Num(left), Num(right)):
+            return TRUE if (left > right) - (left < right) in SIGNS[op] else FALSE
+        case Cmp():
+            return formula
+        case Not(part):
+            return {TRUE: FALSE, FALSE: TRUE}.get(inner := _pruned(part), Not(inner))
+    neutral, decisive = (TRUE, FALSE) if isinstance(formula, And) else (FALSE, TRUE)
+    parts = [part for part in map(_pruned, formula.parts) if part != neutral]
+    if decisive in parts:
+        parts = parts[: parts.index(decisive) + 1]
+        # An earlier part that is undefined at a point keeps that point out, so it has to stay.
+        if not any(map(partial, parts)):
+            return decisive
+    return conjunction(parts) if isinstance(formula, And) else disjunction(parts)
+
+
+def partial(node: Term | Formula) -> bool:
+    """Whether it may be undefined somewhere.
+
+    >>> partial(app("/", Var("x"), 2)), partial(app("/", 2, Var("x")))
+    (False, True)
+    """
+    return any(isinstance(term, App) and _may_be_undefined(term) for term in subterms(node))
+
+
+def _may_be_undefined(term: App) -> bool:
+    match term:
+        case App("/", (_, Num(bottom))):
+            return not bottom
+        case App("^", (_, Num(n))):
+            return n < 0 or n.denominator > 1
+    return term.op in ("/", "sqrt")
+
+
 def _fold(term: Term, values: Mapping[str, Term]) -> Term:
     if not isinstance(term, App):
         return values.get(term.name, term) if isinstance(term, Var) else term
@@ -45,10 +111,14 @@ def _fold(term: Term, values: Mapping[str, Term]) -> Term:
             return _product(args)
         case "neg", _:
             return _product([Num(Fraction(-1)), *args])
-        case "/", [Num(top), Num(bottom)]:
+        case "/", [Num(top), Num(bottom)] if bottom:
             return Num(top / bottom)
-        case "^", [Num(base), Num(n)]:
+        case "/", [top, Num(bottom)] if bottom == 1:
+            return top
+        case "^", [Num(base), Num(n)] if n.denominator == 1 and (base or n >= 0):
             return Num(base ** int(n))
+        case "abs", [Num(value)]:
+            return Num(abs(value))
     return App(term.op, tuple(args))
 
 
@@ -73,7 +143,9 @@ def _product(parts: list[Term]) -> Term:
                 factor, rest = factor * value, [*rest, *others]
             case _:
                 rest.append(part)
-    if not factor or not rest:
+    if not factor:
+        rest = list(filter(partial, rest))
+    if not rest:
         return Num(factor)
     return mul(*rest) if factor == 1 else app("neg", mul(*rest)) if factor == -1 else mul(factor, *rest)
 

@@ -12,9 +12,11 @@ from symlearn.concepts.classes import ConceptClass
 from symlearn.concepts.concept import Concept
 from symlearn.concepts.finite import FiniteClass, members
 from symlearn.concepts.points import as_points
+from symlearn.concepts.specialise import partial
 from symlearn.dimensions.api import as_finite
 from symlearn.kernel.checks.shattering import Subject
 from symlearn.kernel.errors import InputError, excerpt
+from symlearn.kernel.language.families import Family
 from symlearn.kernel.language.terms import (
     TRUE,
     Formula,
@@ -66,9 +68,15 @@ def _joined(classes: Sequence[ConceptClass], join: Callable[[list[Formula]], For
         for parameter in own.parameters:
             taken.add(name := fresh(f"{parameter}_{k}" if len(classes) > 1 else parameter, taken))
             renamed[parameter] = Var(name)
-        formulas.append(substitute(own.family.formula, renamed))
-        conditions += [substitute(own.family.where, renamed)] * (own.family.where != TRUE)
+        formulas.append(substitute(_total(own.family), renamed))
+        if own.family.condition != TRUE:
+            conditions.append(substitute(own.family.condition, renamed))
     return ConceptClass(join(formulas), names, conjunction(conditions))
+
+
+def _total(family: Family) -> Formula:
+    """The formula as written, unless it may be undefined: then its negation would not be the complement."""
+    return family.formula if partial(family.written) else family.written
 
 
 def complement(concepts: C) -> C:

@@ -81,7 +81,7 @@ class Realized(Outcome):
         return reduce(Sample.__add__, self._parts)
 
     def _repr_latex_(self) -> str:
-        return cell([words(self.verdict, "textbf"), *concept_lines(self.concept.formula, self.parameters)])
+        return cell([words(self.verdict, "textbf"), *concept_lines(self.concept.written, self.parameters)])
 
 
 @dataclass(frozen=True)

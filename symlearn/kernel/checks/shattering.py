@@ -43,7 +43,7 @@ class Subject:
     def family(self) -> Family:
         if self.dual and not self.original.parameters:
             raise InputError("a class without parameters has no dual")
-        return Family(self.original.parameters, self.original.formula) if self.dual else self.original
+        return Family(self.original.parameters, self.original.written) if self.dual else self.original
 
     @property
     def domain(self) -> Formula:

@@ -4,8 +4,9 @@ from collections import Counter
 from fractions import Fraction
 from functools import reduce
 
-from symlearn.kernel.errors import Undecided, excerpt
+from symlearn.kernel.errors import InputError, Undecided, excerpt
 from symlearn.kernel.language.printer import text
+from symlearn.kernel.language.scope import CONSTANTS
 from symlearn.kernel.language.terms import (
     OPPOSITE,
     And,
@@ -23,6 +24,30 @@ from symlearn.kernel.language.terms import (
     sub,
 )
 from symlearn.kernel.numbers.polynomials import Polynomial, combine, times
+
+
+def degree(term: Term) -> int:
+    """A bound on the total degree; a term that is no polynomial is refused."""
+    match term:
+        case Num():
+            return 0
+        case Var():
+            return 1
+        case App("+" | "neg", args):
+            return max(map(degree, args))
+        case App("*", args):
+            return sum(map(degree, args))
+        case App("/", (top, Num(bottom))) if bottom:
+            return degree(top)
+        case App("^", (Num() as small, Num(n))) if n in range(1001) and len(text(small)) < 30:
+            return 0
+        case App("^", (base, Num(n))) if n.denominator == 1 and n >= 0:
+            return max(1, degree(base)) * int(n)
+    hint = " (e and pi are constants, so name parameters otherwise)" if term.op in CONSTANTS else ""
+    raise InputError(
+        f"a class must be polynomial, apart from abs, min, max, sign, sqrt and division, "
+        f"and {excerpt(text(term))} is not{hint}"
+    )
 
 
 def expand(term: Term) -> Polynomial:
