@@ -67,7 +67,7 @@ def test_a_column_named_like_a_built_in_parameter_stays_a_variable():
 @pytest.mark.parametrize(
     ("make", "word"),
     [
-        (lambda: sl.ConceptClass("x/a >= 1", ["x"]), "polynomial"),
+        (lambda: sl.ConceptClass("exp(x) >= a", ["x"]), "polynomial"),
         (lambda: sl.ConceptClass("d*x + e >= 0", ["x"]), "constants"),
         (lambda: sl.ConceptClass("x^65 >= a", ["x"]), "degree"),
         (lambda: sl.ConceptClass("a*x + b", ["x"]), "condition"),

@@ -5,12 +5,14 @@ their position, so the result for a given formula must never change.
 """
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
 from functools import reduce
 
 from symlearn.kernel.errors import InputError
-from symlearn.kernel.language.expansion import conjuncts, degree, expand
+from symlearn.kernel.language.expansion import conjuncts, degree, expand, is_polynomial
+from symlearn.kernel.language.parser import parse_formula
+from symlearn.kernel.language.printer import text
 from symlearn.kernel.language.terms import (
     FALSE,
     ONE,
@@ -35,8 +37,7 @@ from symlearn.kernel.language.terms import (
     variables,
 )
 
-MAX_CASES = 20_000  # comparisons that are looked at on the way
-MAX_SIZE = 200_000  # parts of one of them
+MAX_SIZE = 400_000  # parts, of all the comparisons that are looked at on the way
 _MAX_POWER = 64
 _TOO_MANY = "the class has too many cases of abs, min, max, sign, sqrt and division"
 _PIECEWISE = ("min", "max", "sign")
@@ -49,30 +50,18 @@ _ANY = frozenset((-1, 0, 1))
 def polynomial_formula(formula: Formula, given: Formula = TRUE) -> Formula:
     """The formula in polynomials alone, wherever `given` holds. A polynomial one is returned as it is.
 
-    >>> from symlearn.kernel.language.parser import parse_formula
-    >>> from symlearn.kernel.language.printer import text
     >>> text(polynomial_formula(parse_formula("abs(x - a) <= r")))
-    'x - a - r <= 0 and -(x - a) - r <= 0'
+    '(x - a) - r <= 0 and -(x - a) - r <= 0'
     >>> text(polynomial_formula(parse_formula("x/a < 1"), given=parse_formula("a > 0")))
-    'x - a < 0'
+    'x - 1*a < 0'
     """
-    if _is_plain(formula):
+    if is_polynomial(formula):
         return formula
     try:
-        return _Cases(_known_signs(given)).truth(formula, True)
+        # The cases follow the shape of the terms, so take the shape that a certificate's text will have.
+        return _Cases(_known_signs(parse_formula(text(given)))).truth(parse_formula(text(formula)), True)
     except RecursionError:
         raise InputError(_TOO_MANY) from None
-
-
-def _is_polynomial(term: Term) -> bool:
-    try:
-        return degree(term) >= 0
-    except InputError:
-        return False
-
-
-def _is_plain(formula: Formula) -> bool:
-    return all(_is_polynomial(c.left) and _is_polynomial(c.right) for c in comparisons(formula))
 
 
 def _known_signs(given: Formula) -> dict[Term, Signs]:
@@ -132,15 +121,19 @@ def _product(factors: Mapping[Term, int]) -> Term:
     return _times(*(x if k == 1 else app("^", x, k) for x, k in factors.items()))
 
 
-def _replaced(term: Term, old: Term, new: Term) -> Term:
-    if term == old:
-        return new
-    return App(term.op, tuple(_replaced(x, old, new) for x in term.args)) if isinstance(term, App) else term
+def _replaced(term: Term, old: App, new: Term) -> Term:
+    if not isinstance(term, App) or term.size <= old.size:
+        return new if term == old else term
+    return App(term.op, tuple(_replaced(x, old, new) for x in term.args))
+
+
+def _applications(term: Term, ops: tuple[str, ...]) -> Iterator[App]:
+    return (part for part in subterms(term) if isinstance(part, App) and part.op in ops)
 
 
 def _standard(term: Term) -> Term:
     """With no abs, and only whole positive exponents. Any other function is refused."""
-    if _is_polynomial(term) or not isinstance(term, App):
+    if is_polynomial(term) or not isinstance(term, App):
         return term
     match term.op, term.args:
         case "abs", (x,):
@@ -156,11 +149,11 @@ def _standard(term: Term) -> Term:
 
 class _Cases:
     def __init__(self, known: Mapping[Term, Signs]) -> None:
-        self.known, self.count = known, 0
+        self.known, self.size = known, 0
 
     def truth(self, formula: Formula, wanted: bool) -> Formula:
         """Where the formula is defined and has this truth value. Each part guards those on its right."""
-        if _is_plain(formula):
+        if is_polynomial(formula):
             return formula if wanted else Not(formula)
         if isinstance(formula, Cmp):
             found = self.compare(_standard(sub(formula.left, formula.right)), formula.op)
@@ -177,12 +170,10 @@ class _Cases:
         return _any(cases)
 
     def domain(self, comparison: Cmp) -> Formula:
-        inside = dict.fromkeys(subterms(_standard(sub(comparison.left, comparison.right))))
-        return _all(
-            self.compare(term.args[-1], "!=" if term.op == "/" else ">=")
-            for term in inside
-            if isinstance(term, App) and term.op in ("/", "sqrt")
+        inside = dict.fromkeys(
+            _applications(_standard(sub(comparison.left, comparison.right)), ("/", "sqrt"))
         )
+        return _all(self.compare(term.args[-1], "!=" if term.op == "/" else ">=") for term in inside)
 
     def signs(self, term: Term) -> Signs:
         """Signs that include the term's own, wherever it is defined."""
@@ -204,10 +195,10 @@ class _Cases:
 
     def compare(self, term: Term, op: str) -> Formula:
         """A formula that is `term op 0` wherever the term is defined."""
-        self.count += 1
-        if self.count > MAX_CASES or (isinstance(term, App) and term.size > MAX_SIZE):
+        self.size += term.size if isinstance(term, App) else 1
+        if self.size > MAX_SIZE:
             raise InputError(_TOO_MANY)
-        plain = _is_polynomial(term)
+        plain = is_polynomial(term)
         if plain and not variables(term) and degree(term) <= _MAX_POWER:
             term = Num(expand(term).get((), Fraction(0)))
         signs = self.signs(term)
@@ -215,13 +206,12 @@ class _Cases:
             return TRUE if signs <= set(SIGNS[op]) else FALSE
         if plain:
             return Cmp(op, term, ZERO)
-        inside = [part for part in subterms(term) if isinstance(part, App)]
-        if piecewise := next((part for part in inside if part.op in _PIECEWISE), None):
+        if piecewise := next(_applications(term, _PIECEWISE), None):
             return self.by_pieces(term, op, piecewise)
         top, bottom = _fraction(term)
         if bottom or top != term:
             return self.by_denominator(top, op, bottom)
-        return self.by_squaring(term, op, max((x for x in inside if x.op == "sqrt"), key=lambda x: x.size))
+        return self.by_squaring(term, op, max(_applications(term, ("sqrt",)), key=lambda x: x.size))
 
     def by_pieces(self, term: Term, op: str, node: App) -> Formula:
         def given(value: Term) -> Formula:
@@ -242,7 +232,7 @@ class _Cases:
 
     def slopes(self, term: Term, node: App) -> Signs:
         """The directions in which the term may move as the node's value grows, through all real numbers."""
-        if term == node or not isinstance(term, App):
+        if not isinstance(term, App) or term.size <= node.size:
             return frozenset([int(term == node)])
         inner = [self.slopes(x, node) for x in term.args]
         moving = [k for k, slopes in enumerate(inner) if slopes != {0}]
@@ -280,7 +270,7 @@ class _Cases:
 
 def _fraction(term: Term) -> tuple[Term, Counter[Term]]:
     """A numerator, and the factors of a denominator. A square root is not looked into."""
-    if not isinstance(term, App) or term.op == "sqrt" or _is_polynomial(term):
+    if not isinstance(term, App) or term.op == "sqrt" or is_polynomial(term):
         return term, Counter()
     tops, bottoms = zip(*map(_fraction, term.args), strict=True)
     match term.op, term.args:

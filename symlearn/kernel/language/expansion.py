@@ -20,6 +20,7 @@ from symlearn.kernel.language.terms import (
     Var,
     add,
     app,
+    comparisons,
     mul,
     sub,
 )
@@ -28,26 +29,47 @@ from symlearn.kernel.numbers.polynomials import Polynomial, combine, times
 
 def degree(term: Term) -> int:
     """A bound on the total degree; a term that is no polynomial is refused."""
+    found = _degree(term)
+    if isinstance(found, int):
+        return found
+    hint = " (e and pi are constants, so name parameters otherwise)" if found.op in CONSTANTS else ""
+    raise InputError(
+        f"a class must be polynomial, apart from abs, min, max, sign, sqrt and division, "
+        f"and {excerpt(text(found))} is not{hint}"
+    )
+
+
+def is_polynomial(node: Term | Formula) -> bool:
+    """
+    >>> is_polynomial(app("/", Var("x"), 2)), is_polynomial(app("/", 2, Var("x")))
+    (True, False)
+    """
+    if isinstance(node, Num | Var | App):
+        return isinstance(_degree(node), int)
+    return all(is_polynomial(c.left) and is_polynomial(c.right) for c in comparisons(node))
+
+
+def _degree(term: Term) -> int | App:
+    """The bound, or else the first part that is no polynomial."""
     match term:
         case Num():
             return 0
         case Var():
             return 1
-        case App("+" | "neg", args):
-            return max(map(degree, args))
-        case App("*", args):
-            return sum(map(degree, args))
+        case App("+" | "neg" | "*" as op, args):
+            total = 0
+            for part in map(_degree, args):
+                if not isinstance(part, int):
+                    return part
+                total = total + part if op == "*" else max(total, part)
+            return total
         case App("/", (top, Num(bottom))) if bottom:
-            return degree(top)
+            return _degree(top)
         case App("^", (Num() as small, Num(n))) if n in range(1001) and len(text(small)) < 30:
             return 0
         case App("^", (base, Num(n))) if n.denominator == 1 and n >= 0:
-            return max(1, degree(base)) * int(n)
-    hint = " (e and pi are constants, so name parameters otherwise)" if term.op in CONSTANTS else ""
-    raise InputError(
-        f"a class must be polynomial, apart from abs, min, max, sign, sqrt and division, "
-        f"and {excerpt(text(term))} is not{hint}"
-    )
+            return max(1, inner) * int(n) if isinstance(inner := _degree(base), int) else inner
+    return term
 
 
 def expand(term: Term) -> Polynomial:

@@ -179,7 +179,7 @@ def built_in(name: str, names: Sequence[str]) -> Family:
 
 
 def _tree(xs: Sequence[Var], parameter: Callable[[str], Var], node: int, depth: int) -> Formula:
-    """Node n tests coordinate j_n against t_n, and has the children 2n and 2n + 1. A leaf has the label y_n."""
+    """Node n tests coordinate j_n against t_n, and has children 2n and 2n + 1. Leaf n has the label y_n."""
     if depth == 0:
         return compare(parameter(f"y{node}"), ">", 0)
     j, t = parameter(f"j{node}"), parameter(f"t{node}")

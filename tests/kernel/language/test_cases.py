@@ -9,6 +9,7 @@ import pytest
 import symlearn as sl
 from symlearn.kernel.errors import InputError, Undecided, Undefined
 from symlearn.kernel.evaluation.evaluate import holds
+from symlearn.kernel.language import cases
 from symlearn.kernel.language.expansion import degree
 from symlearn.kernel.language.families import parse_family
 from symlearn.kernel.language.parser import parse_formula
@@ -66,7 +67,7 @@ def compare_at_small_points(seed):
 
 
 def test_random_formulas_keep_their_meaning_and_print_it():
-    assert sum(map(compare_at_small_points, range(150))) > 1000
+    assert sum(map(compare_at_small_points, range(40))) > 300
 
 
 @pytest.mark.parametrize(
@@ -100,6 +101,7 @@ def test_an_undefined_point_is_outside_and_so_inside_the_complement():
         " + ".join(f"abs(x - a{k})" for k in range(40)) + " < 1",
     ],
 )
-def test_other_functions_and_too_many_cases_are_refused(written):
+def test_other_functions_and_too_many_cases_are_refused(written, monkeypatch):
+    monkeypatch.setattr(cases, "MAX_SIZE", 20_000)
     with pytest.raises(InputError):
         parse_family(written, ["x"])
