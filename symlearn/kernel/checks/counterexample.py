@@ -95,7 +95,7 @@ def _pinned(term: Term) -> Term:
     if not isinstance(term, App) or term.op in MEASURES:
         return term
     inner = term if term.op in FOLDS else App(term.op, tuple(map(_pinned, term.args)))
-    with suppress(Undecided, Undefined):
+    with suppress(Undecided):
         if (exact := PLAIN.expr(term).rational) is not None:
             return add(mul(0, inner), to_fraction(exact))
     return inner

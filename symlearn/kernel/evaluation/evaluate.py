@@ -11,7 +11,8 @@ from symlearn.kernel.errors import Undecided, Undefined
 from symlearn.kernel.evaluation import long_sums, matrices
 from symlearn.kernel.evaluation.matrices import Matrix
 from symlearn.kernel.evaluation.ties import vanishes
-from symlearn.kernel.functions.values import FUNCTIONS
+from symlearn.kernel.evaluation.verdicts import applied, whole
+from symlearn.kernel.functions.registry import REGISTRY
 from symlearn.kernel.language.terms import (
     CLASS_PREFIX,
     FOLDS,
@@ -92,6 +93,15 @@ def value(term: Term, point: Point, effort: Effort = FULL, bits: int = 60) -> Fr
     return _rising(attempt, point, effort)
 
 
+def is_undefined(term: Term, point: Point, effort: Effort = FULL) -> bool:
+    """The evaluator's verdict on this very term."""
+    try:
+        _rising(lambda run: run.value(term), point, effort)
+    except Undefined:
+        return True
+    return False
+
+
 def _rising(attempt: Callable[["_Run"], T], point: Point, effort: Effort) -> T:
     for precision in effort.precisions:
         with ctx.workprec(precision):
@@ -130,13 +140,13 @@ class _Run:
         """Replace a ball by the integer in it, if the term is exactly that integer."""
         if not self.ties or isinstance(x, fmpq) or not (abs(x) < 2**64 and x.rad() < fmpq(1, 2**64)):
             return x
-        whole = x.unique_fmpz()
-        if whole is None:
+        nearest = x.unique_fmpz()
+        if nearest is None:
             return x
         plain = _Run(self.point, self.effort, ties=False)
         plain.scope = scope
-        difference = sub(term, int(whole))
-        return fmpq(whole) if vanishes(difference, self.point, plain.value) else x
+        difference = sub(term, int(nearest))
+        return fmpq(nearest) if vanishes(difference, self.point, plain.value) else x
 
     def compile(self, term: Term, indices: frozenset[str]) -> _Compiled:
         if isinstance(term, Num):
@@ -165,8 +175,8 @@ class _Run:
             return lambda scope: fmpq(matrices.MEASURES[term.op](self.matrix(term.args[0], scope)))
         parts, settled = [self.compile(arg, indices) for arg in term.args], real.settled
         if term.op not in ("+", "*"):
-            function = FUNCTIONS[term.op]
-            return lambda scope: settled(function(*[part(scope) for part in parts]))
+            function = REGISTRY[term.op]
+            return lambda scope: applied(function, [part(scope) for part in parts])
         first, rest, adding = parts[0], parts[1:], term.op == "+"
 
         def run(scope: _Scope) -> Value:
@@ -183,7 +193,7 @@ class _Run:
         ends = [self.compile(limit, indices) for limit in limits]
 
         def run(scope: _Scope) -> Value:
-            first, last = (real.integer(end(scope), f"a limit of a {term.op}") for end in ends)
+            first, last = (whole(end(scope), f"a limit of a {term.op}") for end in ends)
             # Blocks give only a ball, so after a first failure the terms are added if that is affordable.
             if last - first > (self.terms if self.ties else long_sums.LONG):
                 ball = long_sums.enclose(
@@ -213,8 +223,7 @@ class _Run:
             case App("dual", (inner,)):
                 return matrices.dual(self.matrix(inner, scope))
             case App("restrict", (App(family), App(shape, sizes))) if self.effort.restrictions:
-                found = [real.integer(self.compile(x, frozenset())(scope), "a grid's size") for x in sizes]
+                found = [whole(self.compile(x, frozenset())(scope), "a grid's size", 1) for x in sizes]
                 n, d = found if shape == "grid" else (2, found[0])
-                real.require(n >= 1 and d >= 1, "a grid needs a positive side and dimension")
                 return self.effort.restrictions(family.removeprefix(CLASS_PREFIX), n, d)
         raise Undecided("no evidence was given for a restricted class")

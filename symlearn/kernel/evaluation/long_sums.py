@@ -13,9 +13,11 @@ from operator import add, mul
 from flint import arb, arb_series, ctx, fmpq, fmpq_poly
 
 from symlearn.kernel.errors import Undecided
+from symlearn.kernel.functions.registry import REGISTRY
 from symlearn.kernel.language.terms import App, Term, fold_parts, variables
 from symlearn.kernel.numbers import arithmetic as real
 from symlearn.kernel.numbers.arithmetic import Imprecise, Value
+from symlearn.kernel.numbers.series import ln
 
 LONG = 20_000  # shorter sums are left to exact arithmetic
 MAX_BLOCKS = 20_000
@@ -26,39 +28,8 @@ _TOLERANCE = fmpq(1, 2**72)  # affects only the width of the result
 _Series = Callable[[arb_series], arb_series]
 
 
-def _positive(x: arb_series) -> arb_series:
-    if not x[0] > 0:
-        raise Imprecise("a term may not be smooth on a block")
-    return x
-
-
-def _inverse(x: arb_series) -> arb_series:
-    return -_positive(-x).inv() if x[0] < 0 else _positive(x).inv()
-
-
-def _ln(x: arb_series) -> arb_series:
-    return _positive(x).log()
-
-
-def _folding(pair: Callable[[arb_series, arb_series], arb_series]) -> Callable[..., arb_series]:
-    return lambda *xs: reduce(pair, xs)
-
-
-_SMOOTH: dict[str, Callable[..., arb_series]] = {
-    "ln": _ln,
-    "+": _folding(add),
-    "*": _folding(mul),
-    "neg": lambda x: -x,
-    "/": lambda x, y: x * _inverse(y),
-    "^": lambda x, y: (y * _ln(x)).exp(),
-    "sqrt": lambda x: _positive(x).sqrt(),
-    "abs": lambda x: -x if x[0] < 0 else _positive(x),
-    "min": _folding(lambda x, y: x if x[0] < y[0] else x - _positive(x - y)),
-    "max": _folding(lambda x, y: x if x[0] > y[0] else x + _positive(y - x)),
-    "exp": lambda x: x.exp(),
-    "log2": lambda x: _ln(x) * (1 / arb(2).log()),
-    "log": lambda x, base: _ln(x) * _inverse(_ln(base)),
-}
+def _composition(op: str) -> Callable[..., arb_series] | None:
+    return REGISTRY[op].series if op in REGISTRY else None
 
 
 def is_smooth(term: Term, index: str) -> bool:
@@ -69,7 +40,7 @@ def is_smooth(term: Term, index: str) -> bool:
     """
     if not isinstance(term, App) or index not in term.free:
         return True
-    return term.op in _SMOOTH and all(is_smooth(arg, index) for arg in term.args)
+    return _composition(term.op) is not None and all(is_smooth(arg, index) for arg in term.args)
 
 
 def series(term: Term, index: str, constant: Callable[[Term], Value]) -> _Series:
@@ -84,18 +55,16 @@ def series(term: Term, index: str, constant: Callable[[Term], Value]) -> _Series
         return lambda _: fixed
     if not isinstance(term, App):
         return lambda k: k
-    function, parts = _SMOOTH[term.op], [series(arg, index, constant) for arg in term.args]
-    if term.op == "^" and index not in variables(term.args[1]):
-        power = constant(term.args[1])
-        if isinstance(power, fmpq) and power.q == 1 and 1 <= power <= 8:  # the base may have any sign
-            return lambda k: reduce(mul, [parts[0](k)] * int(power.p))
+    function, parts = _composition(term.op), [series(arg, index, constant) for arg in term.args]
+    if function is None:
+        raise Undecided("a term is not smooth")
     return lambda k: function(*(part(k) for part in parts))
 
 
 def _log_series(term: Term, index: str, constant: Callable[[Term], Value]) -> _Series:
     if index in variables(term):
         f = series(term, index, constant)
-        return lambda k: _ln(f(k))
+        return lambda k: ln(f(k))
     return series(term, index, lambda part: real.ln(constant(part)))
 
 
@@ -123,7 +92,8 @@ def enclose(
 ) -> Value | None:
     """A ball around the sum or product, or None if blocks do not help.
 
-    `constant` evaluates a part of the body that lacks the index, and `term_at` the whole body.
+    The range is not empty. `constant` evaluates a part of the body that lacks the index, and `term_at` the
+    whole body at an index in the range. They are given nothing else, so any Undefined is the term's own.
 
     >>> from symlearn.kernel.language.parser import parse_term
     >>> harmonic = parse_term("sum(1/k, (k, 1, n))")

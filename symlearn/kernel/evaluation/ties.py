@@ -5,7 +5,7 @@ from functools import reduce
 
 from flint import ctx, fmpq, fmpq_mat, fmpq_poly
 
-from symlearn.kernel.errors import Undecided
+from symlearn.kernel.errors import Undecided, Undefined
 from symlearn.kernel.language.terms import App, Term, Var
 from symlearn.kernel.numbers.algebraic import MAX_DEGREE, Algebraic, polynomial_at
 from symlearn.kernel.numbers.arithmetic import Value
@@ -68,6 +68,6 @@ def vanishes(term: Term, point: Mapping[str, object], value: Callable[[Term], Va
 
     try:
         p = solved_by(term) if ctx.prec <= 2048 else None
-    except Undecided:
+    except (Undecided, Undefined):
         return False
     return p is not None and p.degree() == 1 and p[0] == 0

@@ -1,11 +1,12 @@
 """Real arithmetic at the working precision: exact while that is affordable, and in balls after.
 
 A comparison of balls that is False only means "not certain", so none is ever negated here.
+An operation outside its domain raises NoValue, which is no verdict on anyone's term.
 """
 
 from flint import arb, ctx, fmpq
 
-from symlearn.kernel.errors import Undecided, Undefined
+from symlearn.kernel.errors import NoValue, Undecided
 
 Value = fmpq | arb
 
@@ -47,7 +48,7 @@ def sign(x: Value) -> int:
 
 def require(condition: bool, problem: str) -> None:
     if not condition:
-        raise Undefined(problem)
+        raise NoValue(problem)
 
 
 def times(x: Value, y: Value) -> Value:
@@ -77,6 +78,11 @@ def integer(x: Value, role: str) -> int:
 def natural(x: Value, role: str) -> int:
     require(sign(x) >= 0, f"{role} is negative")
     return integer(x, role)
+
+
+def complement(p: Value) -> Value:
+    require(sign(p) >= 0 and sign(1 - p) >= 0, "a probability is outside [0, 1]")
+    return 1 - p
 
 
 def _root(x: fmpq, degree: int) -> fmpq | None:

@@ -1,4 +1,9 @@
-"""Intervals with rational, infinite and open ends. An operation encloses its values where it is defined."""
+"""Intervals with rational, infinite and open ends. An operation encloses its values where it is defined.
+
+These are the bounds that goals state, so their ends are exact and their rounding is part of format 1. That
+keeps them apart from `spans`, which follow the working precision and reach numbers such as 2^-(10^12).
+Everything else, the registry included, computes in spans.
+"""
 
 from __future__ import annotations
 
@@ -9,6 +14,7 @@ from typing import NamedTuple
 from flint import arb, ctx, fmpq
 
 from symlearn.kernel.numbers.rationals import to_fmpq
+from symlearn.kernel.numbers.spans import INFINITY, Span
 
 PRECISION = 128
 _EXACT_BITS = 2048
@@ -165,6 +171,20 @@ def between(low: fmpq, high: fmpq) -> Interval:
     return Interval(End(0, low, 0), End(0, high, 0))
 
 
+def strictly_between(low: fmpq, high: fmpq) -> Interval:
+    return Interval(End(0, low, 1), End(0, high, -1))
+
+
+def to_span(x: Interval) -> Span:
+    """The same interval, closed."""
+    return Span(-INFINITY if x.low.infinite else x.low.value, INFINITY if x.high.infinite else x.high.value)
+
+
+def from_span(x: Span) -> Interval:
+    return Interval(_below(x.low, 0), _above(x.high, 0))
+
+
 REALS = Interval(LOWEST, HIGHEST)
 NATURAL = Interval(ORIGIN, HIGHEST)
 POSITIVE = Interval(End(0, _ZERO, 1), HIGHEST)
+NEGATIVE, NOT_POSITIVE = POSITIVE.scaled(fmpq(-1)), NATURAL.scaled(fmpq(-1))

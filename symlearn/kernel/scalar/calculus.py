@@ -4,14 +4,18 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from symlearn.kernel.errors import Rejected
+from symlearn.kernel.evaluation import formulas
 from symlearn.kernel.evidence import demand
+from symlearn.kernel.functions.record import Derivative
+from symlearn.kernel.functions.registry import REGISTRY
 from symlearn.kernel.language.printer import text
-from symlearn.kernel.language.terms import fresh, substitute
+from symlearn.kernel.language.terms import comparisons, fresh, sub, substitute
 from symlearn.kernel.numbers.intervals import Interval, between, exactly
 from symlearn.kernel.numbers.rationals import to_fmpq
 from symlearn.kernel.scalar.algebra import (
     ONE,
     ZERO,
+    Atom,
     Expr,
     coefficients,
     raised,
@@ -28,20 +32,33 @@ from symlearn.kernel.scalar.logic import bounds, linear, proper, shadow
 from symlearn.kernel.scalar.order import inequality
 from symlearn.kernel.scalar.signs import Signs
 
-SMOOTH = ("var", "exp", "ln", "root", "poly")
+_BUILT_IN = ("var", "exp", "ln", "root", "poly")
+SMOOTH = (*_BUILT_IN, *(name for name, f in REGISTRY.items() if f.derivative and name not in _BUILT_IN))
 Box = dict[Expr, Interval]
+
+
+def _recorded(a: Atom, name: str) -> tuple[Derivative, dict[str, Expr]]:
+    """The derivative in the record of the atom's function, and the values of its parameters."""
+    found = REGISTRY[a.op].derivative if a.op in REGISTRY else None
+    if found is None or any(name in arg.free for arg in a.args[:-1]):
+        raise Rejected(f"{a.op} cannot be differentiated")
+    return found, dict(zip(REGISTRY[a.op].parameters, a.args, strict=True))
 
 
 @lru_cache(maxsize=20_000)
 def derivative(e: Expr, name: str) -> Expr:
+    """It is right wherever the facts of `smoothness` hold."""
     parts = []
     for a in e.atoms:
         if name in a.free:
-            demand(a.op in SMOOTH, f"{a.op} cannot be differentiated")
-            inner = derivative(a.args[0], name) if a.args else ONE
             # The logarithmic derivative of the atom; its k-th power has k times that.
-            below = {"exp": [], "ln": [raised(a), *a.args], "var": [raised(a)]}.get(a.op, a.args)
-            weighted = Expr({m: c * to_fmpq(k) for m, c in e.terms.items() for b, k in m if b == a}) * inner
+            weighted = Expr({m: c * to_fmpq(k) for m, c in e.terms.items() for b, k in m if b == a})
+            if a.op in _BUILT_IN:
+                below = {"exp": [], "ln": [raised(a), *a.args], "var": [raised(a)]}.get(a.op, a.args)
+            else:
+                known, values = _recorded(a, name)
+                weighted, below = weighted / raised(a) * PLAIN.expr(formulas.term(known.formula), values), []
+            weighted = weighted * (derivative(a.args[-1], name) if a.args else ONE)
             for divisor in below:
                 weighted = weighted / divisor
             parts.append(weighted)
@@ -51,9 +68,13 @@ def derivative(e: Expr, name: str) -> Expr:
 def smoothness(e: Expr, name: str) -> Iterator[Fact]:
     """Where all of these hold, and the parts without the variable are defined, e is analytic in it."""
     for a, k in sorted({power for m in e.terms for power in m if name in power[0].free}):
-        demand(a.op in SMOOTH, f"{a.op} cannot be differentiated")
+        recorded = None if a.op in _BUILT_IN else _recorded(a, name)
         for arg in a.args:
             yield from smoothness(arg, name)
+        if recorded:
+            known, values = recorded
+            for need in comparisons(formulas.condition(known.where)):
+                yield fact(PLAIN.expr(sub(need.left, need.right), values), need.op)
         if a.op in ("ln", "root"):
             yield Fact(a.args[0], ">")
         if k < 0 and a.op != "exp":
@@ -148,9 +169,8 @@ def settles(goal: Goal, box: Box) -> bool:
     ):
         return True
     moving = {x: side for x, side in box.items() if x.free <= e.free}
-    if not all(side.bounded for side in moving.values()) or any(
-        a.free and a.op not in SMOOTH for a in e.inside
-    ):
+    rough = any(a.free and a.op not in SMOOTH for a in e.inside)
+    if rough or not all(side.bounded for side in moving.values()):
         return False
     # The mean value form, whose excess shrinks with the square of the width.
     centre = {x: (side.low.value + side.high.value) / 2 for x, side in moving.items()}

@@ -15,6 +15,8 @@ from math import factorial
 from flint import fmpq
 
 from symlearn.kernel.errors import NoValue, Undecided
+from symlearn.kernel.evaluation import formulas
+from symlearn.kernel.functions.registry import REGISTRY
 from symlearn.kernel.language.terms import (
     CLASS_PREFIX,
     FOLDS,
@@ -30,7 +32,7 @@ from symlearn.kernel.language.terms import (
     fresh,
 )
 from symlearn.kernel.numbers.rationals import to_fmpq
-from symlearn.kernel.scalar import definitions
+from symlearn.kernel.scalar import definitions, symmetries
 from symlearn.kernel.scalar.algebra import (
     ONE,
     Atom,
@@ -154,8 +156,19 @@ class Context(Signs):
             values = dict(zip(case.parameters, args, strict=True))
             if self.shows(self.condition(case.condition, True, values)):
                 return self.try_expr(case.value, values)  # it has a value wherever the function does
-        made = atom(op, *args)
-        return self._try_constant(made, self._discrete)
+        if op in REGISTRY and (symmetry := REGISTRY[op].symmetry):
+            source, x = symmetries.reduction(op, symmetry, args[0], self.is_integer)
+            if x != args[0]:
+                return self.try_expr(formulas.term(source), {"x": x})
+        return self._try_constant(atom(op, *args), self._discrete)
+
+    def _meets(self, condition: str, values: Values) -> bool:
+        def plain(known: Condition) -> bool:  # by ranges alone, since they may still be narrowing
+            if isinstance(known, Fact):
+                return self.range(known.expr).signs <= known.signs
+            return (all if known.every else any)(map(plain, known.parts))
+
+        return plain(PLAIN.condition(formulas.condition(condition), True, values))
 
     def _try_constant(self, a: Atom, otherwise: Callable[[Atom], Expr]) -> Expr | None:
         """Ask the evaluator about an atom without variables."""

@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 
+from symlearn.kernel.evaluation import formulas
+from symlearn.kernel.functions.registry import REGISTRY
 from symlearn.kernel.language.claims import Claim
-from symlearn.kernel.language.parser import parse_formula
 from symlearn.kernel.language.terms import (
     FOLDS,
     And,
@@ -13,6 +14,7 @@ from symlearn.kernel.language.terms import (
     Formula,
     Not,
     Num,
+    Or,
     Term,
     Var,
     app,
@@ -26,28 +28,12 @@ from symlearn.kernel.scalar.display import as_term
 from symlearn.kernel.scalar.facts import Condition, join
 from symlearn.kernel.scalar.goals import Goal, refuting
 
-_TRIALS = "a < 0 or floor(a) != a"
-_OUTSIDE = {  # for the arguments a, b, c
-    "/": "b == 0",
-    "^": "(b < 0 and a == 0) or (floor(b) != b and a < 0)",
-    "sqrt": "a < 0",
-    "ln": "a <= 0",
-    "log2": "a <= 0",
-    "log": "a <= 0 or b <= 0 or b == 1",
-    "factorial": _TRIALS,
-    "binomial": f"{_TRIALS} or floor(b) != b",
-    "sauer": f"{_TRIALS} or floor(b) != b",
-    "binom_ge": f"{_TRIALS} or b < 0 or b > 1",
-    "binom_le": f"{_TRIALS} or b < 0 or b > 1",
-    "entropy": "a < 0 or a > 1",
-    "kl": "a < 0 or a > 1 or b < 0 or b > 1 or (a > 0 and b == 0) or (a < 1 and b == 1)",
-}
 Gap = tuple[frozenset[str], Condition]  # it holds for some values of these new integer variables
 
 
 @cache
 def _outside(op: str) -> Formula:
-    return parse_formula(_OUTSIDE[op])
+    return Or(tuple(formulas.condition(gap.when) for gap in REGISTRY[op].gaps))
 
 
 def gaps(term: Term, taken: frozenset[str], safe: frozenset[Term] = frozenset()) -> Iterator[Gap]:
@@ -56,8 +42,10 @@ def gaps(term: Term, taken: frozenset[str], safe: frozenset[Term] = frozenset())
         return
     for arg in term.args[2:] if term.op in FOLDS else term.args:
         yield from gaps(arg, taken, safe)
-    if term.op in _OUTSIDE:
-        outside = substitute(_outside(term.op), dict(zip("abc", term.args, strict=False)))
+    if term.op in REGISTRY and REGISTRY[term.op].gaps:
+        outside = substitute(
+            _outside(term.op), dict(zip(REGISTRY[term.op].parameters, term.args, strict=True))
+        )
         yield frozenset(), PLAIN.condition(outside)
     elif term.op in FOLDS:
         body, index, first, last = fold_parts(term)

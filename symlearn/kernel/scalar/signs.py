@@ -4,6 +4,7 @@ Each answer about an expression is for the points where the facts hold and the e
 """
 
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache, reduce
 from typing import Literal
@@ -12,6 +13,8 @@ from flint import arb, ctx, fmpq
 
 from symlearn.kernel.errors import Undecided, Undefined
 from symlearn.kernel.evaluation import evaluate
+from symlearn.kernel.functions.record import ALWAYS, Function
+from symlearn.kernel.functions.registry import REGISTRY
 from symlearn.kernel.numbers.intervals import (
     NATURAL,
     ORIGIN,
@@ -21,6 +24,8 @@ from symlearn.kernel.numbers.intervals import (
     Interval,
     between,
     exactly,
+    from_span,
+    to_span,
 )
 from symlearn.kernel.numbers.rationals import to_fmpq
 from symlearn.kernel.scalar.algebra import ONE, Atom, Expr, Monomial, coefficients, factor, primitive, raised
@@ -28,12 +33,8 @@ from symlearn.kernel.scalar.display import as_term
 from symlearn.kernel.scalar.facts import Condition, Fact
 
 MAX_REGROUPED = 8
-_COUNTING, _UNIT = POSITIVE.whole(), between(fmpq(0), fmpq(1))
-_COUNTS = {
-    **dict.fromkeys(["binomial", "sauer", "vc", "littlestone"], NATURAL),
-    **dict.fromkeys(["factorial", "concepts", "points"], _COUNTING),
-}
-_RANGES = {**_COUNTS, "binom_ge": _UNIT}
+_COUNTING = POSITIVE.whole()
+_MEASURES = {"vc": NATURAL, "littlestone": NATURAL, "concepts": _COUNTING, "points": _COUNTING}
 _SOLUTIONS = {">": POSITIVE, ">=": NATURAL, "==": Interval(ORIGIN, ORIGIN), "!=": REALS}
 _EFFORT = evaluate.Effort(precisions=(PRECISION, 2048), terms=200_000)
 
@@ -133,7 +134,23 @@ class Signs:
         if a.op in ("binomial", "sauer") and self.range(a.args[1]).low >= ORIGIN:
             within = a.op == "sauer" or self.range(a.args[0] - a.args[1]).low >= ORIGIN
             return _COUNTING if within else NATURAL
-        return _RANGES.get(a.op, REALS)
+        return self._recorded(a, REGISTRY[a.op]) if a.op in REGISTRY else _MEASURES.get(a.op, REALS)
+
+    def _recorded(self, a: Atom, function: Function) -> Interval:
+        """The range that the function's record gives."""
+        found = REALS
+        if function.enclosed_in_proofs:
+            spans = [to_span(self.range(arg)) for arg in a.args]
+            with suppress(Undecided), ctx.workprec(PRECISION):
+                found = from_span(function.enclosure(*spans))
+        for when, within in function.ranges:
+            if when == ALWAYS or self._meets(when, dict(zip(function.parameters, a.args, strict=True))):
+                found = found.meet(within)
+        return found
+
+    def _meets(self, condition: str, values: Mapping[str, Expr]) -> bool:
+        """Whether a condition in a record plainly holds. Only a `Context` can read one."""
+        return False
 
     def signs(self, e: Expr) -> frozenset[int]:
         if e not in self._signs:
@@ -170,9 +187,12 @@ class Signs:
             logs = [b for b in a.args[0].atoms if b.op == "ln" and self.is_integer(b.args[0])]
             powers = [coefficients(a.args[0], b).get(1, -ONE) for b in logs]
             return any(self.is_integer(n) and self.range(n).low >= ORIGIN for n in powers)
-        if a.op in ("abs", "max", "min", "^"):
-            return all(map(self.is_integer, a.args)) and (a.op != "^" or self.range(a.args[1]).low >= ORIGIN)
-        return a in self.integers or a.op in _COUNTS or a.op in ("floor", "ceil")
+        if a.op == "^":
+            return all(map(self.is_integer, a.args)) and self.range(a.args[1]).low >= ORIGIN
+        if a.op in REGISTRY:
+            integer = REGISTRY[a.op].integer
+            return integer == "always" or (integer == "on integers" and all(map(self.is_integer, a.args)))
+        return a in self.integers or a.op in _MEASURES
 
 
 def product_signs(parts: Iterable[tuple[frozenset[int], int]]) -> frozenset[int]:

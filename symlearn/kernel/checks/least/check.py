@@ -57,7 +57,9 @@ def run_claim(claim: Claim, run: Run) -> Claim:
     'for all integer n with n >= 3: not (n < 3)'
     """
     name, show = claim.integers[0], claim.table["show"]
-    given = [f"{name} >= {run.first}", *[f"{name} <= {run.last}"] * (run.last is not None)]
+    given = [f"{name} >= {run.first}"]
+    if run.last is not None:
+        given.append(f"{name} <= {run.last}")
     return read_claim({**claim.table, "given": given, "show": show if _met(run) else f"not ({show})"})
 
 
@@ -74,9 +76,12 @@ def _statement(claim: Claim, start: int, found: Summary) -> str:
         demand(found.fails_from is not None, "the ranges neither reach a solution nor go on for ever")
         return f"no integer {name} >= {start} has {condition}"
     parts = [f"{found.value} is the least integer {name} >= {start} with {condition}"]
-    parts += [f"it next fails at {found.next_failure}"] * (found.next_failure is not None)
-    parts += [f"it holds for every {name} >= {found.holds_from}"] * (found.holds_from is not None)
-    parts += [f"it holds for no {name} >= {found.fails_from}"] * (found.fails_from is not None)
+    if found.next_failure is not None:
+        parts.append(f"it next fails at {found.next_failure}")
+    if found.holds_from is not None:
+        parts.append(f"it holds for every {name} >= {found.holds_from}")
+    if found.fails_from is not None:
+        parts.append(f"it holds for no {name} >= {found.fails_from}")
     return "; ".join(parts)
 
 

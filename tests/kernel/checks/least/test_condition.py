@@ -7,16 +7,16 @@ import pytest
 from flint import arb, ctx, fmpq
 
 from symlearn.kernel.checks.least.condition import Condition
-from symlearn.kernel.checks.least.enclosure import Enclosure
-from symlearn.kernel.checks.least.growth import Growth
-from symlearn.kernel.checks.least.spans import INFINITY, between
-from symlearn.kernel.checks.least.tails import at_most
 from symlearn.kernel.errors import Undecided, Undefined
 from symlearn.kernel.evaluation.evaluate import Effort, holds, value
+from symlearn.kernel.evaluation.ranges.enclosure import Enclosure
+from symlearn.kernel.evaluation.ranges.growth import Growth
+from symlearn.kernel.functions.binomial_tail import at_most
 from symlearn.kernel.functions.values import FUNCTIONS
 from symlearn.kernel.language.claims import read_claim
 from symlearn.kernel.language.parser import parse_term
 from symlearn.kernel.numbers.rationals import to_fmpq
+from symlearn.kernel.numbers.spans import INFINITY, between
 
 CHEAP = Effort((256,), terms=3000)
 LEAVES = ["n", "n", "n", "2", "3", "0", "1", "(1/3)", "(-2)", "(n - 20)", "(30 - n)", "(1/n)", "e", "(n/7)"]
@@ -56,13 +56,13 @@ def check_spans(seed, rounds):
         term, first = parse_term(source), rng.choice([-9, 0, 1, 5, 18, 40, 300])
         last = rng.choice([first, first + 1, first + 6, first + 70, None])
         ranges = {"n": between(fmpq(first), INFINITY if last is None else fmpq(last))}
-        try:
-            with ctx.workprec(192):
+        with ctx.workprec(192):
+            try:
                 span = Enclosure(CHEAP).span(term, ranges, sharp=last is not None)
-        except Undecided:
-            continue
-        except Undefined:
-            span = None
+            except Undecided:
+                if not Enclosure(CHEAP).has_no_value(term, ranges):
+                    continue
+                span = None
         end = first + 500 if last is None else last
         for n in {first, end, *(rng.randint(first, end) for _ in range(3))}:
             if (x := ball_at(term, n)) is not False:

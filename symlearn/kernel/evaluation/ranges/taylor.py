@@ -6,14 +6,16 @@ from fractions import Fraction
 from functools import reduce
 from operator import add
 
-from flint import arb, arb_series, ctx, fmpq
+from flint import arb, arb_series, ctx
 
-from symlearn.kernel.checks.least.spans import REALS, Span, point
-from symlearn.kernel.errors import Undecided, Undefined
+from symlearn.kernel.errors import Undecided
 from symlearn.kernel.evaluation.long_sums import ORDER, block_sum, is_smooth, series
+from symlearn.kernel.functions.gamma import log_gamma_series
+from symlearn.kernel.functions.registry import REGISTRY
 from symlearn.kernel.language.terms import App, Term, app, fold_parts, sub
 from symlearn.kernel.language.terms import add as plus
 from symlearn.kernel.numbers.arithmetic import Value
+from symlearn.kernel.numbers.spans import REALS, Span, point
 
 _Series = Callable[[arb_series], arb_series]
 _Constant = Callable[[Term], Value]
@@ -23,26 +25,21 @@ _Constant = Callable[[Term], Value]
 def _orders() -> Iterator[None]:
     cap, ctx.cap = ctx.cap, ORDER + 1
     try:
-        with suppress(Undecided, Undefined):
+        with suppress(Undecided):
             yield
     finally:
         ctx.cap = cap
+
+
+def knows(op: str) -> bool:
+    """Whether the function, or else its logarithm, has a Taylor series here."""
+    return op in ("factorial", "binomial") or (op in REGISTRY and REGISTRY[op].series is not None)
 
 
 def _plain(term: Term, name: str, constant: _Constant) -> _Series:
     if not is_smooth(term, name):
         raise Undecided("a term is not smooth")
     return series(term, name, constant)
-
-
-def _log_gamma(x: arb_series) -> arb_series:
-    """FLINT's is useless on a wide ball. From 2 on, each derivative is monotone, so the ends suffice."""
-    if not x[0] >= 2:
-        raise Undecided("a factorial's argument is too small")
-    low, high = (arb_series([end, 1], prec=ORDER + 1).lgamma() for end in (x[0].lower(), x[0].upper()))
-    outer = arb_series([low[j].union(high[j]) for j in range(ORDER + 1)], prec=ORDER + 1)
-    inner = arb_series([0, *x.coeffs()[1:]], prec=x.prec)
-    return outer(inner) if inner.length() else arb_series([outer[0]], prec=x.prec)
 
 
 def _logarithm(term: Term, name: str, constant: _Constant) -> _Series:
@@ -66,8 +63,10 @@ def _logarithm(term: Term, name: str, constant: _Constant) -> _Series:
         case App("sqrt", (x,)):
             return of(app("^", x, Fraction(1, 2)))
         case App("factorial", (x,)):
-            f = _plain(plus(x, 1), name, constant)
-            return lambda n: _log_gamma(f(n))
+            return of(app("gamma", plus(x, 1)))
+        case App("gamma", (x,)):
+            f = _plain(x, name, constant)
+            return lambda n: log_gamma_series(f(n))
         case App("binomial", (x, k)):
             return of(
                 app("/", app("factorial", x), app("*", app("factorial", k), app("factorial", sub(x, k))))
@@ -75,8 +74,8 @@ def _logarithm(term: Term, name: str, constant: _Constant) -> _Series:
     return _plain(app("ln", term), name, constant)
 
 
-def _enclosure(f: _Series, first: int, last: int) -> Span:
-    centre, radius = arb(fmpq(first + last, 2)), arb(fmpq(last - first, 2))
+def _enclosure(f: _Series, ends: Span) -> Span:
+    centre, radius = arb((ends.low + ends.high) / 2), arb((ends.high - ends.low) / 2)
     near, over = (f(arb_series([x, 1], prec=ORDER + 1)) for x in (centre, centre + arb(0, radius)))
     if min(near.prec, over.prec) <= ORDER or not over[0].is_finite():
         return REALS
@@ -84,20 +83,22 @@ def _enclosure(f: _Series, first: int, last: int) -> Span:
     return point(near[0] + spread.union(-spread))
 
 
-def enclose(term: App, name: str, first: int, last: int, constant: _Constant) -> Span:
-    """The values of the term for first <= name <= last; all the reals if it is not smooth there.
+def enclose(term: App, name: str, ends: Span, constant: _Constant) -> Span:
+    """The values of the term while the variable lies in a bounded span; all the reals if it is not smooth there.
 
     >>> from symlearn.kernel.language.parser import parse_term
+    >>> from flint import fmpq
+    >>> ends = Span(fmpq(10**12), fmpq(11 * 10**11))
     >>> with ctx.workprec(192):
-    ...     gap = enclose(parse_term("sqrt(n + 1) - sqrt(n)"), "n", 10**12, 11 * 10**11, lambda t: fmpq(1))
+    ...     gap = enclose(parse_term("sqrt(n + 1) - sqrt(n)"), "n", ends, lambda t: fmpq(1))
     >>> gap.low > 4.7e-7 and gap.high < 5.1e-7
     True
     """
     if term.op != "+":
         with _orders():
-            return _enclosure(_logarithm(term, name, constant), first, last).exp()
+            return _enclosure(_logarithm(term, name, constant), ends).exp()
     with _orders():
-        return _enclosure(_plain(term, name, constant), first, last)
+        return _enclosure(_plain(term, name, constant), ends)
     return REALS
 
 
@@ -105,6 +106,7 @@ def fold_block(fold: App, centre: int, h: int, constant: _Constant) -> Span | No
     """The part of a sum or product within h of the centre, if Taylor's theorem gives it accurately.
 
     >>> from symlearn.kernel.language.parser import parse_term
+    >>> from flint import fmpq
     >>> fold_block(parse_term("sum(i, (i, 1, n))"), 50, 50, lambda t: fmpq(1)).low
     5050.00000000000
     """
@@ -112,7 +114,7 @@ def fold_block(fold: App, centre: int, h: int, constant: _Constant) -> Span | No
     adding = fold.op == "sum"
     with _orders():
         total = block_sum(
-            (_plain if adding else _logarithm)(body, index, constant), centre, h, arb(1 - adding)
+            (_plain if adding else _logarithm)(body, index, constant), centre, h, arb(0 if adding else 1)
         )
         return None if total is None else point(total) if adding else point(total).exp()
     return None

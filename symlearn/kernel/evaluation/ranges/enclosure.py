@@ -1,4 +1,4 @@
-"""Enclose the values of a term while its variables range over integers."""
+"""Enclose the values of a term while its variables run over ranges."""
 
 from collections.abc import Mapping
 from contextlib import suppress
@@ -8,23 +8,35 @@ from itertools import pairwise
 
 from flint import ctx, fmpq
 
-from symlearn.kernel.checks.least import taylor
-from symlearn.kernel.checks.least.images import COUNTS, IMAGES, integers
-from symlearn.kernel.checks.least.spans import Span, between, finite, point
-from symlearn.kernel.errors import Undecided, Undefined
-from symlearn.kernel.evaluation.evaluate import Effort, value
-from symlearn.kernel.language.terms import FOLDS, App, Num, Term, Var, app, fold_parts, subterms, variables
+from symlearn.kernel.errors import NoValue, Undecided, Undefined
+from symlearn.kernel.evaluation import formulas
+from symlearn.kernel.evaluation.evaluate import Effort, is_undefined, value
+from symlearn.kernel.evaluation.ranges import taylor
+from symlearn.kernel.functions.operators import power_enclosure
+from symlearn.kernel.functions.registry import REGISTRY
+from symlearn.kernel.language.terms import (
+    FOLDS,
+    SIGNS,
+    App,
+    Cmp,
+    Num,
+    Term,
+    Var,
+    app,
+    fold_parts,
+    substitute,
+    subterms,
+    variables,
+)
 from symlearn.kernel.numbers import arithmetic as real
 from symlearn.kernel.numbers.arithmetic import ZERO, Value
 from symlearn.kernel.numbers.rationals import to_fmpq
+from symlearn.kernel.numbers.spans import Span, between, finite, point
 
 Ranges = Mapping[str, Span]
 
 _BLOCKS = 128  # a sum whose terms vary with the range is cut into so many
 _FEW = 32  # terms that are simply added up
-_WHOLE = ("floor", "ceil", "factorial", "binomial", "sauer")
-_ROUGH = ("floor", "ceil", "sauer", "binom_le", "binom_ge", *FOLDS)
-_KEEP_WHOLE = ("+", "*", "neg", "abs", "min", "max")
 
 
 class Enclosure:
@@ -35,8 +47,9 @@ class Enclosure:
     Span(low=5, high=15)
     """
 
-    def __init__(self, effort: Effort) -> None:
-        self.effort = effort
+    def __init__(self, effort: Effort, reals: frozenset[str] = frozenset()) -> None:
+        """Every variable that is not among `reals` is an integer."""
+        self.effort, self.reals = effort, reals
         self._constants: dict[tuple[Term, int], Value] = {}
         self._ranges: Ranges = {}  # the latest, and the spans of terms on it
         self._spans: dict[tuple[App, bool], Span] = {}
@@ -44,12 +57,29 @@ class Enclosure:
 
     def constant(self, term: Term) -> Value:
         if (key := (term, ctx.prec)) not in self._constants:
-            found = value(term, {}, self.effort, bits=ctx.prec)
+            try:
+                found = value(term, {}, self.effort, bits=ctx.prec)
+            except Undefined as problem:  # the term may be an auxiliary one, or may not be reached
+                raise NoValue(str(problem)) from None
             self._constants[key] = to_fmpq(found) if isinstance(found, Fraction) else found
         return self._constants[key]
 
+    def has_no_value(self, term: Term, ranges: Ranges) -> bool:
+        """Whether a part that evaluation always reaches is shown to be undefined throughout."""
+        if not isinstance(term, App):
+            return False
+        try:
+            if not term.free:
+                return is_undefined(term, {}, self.effort)
+            reached = term.args if term.op in REGISTRY else term.args[2:] if term.op in FOLDS else ()
+            if any(self.has_no_value(part, ranges) for part in reached):
+                return True
+            return any(all(self._truth(part, ranges) for part in gap) for gap in _gaps(term))
+        except Undecided:
+            return False
+
     def span(self, term: Term, ranges: Ranges, sharp: bool = False) -> Span:
-        """Raise Undefined if the term has a value nowhere, and Undecided unless it has one everywhere.
+        """Raise Undecided unless the term has a value everywhere.
 
         If `sharp`, there is one finite range, and Taylor's theorem is tried where parts may cancel.
         """
@@ -68,40 +98,46 @@ class Enclosure:
     def _application(self, term: App, ranges: Ranges, sharp: bool) -> Span:
         if term.op in FOLDS:
             return self._fold(term, ranges)
-        if term.op not in IMAGES:
+        if term.op not in REGISTRY:
             raise Undecided("a class is measured only at one point at a time")
         parts = [self.span(arg, ranges, sharp) for arg in term.args]
-        for k in COUNTS.get(term.op, ()):
-            self._demand_whole(term.args[k], ranges)
-        if term.op == "^" and parts[0].high < 0 and parts[1].exact is None:
-            self._demand_whole(term.args[1], ranges)
-            size = IMAGES["^"](-parts[0], parts[1])
-            return size.hull(-size)
-        found = IMAGES[term.op](*parts)
+        for gap in _gaps(term):
+            if all(self._truth(part, ranges, sharp) is not False for part in gap):
+                raise Undecided("a term may have no value")
+        found = REGISTRY[term.op].enclosure(*parts)
         if sharp and sum(bool(variables(arg)) for arg in term.args) > 1:
             ((name, ends),) = ranges.items()
-            found = found.meet(taylor.enclose(term, name, _int(ends.low), _int(ends.high), self.constant))
+            found = found.meet(taylor.enclose(term, name, ends, self.constant))
         return found
+
+    def _truth(self, comparison: Cmp, ranges: Ranges, sharp: bool = False) -> bool | None:
+        """Of a comparison in a gap, throughout the ranges; None if it may vary."""
+        match comparison:
+            case Cmp("!=", App("floor", (rounded,)), x) if rounded == x and self._whole(x, ranges):
+                return False
+        left, right = (self.span(side, ranges, sharp) for side in (comparison.left, comparison.right))
+        signs = left.signs if right.exact == 0 else (left - right).signs
+        wanted = SIGNS[comparison.op]
+        return False if signs.isdisjoint(wanted) else True if signs.issubset(wanted) else None
 
     def _demand_whole(self, term: Term, ranges: Ranges) -> None:
         if not self._whole(term, ranges):
             raise Undecided("a count may not be an integer")
 
     def _whole(self, term: Term, ranges: Ranges) -> bool:
-        if isinstance(term, Var):
+        if isinstance(term, Var) and term.name not in self.reals:
             return True
-        if isinstance(term, App):
-            if term.op in _WHOLE:
-                return True
-            closed = term.op in _KEEP_WHOLE or (term.op == "^" and self.span(term.args[1], ranges).low >= 0)
-            if closed and all(self._whole(arg, ranges) for arg in term.args):
+        if isinstance(term, App) and term.op in REGISTRY:
+            integer = REGISTRY[term.op].integer
+            closed = integer == "on integers" or (term.op == "^" and self.span(term.args[1], ranges).low >= 0)
+            if integer == "always" or (closed and all(self._whole(arg, ranges) for arg in term.args)):
                 return True
         return (x := self.span(term, ranges).exact) is not None and x.q == 1
 
     def _fold(self, term: App, ranges: Ranges) -> Span:
         """The terms that every choice of limits includes, and then those that only some do."""
         body, index, *limits = fold_parts(term)
-        first, last = (integers(self.span(limit, ranges)) for limit in limits)
+        first, last = (self.span(limit, ranges).integers() for limit in limits)
         for limit in limits:
             self._demand_whole(limit, ranges)
         if not variables(body) <= {index} and all(x.exact is not None for x in ranges.values()):
@@ -118,21 +154,18 @@ class Enclosure:
                 return each * counts
             if low == high:
                 return each
-            size = IMAGES["^"](abs(each), counts.max(point(1)))
+            size = power_enclosure(abs(each), counts.max(point(1)))
             return size if each.low >= 0 else size.hull(-size)
 
-        try:
-            if not (finite(first.high) and finite(last.low) and first.high <= last.low):
-                return run(first.low, last.high, optional=True)
-            start, end = _int(first.high), _int(last.low)
-            parts = [run(first.low, fmpq(start - 1), True), run(fmpq(end + 1), last.high, True)]
-            if variables(body) <= {index}:
-                parts += [self._block(term, *block) for block in _aligned(start, end + 1)]
-            else:
-                cuts = sorted({start + (end + 1 - start) * k // _BLOCKS for k in range(_BLOCKS + 1)})
-                parts += [run(fmpq(low), fmpq(high - 1), False) for low, high in pairwise(cuts)]
-        except Undefined as problem:  # the term at fault may not be reached
-            raise Undecided(str(problem)) from None
+        if not (finite(first.high) and finite(last.low) and first.high <= last.low):
+            return run(first.low, last.high, optional=True)
+        start, end = _int(first.high), _int(last.low)
+        parts = [run(first.low, fmpq(start - 1), True), run(fmpq(end + 1), last.high, True)]
+        if variables(body) <= {index}:
+            parts += [self._block(term, *block) for block in _aligned(start, end + 1)]
+        else:
+            cuts = sorted({start + (end + 1 - start) * k // _BLOCKS for k in range(_BLOCKS + 1)})
+            parts += [run(fmpq(low), fmpq(high - 1), False) for low, high in pairwise(cuts)]
         return _combined(term, parts)
 
     def _block(self, fold: App, first: int, length: int) -> Span:
@@ -149,10 +182,21 @@ class Enclosure:
         with suppress(Undecided):
             each = self.span(body, {index: between(fmpq(first), fmpq(last))})
             if each.exact is not None:
-                return IMAGES["*" if fold.op == "sum" else "^"](each, point(length))
+                return each * point(length) if fold.op == "sum" else power_enclosure(each, point(length))
         if (most := taylor.fold_block(fold, first + half, half - 1, self.constant)) is not None:
             return _combined(fold, [self._block(fold, first, 1), most])
         return _combined(fold, [self._block(fold, k, half) for k in (first, first + half)])
+
+
+@lru_cache(maxsize=4096)
+def _gaps(term: App) -> tuple[tuple[Cmp, ...], ...]:
+    """Where the outermost function has no value: where all the comparisons of one of these hold."""
+    if term.op not in REGISTRY:
+        return ()
+    values = dict(zip(REGISTRY[term.op].parameters, term.args, strict=False))
+    return tuple(
+        tuple(substitute(part, values) for part in gap.comparisons) for gap in formulas.gaps(term.op)
+    )
 
 
 @lru_cache(maxsize=4096)
@@ -165,7 +209,7 @@ def _may_cancel(term: Term) -> bool:
 
 
 def _may_be_smooth(term: Term) -> bool:
-    return not any(isinstance(t, App) and t.free and t.op in _ROUGH for t in subterms(term))
+    return not any(isinstance(t, App) and t.free and not taylor.knows(t.op) for t in subterms(term))
 
 
 def _int(x: Value) -> int:

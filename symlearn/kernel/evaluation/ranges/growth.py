@@ -12,17 +12,18 @@ from operator import mul
 
 from flint import arb, fmpq
 
-from symlearn.kernel.checks.least.enclosure import Enclosure
-from symlearn.kernel.checks.least.images import IMAGES
-from symlearn.kernel.checks.least.spans import INFINITY, NATURAL, REALS, UNIT, Span, between, point
-from symlearn.kernel.errors import Undecided, Undefined
-from symlearn.kernel.language.terms import FOLDS, App, Num, Term, Var, add, app, sub, substitute, variables
+from symlearn.kernel.errors import Undecided
+from symlearn.kernel.evaluation import formulas
+from symlearn.kernel.evaluation.ranges.enclosure import Enclosure
+from symlearn.kernel.functions.registry import REGISTRY
+from symlearn.kernel.language.terms import App, Num, Term, Var, add, app, sub, substitute, variables
 from symlearn.kernel.language.terms import mul as product
-from symlearn.kernel.numbers.arithmetic import ONE, ZERO
+from symlearn.kernel.numbers.arithmetic import ONE, TWO, ZERO
+from symlearn.kernel.numbers.spans import INFINITY, NATURAL, REALS, UNIT, Span, between, point
 
 START = 16  # from here on, ln(ln(n))/ln(n) falls
 _SHORT = 128
-_FAST = ("exp", "factorial", "binomial", "sauer", "binom_le", "binom_ge")
+_FAST = ("exp", "factorial", "binomial", "sauer", "binom_le", "binom_ge", "gamma", "erfc")
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,9 @@ class Order:
         return Order(self.factor * other.factor, self.power + other.power, self.log_power + other.log_power)
 
     def __pow__(self, k: fmpq) -> "Order":
-        return Order(IMAGES["^"](self.factor, point(k)), self.power * k, self.log_power * k)
+        if k.q != 1 and -1 in self.factor.signs:
+            raise Undecided("the base of a power may be negative")
+        return Order(REGISTRY["^"].enclosure(self.factor, point(k)), self.power * k, self.log_power * k)
 
 
 def _fast(term: Term) -> bool:
@@ -54,8 +57,14 @@ def _fast(term: Term) -> bool:
     return term.op in ("+", "neg", "*", "/", "^", "sqrt") and any(map(_fast, term.args))
 
 
+def _is_negated(term: Term) -> bool:
+    return (
+        isinstance(term, App) and (term.op == "neg" or (term.op in ("*", "/") and _is_negated(term.args[0])))
+    ) or (isinstance(term, Num) and term.value < 0)
+
+
 def _written_out(term: Term) -> Term:
-    """With short sums and products spelt out, and binomial(x, 0) as 1."""
+    """With short sums and products spelt out, binomial(x, 0) as 1, and Gaussian tails by erfc."""
     match term if variables(term) else None:
         case App("sum" | "prod" as op, (body, Var(index), Num(first), Num(last))) if (
             0 <= last - first < _SHORT
@@ -64,7 +73,12 @@ def _written_out(term: Term) -> Term:
             return _written_out((add if op == "sum" else product)(*parts))
         case App("binomial", (_, Num(0))):
             return Num(Fraction(1))
-        case App(op, args) if op not in FOLDS:
+        case App("erf" | "Phi" as op, args):
+            function = REGISTRY[op]
+            return _written_out(substitute(formulas.term(function.cases[0].value), {"x": args[0]}))
+        case App("erfc", (App("/", (App("neg", (x,)), scale)),)) if not _is_negated(x):
+            return sub(2, app("erfc", app("/", _written_out(x), scale)))
+        case App(op, args) if op in REGISTRY:
             return App(op, tuple(map(_written_out, args)))
     return term
 
@@ -77,7 +91,7 @@ class Growth:
     frozenset({-1})
     """
 
-    def __init__(self, enclosure: Enclosure, name: str, first: int) -> None:
+    def __init__(self, enclosure: Enclosure, name: str, first: fmpq | int) -> None:
         self.enclosure, self.first = enclosure, fmpq(first)
         self.ranges = {name: between(self.first, INFINITY)}
         self.lemmas: set[str] = set()
@@ -89,9 +103,9 @@ class Growth:
         found = REALS.signs
         if self.first >= START:
             left, right = _written_out(left), _written_out(right)
-            with suppress(Undecided, Undefined):
+            with suppress(Undecided):
                 found &= self.order(sub(left, right)).factor.signs
-            with suppress(Undecided, Undefined):
+            with suppress(Undecided):
                 found &= self.total(self.log(left), -self.log(right)).factor.signs
         return found
 
@@ -110,7 +124,7 @@ class Growth:
         """A sum, maximum or minimum, on the largest of the scales."""
         a, b = max(part.scale for part in parts)
         spans = (self.span(Order(part.factor, part.power - a, part.log_power - b)) for part in parts)
-        return Order(IMAGES[op](*spans), a, b)
+        return Order(REGISTRY[op].enclosure(*spans), a, b)
 
     def total(self, *parts: Order) -> Order:
         return self.joined("+", [part for part in parts if part.factor.exact != 0] or [parts[0]])
@@ -123,10 +137,10 @@ class Growth:
     def _order(self, term: Term) -> Order:
         if isinstance(term, App) and _fast(term) and term.op not in ("+", "neg"):
             found = self.enclosure.span(term, self.ranges)
-            with suppress(Undecided, Undefined):
+            with suppress(Undecided):
                 found = found.meet(self.span(self.log(term)).exp())
             if term.op in ("binom_le", "binom_ge"):  # the two tails add up to at least 1
-                with suppress(Undecided, Undefined):
+                with suppress(Undecided):
                     other = app("binom_ge" if term.op == "binom_le" else "binom_le", *term.args)
                     found = found.meet(point(1) - self.span(self.log(other)).exp() + NATURAL)
             return Order(found)
@@ -161,8 +175,10 @@ class Growth:
                 return self.log(x) * self.log(base) ** -ONE
             case App("floor" | "ceil" as op, (x,)) if order(x).scale > (ZERO, ZERO):
                 return self.total(order(x), Order(UNIT if op == "ceil" else -UNIT))
-            case App(op, parts) if op in ("floor", "ceil", "tanh", "kl", "entropy"):
-                return Order(IMAGES[op](*(self.span(order(x)) for x in parts)))
+            case App("lambertw", (x,)) if self.span(order(x)).low >= 3:  # ln(x)/2 <= W(x) <= ln(x) from e on
+                return self.log(x) * Order(between(ONE / 2, ONE))
+            case App(op, parts) if op in REGISTRY and op != "^" and not _fast(term):
+                return Order(REGISTRY[op].enclosure(*(self.span(order(x)) for x in parts)))
         return Order(self.enclosure.span(term, self.ranges))
 
     def log(self, term: Term) -> Order:
@@ -170,7 +186,7 @@ class Growth:
         if term not in self._logs:
             self._logs[term] = None
             for method in (self._log_by_parts, self._log_of_order):
-                with suppress(Undecided, Undefined):
+                with suppress(Undecided):
                     self._logs[term] = self._logs[term] or method(term)
         if (found := self._logs[term]) is None:
             raise Undecided("a term may be negative")
@@ -178,7 +194,8 @@ class Growth:
 
     def _log_of_order(self, term: Term) -> Order:
         x, log = self._direct(term), arb(self.first).log()
-        x.factor.require({0, 1}, "a term may be negative")
+        if -1 in x.factor.signs:
+            raise Undecided("a term may be negative")
         if not (x.power or x.log_power):
             return Order(x.factor.ln())
         loglog = between(ZERO, log.log() / log) * point(x.log_power)
@@ -201,6 +218,10 @@ class Growth:
                 return self._log_of_sum(parts)
             case App("factorial", (x,)) if self.span(order(x)).low >= 1:  # (x/e)^x <= x! <= x^x
                 return order(x) * self.total(log(x), Order(-UNIT))
+            case App("gamma", (x,)) if self.span(order(x)).low >= 2:  # the same bounds hold between integers
+                return order(sub(x, 1)) * self.total(log(sub(x, 1)), Order(-UNIT))
+            case App("erfc", (x,)) if self.span(order(x)).low >= 1:  # exp(-2*x^2) <= erfc(x) <= exp(-x^2)
+                return order(x) * order(x) * Order(between(-TWO, -ONE))
             case App("binomial" | "sauer", (x, k)):  # (x/k)^k <= both <= (e*x/k)^k, for 1 <= k <= x
                 ratio = log(app("/", x, k))
                 if self.span(order(k)).low >= 1 and ratio.factor.low >= 0:
@@ -210,7 +231,7 @@ class Growth:
                 p, share = self.span(order(chance)), self.span(order(t) * order(x) ** -ONE)
                 p, share = (p, share) if op == "binom_le" else (point(1) - p, point(1) - share)
                 if share.high < p.low:
-                    rate = IMAGES["kl"](point(share.high).max(point(0)), point(p.low))
+                    rate = REGISTRY["kl"].enclosure(point(share.high).max(point(0)), point(p.low))
                     self.lemmas.add("tail-divergence")
                     return order(x) * Order(-Span(rate.low, INFINITY))
         raise Undecided("no rule gives the logarithm")

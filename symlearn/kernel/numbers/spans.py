@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import reduce
 
 from flint import arb, fmpq
 
-from symlearn.kernel.errors import Undecided, Undefined
+from symlearn.kernel.errors import Undecided
 from symlearn.kernel.numbers import arithmetic as real
 from symlearn.kernel.numbers.arithmetic import ONE, ZERO, Value
 
@@ -17,6 +18,10 @@ INFINITY = arb("inf")
 
 def finite(x: Value) -> bool:
     return isinstance(x, fmpq) or x.is_finite()
+
+
+def _is_whole(x: Value) -> bool:
+    return isinstance(x, fmpq) and x.q == 1
 
 
 def _down(x: Value) -> Value:
@@ -81,17 +86,13 @@ class Span:
         )
 
     def __truediv__(self, other: Span) -> Span:
-        other.require({-1, 1}, "division by zero")
+        if 0 in other.signs:
+            raise Undecided("a divisor may be zero")
         low, high = (1 / x if finite(x) else ZERO for x in (other.high, other.low))
         return self * between(low, high)
 
     def __abs__(self) -> Span:
         return between(_greater(ZERO, _greater(self.low, -self.high)), _greater(self.high, -self.low))
-
-    def require(self, signs: set[int], problem: str) -> None:
-        """Raise Undefined if no value has one of the signs, and Undecided if some may not."""
-        if not self.signs <= signs:
-            raise (Undecided if self.signs & signs else Undefined)(problem)
 
     def meet(self, other: Span) -> Span:
         return between(_greater(self.low, other.low), _lesser(self.high, other.high))
@@ -105,6 +106,26 @@ class Span:
     def rising(self, function: Callable[[Value], Value], within: Span | None = None) -> Span:
         """The image under a function that never falls, and whose values lie `within`."""
         return monotone(function, [self], within or REALS)
+
+    def floor(self) -> Span:
+        def rounded(end: Value) -> Value:
+            with suppress(Undecided):
+                return real.floor(end)
+            return arb(end).floor()
+
+        return self.rising(rounded)
+
+    def ceil(self) -> Span:
+        return -(-self).floor()
+
+    def integers(self) -> Span:
+        """The least span with the same integers. Its ends cross if there are none."""
+        return (
+            self if _is_whole(self.low) and _is_whole(self.high) else Span(self.ceil().low, self.floor().high)
+        )
+
+    def naturals(self) -> Span:
+        return (self if self.low >= 0 else self.meet(NATURAL)).integers()
 
     def exp(self) -> Span:
         return self.rising(lambda x: ONE if x == 0 else arb(x).exp(), NATURAL)
@@ -124,7 +145,7 @@ def point(x: Value | int) -> Span:
 
 
 def monotone(function: Callable[..., Value], arguments: list[Span], within: Span) -> Span:
-    """The image under a function that never falls in any argument. `within` serves where it overflows."""
+    """The image under a function that never falls in any argument. `within` serves at a corner that fails."""
 
     def at(corner: list[Value]) -> Value:
         try:
@@ -139,3 +160,4 @@ def monotone(function: Callable[..., Value], arguments: list[Span], within: Span
 
 
 REALS, NATURAL, UNIT = Span(-INFINITY, INFINITY), Span(ZERO, INFINITY), Span(ZERO, ONE)
+FROM_ONE, SIGNED_UNIT = Span(ONE, INFINITY), Span(-ONE, ONE)
