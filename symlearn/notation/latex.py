@@ -9,6 +9,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from itertools import pairwise
 
+from symlearn.kernel.evaluation.matrices import MEASURES
+from symlearn.kernel.functions.registry import CALLED, REGISTRY
 from symlearn.kernel.language.printer import trusted_text
 from symlearn.kernel.language.sorts import is_infinite
 from symlearn.kernel.language.terms import (
@@ -54,8 +56,6 @@ SYMBOLS |= {"→": r"\to", "∞": r"\infty", "∈": r"\in", "±": r"\pm", "²": 
 _SPECIAL = re.compile(f"([{re.escape(''.join(SYMBOLS))}])")
 
 _SHAPES = {
-    "e": "e",
-    "pi": r"\pi",
     "oo": r"\infty",
     "origin": "0",
     "dot": r"\left\langle #0, #1\right\rangle",
@@ -64,17 +64,10 @@ _SHAPES = {
     "grad": r"\nabla #0\left(#1\right)",
     "E": r"\mathbb{E}\left[#0\right]",
     "Var": r"\operatorname{Var}\left[#0\right]",
-    "sqrt": r"\sqrt{#0}",
-    "abs": r"\left|#0\right|",
-    "floor": r"\left\lfloor #0\right\rfloor",
-    "ceil": r"\left\lceil #0\right\rceil",
-    "binomial": r"\binom{#0}{#1}",
-    "log": r"\log_{#1}\left(#0\right)",
-    "binom_ge": r"\Pr\left[\mathrm{Bin}\left(#0, #1\right) \ge #2\right]",
-    "binom_le": r"\Pr\left[\mathrm{Bin}\left(#0, #1\right) \le #2\right]",
+    "vc": r"\operatorname{VC}\left(#0\right)",
+    "littlestone": r"\operatorname{Ldim}\left(#0\right)",
 }
-_OPERATORS = {name: rf"\{name}" for name in ("exp", "ln", "sinh", "cosh", "tanh", "min", "max")}
-_OPERATORS |= {"log2": r"\log_2", "vc": r"\operatorname{VC}", "littlestone": r"\operatorname{Ldim}"}
+_CLOSED = (r"\left", r"\binom")  # a shape that starts so needs no brackets under a power
 
 
 def words(text: str, font: str = "text") -> str:
@@ -276,9 +269,11 @@ def _show(node: Term | Formula) -> tuple[str, int]:
             stem = f"{{{latex(head)}}}" if "_" in latex(head) else latex(head)
             return f"{stem}_{{{', '.join(map(latex, indices))}}}" if indices else stem, _ATOM
     args = [latex(arg) for arg in node.args]
-    if node.op in _SHAPES:
-        shown = re.sub(r"#(\d)", lambda place: args[int(place[1])], _SHAPES[node.op])
-        return shown, _POWER if node.op in ("sqrt", "log", "binom_ge", "binom_le") else _ATOM
+    if shape := REGISTRY[node.op].latex if node.op in REGISTRY else _SHAPES.get(node.op):
+        places = {"*": ", ".join(args), **{str(k): arg for k, arg in enumerate(args)}}
+        shown = re.sub(r"#([\d*])", lambda place: places[place[1]], shape)
+        is_function = node.op in CALLED or node.op in MEASURES
+        return shown, _POWER if is_function and not shape.startswith(_CLOSED) else _ATOM
     if not args:
         return words(node.op.removeprefix(CLASS_PREFIX)), _ATOM
-    return _OPERATORS.get(node.op, rf"\operatorname{{{node.op}}}") + _bracketed(", ".join(args)), _POWER
+    return rf"\operatorname{{{node.op}}}" + _bracketed(", ".join(args)), _POWER

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import Literal, TypeVar
+from typing import Literal, NamedTuple, TypeVar
 
 from flint import arb
 
@@ -12,9 +12,10 @@ from symlearn.kernel.checks.reals import read_real, real_json
 from symlearn.kernel.checks.restrictions import replay
 from symlearn.kernel.errors import InputError, Undecided, Undefined, excerpt
 from symlearn.kernel.evaluation.evaluate import FULL, Effort, Point, admissible, holds, value
-from symlearn.kernel.evaluation.matrices import MEASURES, Matrix, matrix
+from symlearn.kernel.evaluation.matrices import Matrix, matrix
 from symlearn.kernel.evidence import Checker, Json, Verified, demand, field, items, typed
-from symlearn.kernel.language.claims import Claim, read_claim
+from symlearn.kernel.functions.registry import REGISTRY
+from symlearn.kernel.language.claims import Claim, read_scalar_claim
 from symlearn.kernel.language.parser import Scope, parse_term
 from symlearn.kernel.language.printer import text
 from symlearn.kernel.language.terms import (
@@ -40,6 +41,24 @@ T = TypeVar("T")
 _ROUGH = 2  # how many precisions are tried before exact ties are looked for
 
 
+class _Placing(NamedTuple):
+    """Puts terms for variables. With `pin`, it also makes exact the parts that are plainly rational."""
+
+    values: Mapping[str, Term]
+    pin: bool
+
+    def term(self, term: Term) -> Term:
+        placed = substitute(term, self.values)
+        return _pinned(placed) if self.pin else placed
+
+    def formula(self, formula: Formula) -> Formula:
+        def against_zero(part: Cmp) -> Cmp:
+            difference = sub(part.left, part.right)
+            return Cmp(part.op, _pinned(difference) if self.pin else difference, ZERO)
+
+        return map_comparisons(substitute(formula, self.values), against_zero)
+
+
 @dataclass(frozen=True)
 class Instance:
     """Evaluation at one point, which also sees ties between transcendental numbers.
@@ -53,11 +72,11 @@ class Instance:
     effort: Effort = FULL
 
     def holds(self, formula: Formula) -> bool:
-        return self._evaluate(lambda put, *where: holds(_sides(formula, put), *where))
+        return self._evaluate(lambda put, point, effort: holds(put.formula(formula), point, effort))
 
     def value(self, term: Term, bits: int = 60) -> Fraction | arb:
-        def run(put: Callable[[Term], Term], point: Point, effort: Effort) -> Fraction | arb:
-            found = value(put(term), point, effort, bits)
+        def run(put: _Placing, point: Point, effort: Effort) -> Fraction | arb:
+            found = value(put.term(term), point, effort, bits)
             if isinstance(found, arb) and found.rel_accuracy_bits() < bits and effort is not self.effort:
                 raise Undecided("the ball is too wide")
             return found
@@ -68,31 +87,28 @@ class Instance:
         for x in self.point.values():
             if isinstance(x, App):
                 self.value(x, bits=0)  # it must be a number, even if the claim never reaches it
-        given = claim.given
         try:
-            if not self._evaluate(lambda put, *where: admissible([_sides(g, put) for g in given], *where)):
+            if not self._evaluate(
+                lambda put, *where: admissible(list(map(put.formula, claim.given)), *where)
+            ):
                 return "outside"
             return "holds" if self.holds(claim.show) else "refuted"
-        except Undefined:
+        except Undefined:  # the evaluator's verdict on the claim's own terms, whose domains are unchanged
             return "undefined"
 
-    def _evaluate(self, run: Callable[[Callable[[Term], Term], Point, Effort], T]) -> T:
+    def _evaluate(self, run: Callable[[_Placing, Point, Effort], T]) -> T:
         terms = {name: x for name, x in self.point.items() if isinstance(x, App)}
         numbers = {name: Num(x) for name, x in self.point.items() if isinstance(x, Fraction)}
         rest = {name: x for name, x in self.point.items() if not isinstance(x, App)}
         with suppress(Undecided):
             rough = replace(self.effort, precisions=self.effort.precisions[:_ROUGH])
-            return run(lambda term: substitute(term, terms), rest, rough)
-        return run(lambda term: _pinned(substitute(term, {**terms, **numbers})), rest, self.effort)
-
-
-def _sides(formula: Formula, put: Callable[[Term], Term]) -> Formula:
-    return map_comparisons(formula, lambda part: Cmp(part.op, put(sub(part.left, part.right)), ZERO))
+            return run(_Placing(terms, pin=False), rest, rough)
+        return run(_Placing({**terms, **numbers}, pin=True), rest, self.effort)
 
 
 def _pinned(term: Term) -> Term:
     """Write each part whose normal form is a rational c as 0*part + c: as defined as before, and exact."""
-    if not isinstance(term, App) or term.op in MEASURES:
+    if not isinstance(term, App) or not (term.op in REGISTRY or term.op in FOLDS):
         return term
     inner = term if term.op in FOLDS else App(term.op, tuple(map(_pinned, term.args)))
     with suppress(Undecided):
@@ -127,7 +143,7 @@ def _coordinate(claim: Claim, name: str, point: Json) -> Coordinate:
 
 def read_point(claim: Claim, certificate: Json) -> dict[str, Coordinate]:
     """
-    >>> read_point(read_claim({"real": ["x"], "show": "x > 1"}), {"point": {"x": "1/2"}})
+    >>> read_point(read_scalar_claim({"real": ["x"], "show": "x > 1"}), {"point": {"x": "1/2"}})
     {'x': Fraction(1, 2)}
     """
     written = field(certificate, "point", dict)
@@ -136,7 +152,7 @@ def read_point(claim: Claim, certificate: Json) -> dict[str, Coordinate]:
 
 
 def _check(certificate: Json) -> Verified:
-    claim = read_claim(field(certificate, "claim", dict))
+    claim = read_scalar_claim(field(certificate, "claim", dict))
     verdict = field(certificate, "verdict", str)
     if verdict not in ("refuted", "undefined"):
         raise InputError(f"{excerpt(verdict)} is not the verdict of a counterexample")

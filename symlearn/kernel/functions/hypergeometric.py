@@ -108,7 +108,8 @@ FUNCTIONS = (
         facts={
             "hypergeometric-tail": Lemma(
                 _SIZES,
-                "hypergeom_ge(N, K, n, k) == hypergeom_ge(N, K, n, k + 1) + binomial(K, k)*binomial(N - K, n - k)/binomial(N, n)",
+                "hypergeom_ge(N, K, n, k) == hypergeom_ge(N, K, n, k + 1)"
+                " + binomial(K, k)*binomial(N - K, n - k)/binomial(N, n)",
             ),
             "hypergeometric-moment": Lemma(
                 f"{_SIZES} and N >= 1 and x >= 1",

@@ -46,7 +46,7 @@ class Range(NamedTuple):
 
 
 class Symmetry(NamedTuple):
-    """Of a total function f of x. `mirrored` is f(-x). `turned` is f(x + pi/2), if 2*pi is a period."""
+    """Of an f(x) with a symmetric domain. They are f(-x), and f(x + pi/2) if 2*pi is a period."""
 
     mirrored: str
     turned: str | None

@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import cast
 
 from symlearn.kernel.errors import InputError, located, suggestion
+from symlearn.kernel.functions.registry import CALLED
 from symlearn.kernel.language.cursor import Cursor
 from symlearn.kernel.language.scope import CONSTANTS as CONSTANTS
 from symlearn.kernel.language.scope import Scope as Scope
@@ -51,10 +52,9 @@ MAX_SIZE = 200_000
 
 # The sorts of each function's arguments: n a number, c a finite class, f a class by name, p points.
 SIGNATURES = {
-    **dict.fromkeys(["exp", "ln", "log2", "sqrt", "abs", "floor", "ceil", "sinh", "cosh", "tanh"], "n"),
-    **dict.fromkeys(["factorial", "entropy", "cube"], "n"),
-    **dict.fromkeys(["log", "min", "max", "binomial", "sauer", "kl", "grid"], "nn"),
-    **dict.fromkeys(["binom_ge", "binom_le"], "nnn"),
+    **{name: "n" * function.arity for name, function in CALLED.items()},
+    "cube": "n",
+    "grid": "nn",
     **dict.fromkeys(["concepts", "points", "vc", "littlestone", "dual"], "c"),
     "restrict": "fp",
 }
@@ -367,7 +367,8 @@ class _Parser(Cursor):
             if self.scope.log_base is None:
                 raise self.fail(_BARE_LOG, token.start)
             args.append(self.scope.log_base)
-        if len(args) != len(sorts) and not (op in ("min", "max") and sorts != "v" and len(args) > 2):
+        variadic = op in CALLED and CALLED[op].variadic and sorts != "v"
+        if len(args) != len(sorts) and not (variadic and len(args) > len(sorts)):
             raise self.fail(f"{op} takes {len(sorts)} argument(s), not {len(args)}", token.start)
         return args
 

@@ -16,6 +16,7 @@ from flint import fmpq
 
 from symlearn.kernel.errors import NoValue, Undecided
 from symlearn.kernel.evaluation import formulas
+from symlearn.kernel.evaluation.matrices import MEASURES
 from symlearn.kernel.functions.registry import REGISTRY
 from symlearn.kernel.language.terms import (
     CLASS_PREFIX,
@@ -56,6 +57,7 @@ from symlearn.kernel.scalar.signs import Signs, closed_value
 
 Values = Mapping[str, Expr]
 _NONE: Values = {}
+_ON_CLASSES = (*MEASURES, "dual", "restrict", "grid", "cube")
 _EMPTY_BODY = "the body of a sum or product has no value"
 
 
@@ -125,6 +127,8 @@ class Context(Signs):
             summand = _valued(PLAIN.try_expr(body, {**values, index: inner}), _EMPTY_BODY)
             ends = _every(self.try_expr(limit, values) for limit in limits)
             return None if ends is None else self.try_apply(term.op, summand, inner, *ends)
+        if term.op not in REGISTRY and term.op not in _ON_CLASSES and not term.op.startswith(CLASS_PREFIX):
+            raise Undecided(f"{term.op} has no normal form among numbers")
         if (args := _every(self.try_expr(arg, values) for arg in term.args)) is None:
             return None
         if term.op in ("min", "max"):

@@ -8,7 +8,7 @@ from symlearn.kernel import evidence
 from symlearn.kernel.errors import InputError, Rejected, Undecided, Undefined, excerpt, located
 from symlearn.kernel.evaluation.evaluate import Effort, Restrictions
 from symlearn.kernel.evidence import Json, demand, items, typed
-from symlearn.kernel.language.claims import Claim, read_claim
+from symlearn.kernel.language.claims import Claim, read_scalar_claim
 from symlearn.kernel.language.families import check_names
 from symlearn.kernel.language.parser import Scope, parse_formula, parse_term
 from symlearn.kernel.scalar.algebra import Expr, together
@@ -53,7 +53,7 @@ class Replay:
 
 
 def replay(certificate: Json, tabulate: Tabulate) -> Replay:
-    claim = read_claim(evidence.field(certificate, "claim", dict))
+    claim = read_scalar_claim(evidence.field(certificate, "claim", dict))
     proof = Replay(claim)
     if "steps" not in certificate:
         tables, unchecked = tabulate(claim, items(certificate, "restrictions", dict))

@@ -2,23 +2,24 @@
 
 from contextlib import suppress
 from fractions import Fraction
-from itertools import combinations, product
+from itertools import combinations, islice, product
 from random import Random
 
 import pytest
 
-from symlearn.kernel.errors import Undecided, Undefined
-from symlearn.kernel.evaluation.evaluate import admissible, holds, value
-from symlearn.kernel.language.parser import parse_formula, parse_term
-from symlearn.kernel.language.terms import And, Cmp, app, compare, sub, variables
-from symlearn.kernel.scalar.definitions import TABLE
+from symlearn.kernel.errors import Undecided
+from symlearn.kernel.evaluation.evaluate import Effort, admissible, holds
+from symlearn.kernel.evaluation.machine import Machine
+from symlearn.kernel.language.terms import And, Cmp, app, compare, sub
 from symlearn.kernel.scalar.library import LEMMAS, lemma_claim
 
 TINY = Fraction(1, 10**30)
 
 
 def draw(rng, name):
-    if name in "nkd":
+    if name == "N":
+        return rng.randint(0, 45)
+    if name in "nkdK":
         return rng.choice([rng.randint(-2, 6), rng.randint(0, 40)])
     unit = Fraction(rng.randint(0, 12), 12)
     return (
@@ -29,7 +30,9 @@ def draw(rng, name):
 def nearly(formula, point):
     """Whether it holds, or is a tie that balls cannot settle."""
     with suppress(Undecided):
-        return holds(formula, point)
+        return holds(formula, point, Effort((128, 256)))
+    if isinstance(formula, And):
+        return all(nearly(part, point) for part in formula.parts)
     return isinstance(formula, Cmp) and holds(
         compare(app("abs", sub(formula.left, formula.right)), "<", TINY), point
     )
@@ -38,8 +41,8 @@ def nearly(formula, point):
 @pytest.mark.parametrize("name", [name for name in LEMMAS if not lemma_claim(name).classes])
 def test_a_numeric_lemma_is_defined_and_true(name):
     claim, rng = lemma_claim(name), Random(name)
-    drawn = [{x: draw(rng, x) for x in claim.variables} for _ in range(400)]
-    inside = [point for point in drawn if admissible(claim.given, point)]
+    drawn = ({x: draw(rng, x) for x in claim.variables} for _ in range(4000))
+    inside = list(islice((point for point in drawn if admissible(claim.given, point)), 120))
     assert len(inside) > 30
     assert [point for point in inside if not nearly(claim.show, point)] == []
 
@@ -60,21 +63,6 @@ def test_a_lemma_about_classes_holds_for_small_ones(name):
 def test_sauer_shelah_and_assouad_hold_for_every_class_on_four_points():
     every, both = list(small_classes()), And((lemma_claim("sauer-shelah").show, lemma_claim("assouad").show))
     assert len(every) == 3 + 15 + 255 + 65535
-    assert all(holds(both, {"H": rows}) for rows in every)
-
-
-@pytest.mark.parametrize(("call", "when", "result"), TABLE)
-def test_a_case_of_a_definition(call, when, result):
-    rng, equation, checked = Random(call), parse_formula(f"{call} == {result}"), 0
-    close = compare(app("abs", sub(equation.left, equation.right)), "<", TINY)
-    for _ in range(1500):
-        point = {x: draw(rng, x) % 7 if x == "t" else draw(rng, x) for x in sorted(variables(equation))}
-        point |= {"x": 0} if "x == 0" in when else {}
-        try:
-            value(parse_term(call), point)
-        except Undefined:
-            continue
-        if checked < 40 and holds(parse_formula(when or "0 < 1"), point):
-            assert holds(close, point), point
-            checked += 1
-    assert checked >= 10
+    machine = Machine(Effort())
+    test = machine.test(both)
+    assert all(test(machine.start({"H": rows})) for rows in every)

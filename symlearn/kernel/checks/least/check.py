@@ -9,7 +9,7 @@ from symlearn.kernel.checks.least.condition import Condition, Truth
 from symlearn.kernel.errors import InputError
 from symlearn.kernel.evaluation.evaluate import Effort
 from symlearn.kernel.evidence import Checker, Json, Verified, demand, field, items
-from symlearn.kernel.language.claims import Claim, read_claim
+from symlearn.kernel.language.claims import Claim, read_scalar_claim
 
 MAX_DIGITS = 1000
 MAX_RANGES = 1_000_000
@@ -53,14 +53,14 @@ def _met(run: Run) -> bool:
 def run_claim(claim: Claim, run: Run) -> Claim:
     """The claim that a proof of a true or false run must establish.
 
-    >>> run_claim(read_claim({"int": ["n"], "show": "n < 3"}), Run(3, None, "false")).sentence()
+    >>> run_claim(read_scalar_claim({"int": ["n"], "show": "n < 3"}), Run(3, None, "false")).sentence()
     'for all integer n with n >= 3: not (n < 3)'
     """
     name, show = claim.integers[0], claim.table["show"]
     given = [f"{name} >= {run.first}"]
     if run.last is not None:
         given.append(f"{name} <= {run.last}")
-    return read_claim({**claim.table, "given": given, "show": show if _met(run) else f"not ({show})"})
+    return read_scalar_claim({**claim.table, "given": given, "show": show if _met(run) else f"not ({show})"})
 
 
 def _bounded(table: Json, key: str) -> int:
@@ -86,7 +86,7 @@ def _statement(claim: Claim, start: int, found: Summary) -> str:
 
 
 def _check(certificate: Json) -> Verified:
-    claim, start = read_claim(field(certificate, "claim", dict)), _bounded(certificate, "from")
+    claim, start = read_scalar_claim(field(certificate, "claim", dict)), _bounded(certificate, "from")
     tables, holes = restrictions.replay(claim, items(certificate, "restrictions", dict, required=False))
     condition, ranges = Condition(claim, Effort(restrictions=tables)), items(certificate, "ranges", dict)
     demand(len(ranges) <= MAX_RANGES, f"there are more than {MAX_RANGES:,} ranges")

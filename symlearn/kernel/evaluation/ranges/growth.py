@@ -13,7 +13,6 @@ from operator import mul
 from flint import arb, fmpq
 
 from symlearn.kernel.errors import Undecided
-from symlearn.kernel.evaluation import formulas
 from symlearn.kernel.evaluation.ranges.enclosure import Enclosure
 from symlearn.kernel.functions.registry import REGISTRY
 from symlearn.kernel.language.terms import App, Num, Term, Var, add, app, sub, substitute, variables
@@ -23,7 +22,7 @@ from symlearn.kernel.numbers.spans import INFINITY, NATURAL, REALS, UNIT, Span, 
 
 START = 16  # from here on, ln(ln(n))/ln(n) falls
 _SHORT = 128
-_FAST = ("exp", "factorial", "binomial", "sauer", "binom_le", "binom_ge", "gamma", "erfc")
+_FAST = ("exp", "factorial", "binomial", "sauer", "binom_le", "binom_ge", "gamma", "erfc", "Phi")
 
 
 @dataclass(frozen=True)
@@ -57,14 +56,8 @@ def _fast(term: Term) -> bool:
     return term.op in ("+", "neg", "*", "/", "^", "sqrt") and any(map(_fast, term.args))
 
 
-def _is_negated(term: Term) -> bool:
-    return (
-        isinstance(term, App) and (term.op == "neg" or (term.op in ("*", "/") and _is_negated(term.args[0])))
-    ) or (isinstance(term, Num) and term.value < 0)
-
-
 def _written_out(term: Term) -> Term:
-    """With short sums and products spelt out, binomial(x, 0) as 1, and Gaussian tails by erfc."""
+    """With short sums and products spelt out, and binomial(x, 0) as 1."""
     match term if variables(term) else None:
         case App("sum" | "prod" as op, (body, Var(index), Num(first), Num(last))) if (
             0 <= last - first < _SHORT
@@ -73,11 +66,6 @@ def _written_out(term: Term) -> Term:
             return _written_out((add if op == "sum" else product)(*parts))
         case App("binomial", (_, Num(0))):
             return Num(Fraction(1))
-        case App("erf" | "Phi" as op, args):
-            function = REGISTRY[op]
-            return _written_out(substitute(formulas.term(function.cases[0].value), {"x": args[0]}))
-        case App("erfc", (App("/", (App("neg", (x,)), scale)),)) if not _is_negated(x):
-            return sub(2, app("erfc", app("/", _written_out(x), scale)))
         case App(op, args) if op in REGISTRY:
             return App(op, tuple(map(_written_out, args)))
     return term
@@ -178,7 +166,10 @@ class Growth:
             case App("lambertw", (x,)) if self.span(order(x)).low >= 3:  # ln(x)/2 <= W(x) <= ln(x) from e on
                 return self.log(x) * Order(between(ONE / 2, ONE))
             case App(op, parts) if op in REGISTRY and op != "^" and not _fast(term):
-                return Order(REGISTRY[op].enclosure(*(self.span(order(x)) for x in parts)))
+                found = self.enclosure.span(term, self.ranges)
+                with suppress(Undecided):
+                    found = found.meet(REGISTRY[op].enclosure(*(self.span(order(x)) for x in parts)))
+                return Order(found)
         return Order(self.enclosure.span(term, self.ranges))
 
     def log(self, term: Term) -> Order:
@@ -222,6 +213,8 @@ class Growth:
                 return order(sub(x, 1)) * self.total(log(sub(x, 1)), Order(-UNIT))
             case App("erfc", (x,)) if self.span(order(x)).low >= 1:  # exp(-2*x^2) <= erfc(x) <= exp(-x^2)
                 return order(x) * order(x) * Order(between(-TWO, -ONE))
+            case App("Phi", (x,)):
+                return log(app("/", app("erfc", app("/", app("neg", x), app("sqrt", 2))), 2))
             case App("binomial" | "sauer", (x, k)):  # (x/k)^k <= both <= (e*x/k)^k, for 1 <= k <= x
                 ratio = log(app("/", x, k))
                 if self.span(order(k)).low >= 1 and ratio.factor.low >= 0:

@@ -84,7 +84,7 @@ def _enclosure(f: _Series, ends: Span) -> Span:
 
 
 def enclose(term: App, name: str, ends: Span, constant: _Constant) -> Span:
-    """The values of the term while the variable lies in a bounded span; all the reals if it is not smooth there.
+    """The values of the term on a bounded span of the variable; all the reals if it is not smooth there.
 
     >>> from symlearn.kernel.language.parser import parse_term
     >>> from flint import fmpq

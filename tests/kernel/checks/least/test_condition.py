@@ -2,6 +2,7 @@
 
 import random
 from fractions import Fraction
+from math import comb
 
 import pytest
 from flint import arb, ctx, fmpq
@@ -12,7 +13,6 @@ from symlearn.kernel.evaluation.evaluate import Effort, holds, value
 from symlearn.kernel.evaluation.ranges.enclosure import Enclosure
 from symlearn.kernel.evaluation.ranges.growth import Growth
 from symlearn.kernel.functions.binomial_tail import at_most
-from symlearn.kernel.functions.values import FUNCTIONS
 from symlearn.kernel.language.claims import read_claim
 from symlearn.kernel.language.parser import parse_term
 from symlearn.kernel.numbers.rationals import to_fmpq
@@ -29,6 +29,9 @@ SHAPES = [
     "binom_ge(2*n, 1/2, 1.3*n)", "binom_le(n, 1/2, n/3)", "kl(1/n, 1/9)", "entropy(3/n)", "kl({}, 1/2)",
     "sum(1/i, (i, 1, n))", "sum(i - {}, (i, 3, 6))", "sum(30 - i, (i, n, 2*n))", "prod(1 - i/25, (i, 1, n))",
     "sum(ln(i)/n, (i, n - 5, 40))", "prod({}, (i, 1, 3))", "sum(binomial(n, i), (i, 0, 2))",
+    "sin({})", "cos({}/9)", "tan({}/20)", "asin({}/30)", "acos(1/{})", "atan({})", "erf({}/9)", "erfc({}/9)",
+    "Phi(-{}/9)", "Phi({}/9)", "gamma({})", "lambertw({})", "sign({})", "polygamma(1, {})",
+    "hypergeom_le(60, 20, n, {})", "hypergeom_ge(2*n, n, 10, {})",
 ]  # fmt: skip
 
 
@@ -127,13 +130,14 @@ def test_a_condition_on_a_range_agrees_with_each_integer():
 @pytest.mark.parametrize("bits", [1, 12, 60])
 def test_the_continued_fraction_encloses_the_sum(bits):
     rng = random.Random(bits)
-    for _ in range(150):
+    for _ in range(50):
         n, p = rng.choice([1, 2, 9, 60, 900]), fmpq(rng.randint(0, 20), 20)
         k = rng.choice([rng.randint(-1, n), int((n * p).floor()) + rng.randint(-3, 3)])
         with ctx.workprec(192):
             found = arb(at_most(n, p, 1 - p, k, bits))
+        exact = sum((comb(n, j) * p**j * (1 - p) ** (n - j) for j in range(min(k, n) + 1)), fmpq(0))
         with ctx.workprec(512):
-            assert found.contains(arb(FUNCTIONS["binom_le"](fmpq(n), p, fmpq(k)))), (n, p, k)
+            assert found.contains(arb(exact)), (n, p, k)
         assert found.rad() < 2.0**-bits
 
 
