@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from fractions import Fraction
+from itertools import islice
 from math import comb
 from random import Random
 
@@ -193,7 +194,7 @@ def test_an_enclosure_holds_the_values_and_is_tight_at_a_point(function):
 @pytest.mark.parametrize("name", [name for name, f in REGISTRY.items() if f.series])
 def test_a_series_holds_the_taylor_coefficients(name):
     function, compared = REGISTRY[name], 0
-    for args, scope, _ in defined_samples(function, 8):
+    for args, scope, _ in islice(defined_samples(function), 8):
         *fixed, x = scope.values()
         with suppress(Undecided):
             for radius in (fmpq(0), fmpq(1, 4096)):  # off centre, so that the ball matters
