@@ -1,7 +1,7 @@
 """Property proofs of the composition paper's statements about algorithms.
 
 Targets and adversaries are generated, and on the smallest domains every one is tried. Counts are recomputed
-point by point. Passing is evidence and no proof; the tests named `..._as_printed_is_false` are refutations.
+point by point. Passing is evidence and no proof.
 """
 
 from fractions import Fraction
@@ -15,12 +15,11 @@ from hypothesis import strategies as st
 
 import symlearn as sl
 from symlearn.learning import composition as cp
-from symlearn.learning.composition.consistency import Asked, Replay, Replayed
+from symlearn.learning.composition.consistency import Asked, Replayed
 from symlearn.learning.composition.figure2 import figure2
 from symlearn.learning.composition.regions import Inequality
-from symlearn.papers.composition.experiments import STATEMENTS
-from symlearn.papers.composition.trials import tightest
-from symlearn.papers.experiments import Experiment
+from symlearn.learning.machines import as_machine, replay
+from symlearn.papers.composition.figure2 import tightest
 
 LINE, PLANE = sl.thresholds(), sl.halfspaces(2)
 few = settings(max_examples=20)
@@ -125,14 +124,14 @@ def test_claim_2_needs_amplifying():
 
 @few
 @given(cases())
-def test_figure_1_and_claims_3_and_6(case):
+def test_figure_1_lemma_1_and_claim_3(case):
     found = case.run()
     hypotheses, t = found.arrangement.concepts, len(found.arrangement.concepts)
     labellings = sorted(tuple(h(x) for x in found.points) for h in hypotheses)
     assert labellings == sorted(map(tuple, sl.splittings(case.concepts, found.points).labels.tolist()))
     assert all(len(h.ones) <= sauer(len(h.concepts), case.dual_vc) for h in case.asked)
     assert case.cells(hypotheses) <= sauer(t, case.dual_vc)
-    assert t <= (2 * case.m * case.q) ** case.vc
+    assert t <= sauer(len(found.points), case.vc)
 
 
 @few
@@ -149,10 +148,10 @@ def test_claim_4(case):
 def test_claim_5_and_theorem_2_repaired(case, variant):
     found, m = case.run(variant), case.m
     # The proof: at each restart, the replay of at least one of the target's concepts grows longer.
-    points, potential = {}, 0
+    points, potential, machine = {}, 0, as_machine(case.learner)
     for step in (step for step in found.steps if step.partner):
         points |= dict.fromkeys([step.point, step.partner])
-        runs = [Replay(case.learner).fitted([(x, g(x)) for x in points]) for g in case.parts]
+        runs = [replay(machine, machine.start(), [(x, g(x)) for x in points]) for g in case.parts]
         assert potential < (potential := sum(run.counterexamples for run in runs)) <= m * (case.q - 1)
     assert len(found.points) <= 2 * m * (case.q - 1)
     p = (2 * m * case.q) ** (case.vc * case.dual_vc)
@@ -172,7 +171,7 @@ def test_claim_5_and_theorem_2_repaired_against_every_adversary():
             assert len(found.steps) <= sum(truth) + found.restarts
 
 
-def test_claim_5_as_printed_is_false():
+def test_claim_5_needs_a_routine_that_is_built_from_the_learner():
     def last(hypothesis):
         return next((x for x in range(8, -1, -1) if hypothesis(x) != (x >= 1)), None)
 
@@ -182,7 +181,7 @@ def test_claim_5_as_printed_is_false():
     assert cp.compose(LINE, 9, "x >= 1", oracle=last, variant="printed").quantities["points_as_printed"].holds
 
 
-def test_theorem_2_as_printed_is_false():
+def test_figure_2_can_ask_more_than_theorem_2_counts():
     learner = base(LINE, 3)
     runs = every_run(
         lambda oracle: figure2(oracle, ["x"], [Asked(cp.from_exact(learner))], "printed"), [1, 1, 0]
@@ -233,11 +232,3 @@ def test_theorem_5_has_a_class_of_dimension_d(m, d):
     coordinates = [[x[i] for x in points] + [0] * d for i in range(m)]
     padding = [[0] * len(points) + list(bits) for bits in product((0, 1), repeat=d)]
     assert sl.vc_dimension(sl.FiniteClass(coordinates + padding)).value == d
-
-
-@pytest.mark.parametrize(
-    "row", [row for row in STATEMENTS if isinstance(row, Experiment)], ids=lambda row: row.name
-)
-def test_the_audit(row):
-    trial = row.run()
-    assert trial.verdict == row.expect and trial.runs > 0, trial.detail

@@ -1,7 +1,7 @@
 """Property proofs for "Exploring Learnability Between Exact and PAC".
 
 Within an instance nothing is sampled: a probability is an exact fraction over all the oracle's replies.
-Instances are exhaustive in the audit's rows, and generated in the tests below them.
+Instances are generated here; the audit's experiments try all the small ones.
 """
 
 from fractions import Fraction
@@ -14,31 +14,9 @@ from hypothesis import strategies as st
 from symlearn import FiniteClass
 from symlearn.learning import pexact as px
 from symlearn.learning.pexact.boolean import monomial
-from symlearn.papers.experiments import Experiment
-from symlearn.papers.pexact.experiments import STATEMENTS
 from symlearn.testing.strategies import distributions
 
 deltas = st.fractions(Fraction(1, 1000), Fraction(999, 1000), max_denominator=1000)
-
-
-@pytest.mark.parametrize(
-    "row", [row for row in STATEMENTS if isinstance(row, Experiment)], ids=lambda row: row.name
-)
-def test_a_row_of_the_audit(row):
-    trial = row.run()
-    assert trial.verdict == row.expect and trial.runs > 0, trial.detail
-
-
-def test_every_numbered_statement_has_a_row():
-    numbered = {
-        "Definition 1",
-        "Definition 2",
-        "Example 1",
-        "Lemma 2",
-        *(f"Theorem {i}" for i in (1, *range(3, 10))),
-    }
-    assert numbered <= {row.statement for row in STATEMENTS}
-    assert len({row.name for row in STATEMENTS}) == len(STATEMENTS)
 
 
 @given(st.integers(0, 31), deltas)

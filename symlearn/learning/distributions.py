@@ -8,7 +8,7 @@ from fractions import Fraction
 from itertools import accumulate
 from math import lcm
 from random import Random
-from typing import Any, Generic, Protocol, TypeVar
+from typing import Generic, Protocol, TypeVar
 
 from symlearn.concepts.points import rational
 from symlearn.kernel.errors import InputError, excerpt, located
@@ -24,7 +24,7 @@ class Source(Protocol[P_co]):
     def draw(self, rng: Random) -> P_co: ...
 
 
-def proportion(value: Any, role: str, *, zero: bool = False, one: bool = False) -> Fraction:
+def proportion(value: object, role: str, *, zero: bool = False, one: bool = False) -> Fraction:
     """A parameter between 0 and 1, with the ends excluded unless named. A float means what it prints as.
 
     >>> proportion(0.1, "delta"), proportion("1/3", "epsilon")
@@ -55,7 +55,7 @@ class Distribution(Generic[P]):
     (Fraction(2, 3), 'H')
     """
 
-    def __init__(self, points: Iterable[P], weights: Iterable[Any] | None = None) -> None:
+    def __init__(self, points: Iterable[P], weights: Iterable[object] | None = None) -> None:
         self.points = tuple(points)
         if not self.points:
             raise InputError("a distribution needs at least one point")
@@ -81,7 +81,7 @@ class Distribution(Generic[P]):
         return Distribution((x for x, _ in kept), (Fraction(k, total) for _, k in kept)) if kept else None
 
 
-def _counts(weights: Iterable[Any], size: int) -> tuple[int, ...]:
+def _counts(weights: Iterable[object], size: int) -> tuple[int, ...]:
     with located("the weights"):
         exact = [rational(w) for w in weights]
     if len(exact) != size:

@@ -12,6 +12,7 @@ from typing import Any, Generic, Protocol, TypeVar
 
 from symlearn.kernel.errors import InputError, Undecided, excerpt
 from symlearn.learning.distributions import Distribution, Source, happens, proportion
+from symlearn.learning.parameters import MAX_EXAMPLES, Number, ceiling
 
 P = TypeVar("P")
 P_co = TypeVar("P_co", covariant=True)
@@ -127,7 +128,36 @@ class Examples(Generic[P]):
         return [self() for _ in range(count)]
 
 
-def noise_rate(eta: Any) -> Fraction:
+class SampledOracle:
+    """Equivalence queries answered from examples, by rejection: Angluin's way from Exact to PAC learning.
+
+    A counterexample has the induced distribution. Query i gets "yes" after ln(2^i/delta)/epsilon examples
+    without one, so with probability 1 - delta no hypothesis with an error of epsilon or more gets a "yes".
+
+    >>> oracle = SampledOracle(lambda: (7, True), "1/10", "1/10")
+    >>> oracle(lambda x: False), oracle(lambda x: True), oracle.examples
+    (7, None, 38)
+    """
+
+    def __init__(self, examples: ExampleOracle[Any], epsilon: Number, delta: Number) -> None:
+        self._draw = examples
+        self._epsilon, self._delta = proportion(epsilon, "epsilon"), proportion(delta, "delta")
+        self.queries = self.examples = 0
+
+    def __call__(self, hypothesis: Callable[[Any], object], /) -> Any:
+        self.queries += 1
+        patience = ceiling("(i*ln(2) - ln(d))/x", i=self.queries, x=self._epsilon, d=self._delta)
+        if patience > MAX_EXAMPLES:
+            raise InputError(f"epsilon is so small that a query takes more than {MAX_EXAMPLES:,} examples")
+        for _ in range(patience):
+            self.examples += 1
+            point, label = self._draw()
+            if bool(hypothesis(point)) != label:
+                return point
+        return None
+
+
+def noise_rate(eta: Number) -> Fraction:
     """
     >>> noise_rate("0.1")
     Fraction(1, 10)
@@ -153,7 +183,7 @@ class Malicious(Generic[P]):
     def __init__(
         self,
         clean: ExampleOracle[P],
-        eta: Any,
+        eta: Number,
         adversary: Adversary[P],
         rng: Random,
         domain: Container[P] | None = None,

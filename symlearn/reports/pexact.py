@@ -3,41 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from decimal import MAX_EMAX, MIN_EMIN, Context
-from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
 from symlearn.kernel.evidence import Json
 from symlearn.kernel.numbers.rationals import rational_text
+from symlearn.notation.numbers import number_text
+from symlearn.reports.tables import table
 
 if TYPE_CHECKING:
     from symlearn.learning.pexact import Analysis, Bounds, WorstCase
 
-    Transcript = Sequence[tuple[Any, Any]]
+    Transcript = Sequence[tuple[object, Any]]
 
 _WIDTH = 56  # of a cell of a table
 _ROWS = 40
-
-
-def decimal(number: Fraction, digits: int = 4) -> str:
-    """
-    >>> decimal(Fraction(1, 3)), decimal(Fraction(1, 2**5000))
-    ('0.3333', '7.080e-1506')
-    """
-    rounded = Context(prec=digits, Emin=MIN_EMIN, Emax=MAX_EMAX).divide(number.numerator, number.denominator)
-    return f"{rounded:g}"
-
-
-def number_text(number: Fraction) -> str:
-    """The fraction if it is short, with its decimal value.
-
-    >>> number_text(Fraction(169, 512)), number_text(Fraction(1, 3**99)), number_text(1 - Fraction(1, 3**99))
-    ('169/512 (0.3301)', 'about 5.821e-48', 'about 1 - 5.821e-48')
-    """
-    exact = rational_text(number)
-    if len(exact) <= 40:
-        return exact if number.denominator == 1 else f"{exact} ({decimal(number)})"
-    return f"about 1 - {decimal(1 - number)}" if 0 < 10_000 * (1 - number) < 1 else f"about {decimal(number)}"
 
 
 def bounds_text(bounds: Bounds) -> str:
@@ -53,29 +32,18 @@ def bounds_json(bounds: Bounds) -> Json:
     return {"lower": rational_text(bounds.lower), "upper": upper}
 
 
-def point_text(point: Any) -> str:
+def point_text(point: object) -> str:
     return "".join(map(str, point)) if isinstance(point, tuple) else str(point)
 
 
-def table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> Iterator[str]:
-    """Long cells and long tables are cut short; the JSON has them whole.
-
-    >>> print(*table(["a", "b"], [[100, 2]]), sep="\\n")
-    a    b
-    100  2
-    """
-    hidden = len(rows) - _ROWS
-    shown = rows if hidden <= 1 else [*rows[: _ROWS - 5], ["..."] * len(header), *rows[-5:]]
-    cells = [[str(cell) for cell in row] for row in [header, *shown]]
-    cells = [[cell if len(cell) <= _WIDTH else cell[: _WIDTH - 3] + "..." for cell in row] for row in cells]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    for row in cells:
-        yield "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip()
+def short_table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> list[str]:
+    """Long cells and long tables are cut short; the JSON has them whole."""
+    return table([header, *rows], most_rows=_ROWS, widest=_WIDTH)
 
 
-def transcript_lines(transcript: Transcript, show: Callable[[Any], str] = point_text) -> Iterator[str]:
+def transcript_lines(transcript: Transcript, show: Callable[[Any], str] = point_text) -> list[str]:
     rows = [(i, asked, "yes" if x is None else show(x)) for i, (asked, x) in enumerate(transcript, 1)]
-    return table(("query", "hypothesis", "reply"), rows)
+    return short_table(("query", "hypothesis", "reply"), rows)
 
 
 def transcript_json(transcript: Transcript) -> list[Json]:
@@ -93,7 +61,7 @@ def analysis_lines(analysis: Analysis) -> Iterator[str]:
     rows = [(str(count), number_text(chance)) for count, chance in analysis.queries.items()]
     if (rest := 1 - sum(analysis.queries.values()) - analysis.unknown) > 0:
         rows.append(("more", number_text(rest)))
-    yield from table(("queries", "probability"), rows)
+    yield from short_table(("queries", "probability"), rows)
     yield f"expected queries: {bounds_text(analysis.expected_queries)}"
 
 

@@ -1,22 +1,32 @@
 """A run of one of the composition paper's learners, as text."""
 
 from collections.abc import Iterator
-from decimal import Decimal
 from fractions import Fraction
 
-from symlearn.kernel.numbers.rationals import rational_text
-from symlearn.learning.composition.results import Run
+from symlearn.learning.composition.results import Quantity, Run
+from symlearn.notation.numbers import number_text
+from symlearn.reports.tables import table
 
 _NAMES = {"points": "|Q|", "hypotheses": "t", "points_as_printed": "|Q|", "queries_as_printed": "queries"}
 _LITERALS = 40  # a larger table is not written out as a formula
 
 
-def _number(value: object) -> str:
-    if isinstance(value, Fraction) and value.denominator > 1:
-        return f"{rational_text(value)} ({Decimal(value.numerator) / value.denominator:.3g})"
-    if isinstance(value, int | Fraction):
-        return f"{int(value):,}" if value < 10**15 else f"{Decimal(int(value)):.2e}"
-    return "unknown" if value is None else str(value)
+def _shown(value: int | Fraction | str | None) -> str:
+    if value is None:
+        return "unknown"
+    return value if isinstance(value, str) else number_text(value)
+
+
+def _against_bound(quantity: Quantity) -> str:
+    """Only a bound that the paper promises for this very run can be said to break."""
+    value, bound = _shown(quantity.value), _shown(quantity.bound)
+    if quantity.bound is None:
+        return value
+    if quantity.holds is not False:
+        return f"{value} {quantity.relation} {bound}  [{quantity.rule}]"
+    if quantity.caveat:
+        return f"{value} > {bound}  [{quantity.rule}; no contradiction, as {quantity.caveat}]"
+    return f"{value} BREAKS {quantity.relation} {bound}  [{quantity.rule}]"
 
 
 def run_lines(run: Run, trace: bool = False) -> Iterator[str]:
@@ -28,14 +38,13 @@ def run_lines(run: Run, trace: bool = False) -> Iterator[str]:
     if trace:
         yield from (f"{number:>5}  {step}" for number, step in enumerate(run.transcript, 1))
     concepts, ones = len(run.hypothesis.concepts), len(run.hypothesis.cells)
-    table = f"{ones:,} positive cell(s) of {concepts:,} concept(s); --save or --json writes it out"
-    rows = [("hypothesis", str(run.hypothesis) if concepts * ones <= _LITERALS else table)]
+    brief = f"{ones:,} positive cell(s) of {concepts:,} concept(s); --save or --json writes it out"
+    rows = [("hypothesis", str(run.hypothesis) if concepts * ones <= _LITERALS else brief)]
     if "error" not in run.quantities:
-        rows.append(("error", _number(run.error) + (", on Z3's word" if run.relies_on else "")))
+        rows.append(("error", _shown(run.error) + (", on Z3's word" if run.relies_on else "")))
     for name, quantity in run.quantities.items():
-        relation = quantity.relation if quantity.holds is not False else f"BREAKS {quantity.relation}"
-        bound = "" if quantity.bound is None else f" {relation} {_number(quantity.bound)}  [{quantity.rule}]"
-        rows.append((_NAMES.get(name, name.replace("_", " ")), _number(quantity.value) + bound))
-    rows += [(name.replace("_", " "), _number(value)) for name, value in run.parameters.items()]
-    width = max(len(name) for name, _ in rows) + 2
-    yield from (f"{name:<{width}}{shown}" for name, shown in rows)
+        rows.append((_NAMES.get(name, name.replace("_", " ")), _against_bound(quantity)))
+    if run.relies_on and "error" in run.quantities:
+        rows.append(("relies on", "Z3's word for D"))
+    rows += [(name.replace("_", " "), _shown(value)) for name, value in run.parameters.items()]
+    yield from table(rows)

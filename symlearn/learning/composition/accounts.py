@@ -9,7 +9,7 @@ from symlearn.learning.composition.bounds import dimensions, power, sauer
 from symlearn.learning.composition.cells import MAX_BITS
 from symlearn.learning.composition.cutting_plane import CuttingPlane
 from symlearn.learning.composition.figure2 import Learned
-from symlearn.learning.composition.grid import Grid
+from symlearn.learning.composition.grid import Domain
 from symlearn.learning.composition.halving import Halving
 from symlearn.learning.composition.results import Quantity
 
@@ -26,6 +26,7 @@ class Shape:
 
 def shape(learner: Learner) -> Shape:
     """
+    >>> from symlearn.learning.composition.grid import Grid
     >>> shape(Bisection.start(Grid(("x",), 9), ((("x",), 1),)))
     Shape(vc=1, dual_vc=1, voters=1)
     """
@@ -39,7 +40,8 @@ def shape(learner: Learner) -> Shape:
     raise TypeError("only the built-in learners have a known shape")
 
 
-def _most_cells(shapes: Sequence[Shape], counts: Sequence[int], grid: Grid) -> int:
+def _most_cells(shapes: Sequence[Shape], counts: Sequence[int], grid: Domain) -> int:
+    """Sauer's lemma in the dual: t concepts make at most sauer(t, V) cells, and those of classes multiply."""
     pairs = zip(shapes, counts, strict=True)
     each = (
         grid.size if s.dual_vc is None else sauer(min(t * s.voters, grid.size), s.dual_vc) for s, t in pairs
@@ -48,9 +50,20 @@ def _most_cells(shapes: Sequence[Shape], counts: Sequence[int], grid: Grid) -> i
 
 
 def account(
-    learned: Learned, shapes: Sequence[Shape], grid: Grid, m: int | None, q: int, variant: str, replayed: bool
+    learned: Learned,
+    shapes: Sequence[Shape],
+    grid: Domain,
+    m: int | None,
+    q: int,
+    variant: str,
+    routine: str,
+    trusted: bool,
 ) -> dict[str, Quantity]:
-    """`shapes` is empty if the hypothesis class is unknown, and m is None if the target's size is."""
+    """`shapes` is empty if the hypothesis class is unknown, and m is None if the target's size is.
+
+    m is `trusted` if it is known to be no less than that size.
+    """
+    replayed = routine == "replay"
     points, t, queries = len(learned.points), len(learned.arrangement.concepts), len(learned.steps) + 1
     countable = grid.scannable and t * grid.size <= MAX_BITS
     cells = len(learned.arrangement.split(grid.points)[0]) if countable else None
@@ -72,8 +85,12 @@ def account(
         "queries": total,
     }
     if m and (variant == "printed" or not replayed):
-        found["points_as_printed"] = Quantity(points, 2 * q * m, "2qm, Claim 5")
+        caveat = "" if trusted else "the target may need more concepts than the size that was given"
+        if routine not in ("replay", "sorted", "pac"):
+            caveat = "the paper builds the consistency routine from the learner"
+        found["points_as_printed"] = Quantity(points, 2 * q * m, "2qm, Claim 5", caveat=caveat)
         if len(shapes) == 1 and shapes[0].voters == 1 and shapes[0].dual_vc is not None:
             printed = power(2 * m * q, shapes[0].vc * shapes[0].dual_vc)
-            found["queries_as_printed"] = Quantity(queries, printed, "(2mq)^(DV), Theorem 2")
+            caveat = caveat or ("" if variant == "printed" else "this variant is not the paper's Figure 2")
+            found["queries_as_printed"] = Quantity(queries, printed, "(2mq)^(DV), Theorem 2", caveat=caveat)
     return found

@@ -12,16 +12,18 @@ from symlearn.concepts.classes import ConceptClass
 from symlearn.concepts.consistency.decide import deadline_after
 from symlearn.concepts.points import as_points
 from symlearn.kernel.errors import InputError
-from symlearn.learning.composition.base import Bisection, Learner, learn
+from symlearn.learning.composition.base import Bisection, Learner
 from symlearn.learning.composition.bounds import sauer
 from symlearn.learning.composition.consistency import Replayed
 from symlearn.learning.composition.cutting_plane import CuttingPlane
 from symlearn.learning.composition.exact import TIMEOUT, base_learner
 from symlearn.learning.composition.figure2 import figure2
-from symlearn.learning.composition.grid import MAX_VARIABLES, Grid, Point, timed, whole_number
+from symlearn.learning.composition.grid import MAX_VARIABLES, Grid, Point
 from symlearn.learning.composition.regions import Function, Inequality, Region, coordinates, value_at
 from symlearn.learning.composition.results import Quantity, Run
 from symlearn.learning.composition.teachers import teacher
+from symlearn.learning.machines import run
+from symlearn.learning.parameters import timed, whole_number
 
 MAX_POINTS = 5000
 
@@ -65,8 +67,8 @@ class Theorem5:
 def lower_bound(m: int, d: int, *, timeout: float = TIMEOUT) -> Run:
     """Figure 2 against Theorem 5's adversary. Here the bounds are from below.
 
-    >>> run = lower_bound(6, 2)
-    >>> run.queries, run.bound, run.quantities["queries_as_printed"].bound
+    >>> done = lower_bound(6, 2)
+    >>> done.queries, done.bound, done.quantities["queries_as_printed"].bound
     (23, 23, Fraction(9, 1))
     """
     oracle, deadline = Theorem5(m, d), deadline_after(timeout)
@@ -114,6 +116,6 @@ def growth(
         learner, grid, counts = base_learner(concepts, side), Grid(concepts.vars, side), []
         for _ in range(whole_number(targets, "the number of targets", 1, 10_000)):
             judge = teacher(random_concept(learner, grid, rng), grid, "adversarial", rng, deadline=deadline)
-            counts.append(len(learn(timed(judge, deadline), learner)[1]) + 1)
+            counts.append(run(learner, timed(judge, deadline)).queries)
         found[side] = Quantity(max(counts), learner.limit, "q")
     return found

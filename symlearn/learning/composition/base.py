@@ -11,11 +11,12 @@ from typing import Protocol
 from flint import fmpz_mat
 
 from symlearn.concepts.classes import ConceptClass
-from symlearn.kernel.checks.geometry.polynomials import Monomial, collect, expand, normal
 from symlearn.kernel.errors import InputError, Undecided
+from symlearn.kernel.language.expansion import expand, normal
 from symlearn.kernel.language.terms import Cmp, Var, add, compare, comparisons, fresh, mul
+from symlearn.kernel.numbers.polynomials import Monomial, collect
 from symlearn.learning.composition.cutting_plane import CuttingPlane, Features
-from symlearn.learning.composition.grid import Example, Grid, Point
+from symlearn.learning.composition.grid import Domain, Point
 from symlearn.learning.composition.regions import (
     Inequality,
     Region,
@@ -23,30 +24,26 @@ from symlearn.learning.composition.regions import (
     as_term,
     coordinates,
     integer_terms,
+    integral,
     value_at,
     value_range,
 )
-from symlearn.learning.oracles import EquivalenceOracle, LyingOracle, OutsideClass
+from symlearn.learning.machines import Immutable
+from symlearn.learning.oracles import LyingOracle
 
 
-class Learner(Protocol):
-    """A deterministic exact learner between two queries. It never changes, so a run can fork."""
+class Learner(Immutable, Protocol):
+    """A base learner. It never changes, so a run can fork, and its hypotheses can be written as formulas."""
 
     @property
     def hypothesis(self) -> Region: ...
-
-    @property
-    def limit(self) -> int:
-        """q: the most queries that a whole run needs on a target of the class, the last "yes" included."""
-
-    def update(self, point: Point, label: bool) -> Learner | None:
-        """The learner after a counterexample, or None if it is stuck."""
 
 
 @dataclass(frozen=True)
 class Bisection:
     """Learn `feature >= t`, where the feature takes integer values and t is from `low` to `high`.
 
+    >>> from symlearn.learning.composition.grid import Grid
     >>> learner = Bisection.start(Grid(("x",), 9), ((("x",), 1),))
     >>> learner.limit, learner.hypothesis, learner.update((5,), False).hypothesis
     (4, Inequality('x >= 4'), Inequality('x >= 7'))
@@ -59,8 +56,8 @@ class Bisection:
     limit: int
 
     @classmethod
-    def start(cls, grid: Grid, feature: Terms) -> Bisection:
-        least, most = value_range(feature, grid)
+    def start(cls, grid: Domain, feature: Terms) -> Bisection:
+        least, most = value_range(feature := integral(feature, grid), grid)
         return cls(grid.vars, feature, least, most + 1, (most + 2 - least).bit_length())
 
     @cached_property
@@ -68,17 +65,18 @@ class Bisection:
         return Inequality.of(self.vars, {**dict(self.feature), (): -((self.low + self.high) // 2)})
 
     def update(self, point: Point, label: bool) -> Bisection | None:
-        height = value_at(self.feature, coordinates(point, self.vars))
+        height = int(value_at(self.feature, coordinates(point, self.vars)))
         low, high = (self.low, min(self.high, height)) if label else (max(self.low, height + 1), self.high)
         return replace(self, low=low, high=high) if low <= high else None
 
 
-def base_learners(concepts: ConceptClass, grid: Grid) -> list[Learner]:
+def base_learners(concepts: ConceptClass, grid: Domain) -> list[Learner]:
     """A learner for each kind of inequality in the formula: each concept is a function of those.
 
     An inequality's learner uses the linear span of its polynomials and the constant 1, which may be wider.
 
     >>> from symlearn.concepts.catalogue import boxes
+    >>> from symlearn.learning.composition.grid import Grid
     >>> [learner.hypothesis for learner in base_learners(boxes(2), Grid(("x1", "x2"), 8))]
     [Inequality('x1 >= 4'), Inequality('x2 >= 4')]
     """
@@ -88,12 +86,9 @@ def base_learners(concepts: ConceptClass, grid: Grid) -> list[Learner]:
         fixed, free = _polynomials(part, concepts.parameters)
         if (kind := (Inequality(grid.vars, fixed).upright.terms, free)) not in kinds and (fixed or free):
             kinds.add(kind)
-            if free:
-                found.append(
-                    CuttingPlane.start(Features(grid, (fixed, *free) if fixed else free, bool(fixed)))
-                )
-            else:
-                found.append(Bisection.start(grid, fixed))
+            features = tuple(integral(p, grid) for p in (fixed, *free) if p)
+            learner = CuttingPlane.start(Features(grid, features, bool(fixed))) if free else None
+            found.append(learner or Bisection.start(grid, fixed))
     return found or [Bisection.start(grid, ())]
 
 
@@ -126,6 +121,7 @@ def _pivots(polynomials: Sequence[Terms]) -> list[int]:
 def hypothesis_class(learner: Learner) -> ConceptClass | None:
     """The class H from which a built-in base learner takes its hypotheses.
 
+    >>> from symlearn.learning.composition.grid import Grid
     >>> hypothesis_class(Bisection.start(Grid(("x",), 9), ((("x",), 1),)))
     ConceptClass('x + w0 >= 0', vars=['x'])
     """
@@ -133,11 +129,8 @@ def hypothesis_class(learner: Learner) -> ConceptClass | None:
         names, fixed, free = learner.vars, [learner.feature], list[Terms]()
     elif isinstance(learner, CuttingPlane):
         form = learner.features
-        names, fixed, free = (
-            form.grid.vars,
-            [*form.polynomials[: form.signed]],
-            [*form.polynomials[form.signed :]],
-        )
+        names = form.grid.vars
+        fixed, free = list(form.polynomials[: form.signed]), list(form.polynomials[form.signed :])
     else:
         return None
     parts = [mul(Var(fresh(f"w{k}", names)), as_term(p)) for k, p in enumerate(free, 1)]
@@ -147,6 +140,7 @@ def hypothesis_class(learner: Learner) -> ConceptClass | None:
 def covers(learner: Learner, part: Inequality) -> bool:
     """Whether the learner is known to learn the inequality or its complement.
 
+    >>> from symlearn.learning.composition.grid import Grid
     >>> covers(Bisection.start(Grid(("x",), 9), ((("x",), 1),)), Inequality.of("x", {("x",): -2, (): 5}))
     True
     """
@@ -158,29 +152,6 @@ def covers(learner: Learner, part: Inequality) -> bool:
         case _:
             return False
     return len(span) not in _pivots([*span, part.direction[0]])
-
-
-def learn(oracle: EquivalenceOracle[Region, Point], learner: Learner) -> tuple[Region, list[Example]]:
-    """Run a base learner to its "yes". Return the hypothesis and the counterexamples.
-
-    >>> oracle = lambda h: next(((x,) for x in range(9) if h(x) != (x >= 6)), None)
-    >>> learn(oracle, Bisection.start(Grid(("x",), 9), ((("x",), 1),)))
-    (Inequality('x >= 6'), [((4,), False), ((6,), True), ((5,), False)])
-    """
-    seen: dict[Point, bool] = {}
-    examples: list[Example] = []
-    limit = learner.limit
-    while (point := oracle(learner.hypothesis)) is not None:
-        examples.append((point, not learner.hypothesis(point)))
-        remember(seen, *examples[-1])
-        following = learner.update(*examples[-1])
-        if following is None or len(examples) >= limit:
-            raise OutsideClass(
-                f"the target is outside the class, or the oracle lies: the learner has no hypothesis left "
-                f"after {len(examples)} counterexamples"
-            )
-        learner = following
-    return learner.hypothesis, examples
 
 
 def remember(seen: dict[Point, bool], point: Point, label: bool) -> None:

@@ -3,24 +3,24 @@
 from dataclasses import dataclass
 from fractions import Fraction
 from math import comb
-from typing import Any
 
 from symlearn.concepts.classes import ConceptClass
-from symlearn.kernel.checks.geometry.lifting import lifting
+from symlearn.dimensions.api import vc_dimension
+from symlearn.kernel.checks.shattering import Subject
+from symlearn.kernel.checks.vc_bounds import derived
 from symlearn.kernel.errors import Outcome
-from symlearn.kernel.language.families import degree
-from symlearn.kernel.language.terms import comparisons, sub
-from symlearn.learning.composition.grid import whole_number
 from symlearn.learning.distributions import proportion
 from symlearn.learning.oracles import noise_rate
-from symlearn.learning.parameters import ceiling
+from symlearn.learning.parameters import Number, ceiling, time_left, whole_number
 
 MAX_BITS = 10_000  # a larger number is reported as None
 MAX_DIMENSION = 10**6
+VC_SECONDS = 5
 
 
 def sauer(n: int, d: int) -> int:
-    """
+    """The subsets of at most d of n points: the most labellings that a class of VC dimension d gives them.
+
     >>> sauer(4, 2)
     11
     """
@@ -36,23 +36,25 @@ def power(base: int, exponent: int) -> int | None:
 
 
 def dimensions(concepts: ConceptClass) -> tuple[int, int]:
-    """At least D, the VC dimension, and V, that of the dual class. The formula's shape decides both.
+    """At least D, the VC dimension, and V, that of the dual class: the kernel's bounds from the formula.
 
-    >>> from symlearn.concepts.catalogue import balls, halfspaces, thresholds
-    >>> dimensions(thresholds()), dimensions(halfspaces(2)), dimensions(balls(2))
-    ((1, 1), (3, 2), (3, 3))
+    >>> from symlearn.concepts.catalogue import balls, boxes, halfspaces, thresholds
+    >>> dimensions(thresholds()), dimensions(halfspaces(2)), dimensions(balls(2)), dimensions(boxes(2))[0]
+    ((1, 1), (3, 2), (3, 3), 4)
     """
-    if form := lifting(concepts.family):
-        # A weight that is always positive, or a feature that is constant, is one degree of freedom less.
-        size, constant = len(form.features), any(list(feature) == [()] for feature in form.features)
-        return size - (not form.slots[0]), size - constant
-    # Goldberg and Jerrum: s comparisons of degree d in k parameters shatter at most 2k log2(8eds) points.
-    parts = list(comparisons(concepts.family.formula))
-    bits = (22 * len(parts) * max([1, *(degree(sub(p.left, p.right)) for p in parts)])).bit_length()
-    return 2 * len(concepts.parameters) * bits, 2 * concepts.dimension * bits
+    if not concepts.parameters:  # one concept shatters no point, and may part two
+        return 0, 1
+    primal, dual = (derived(Subject(concepts.family, dual).family) for dual in (False, True))
+    return min(bound.value for bound in primal.values()), min(bound.value for bound in dual.values())
 
 
-def occam_size(vc: int, epsilon: Any, delta: Any) -> int:
+def best_vc(concepts: ConceptClass, deadline: float) -> tuple[int, tuple[str, ...]]:
+    """The upper bound of `vc_dimension` after a short search, and ("z3",) if it rests on Z3's word."""
+    found = vc_dimension(concepts, timeout=min(VC_SECONDS, time_left(deadline) / 4))
+    return found.upper, ("z3",) if "z3" in found.relies_on else ()
+
+
+def occam_size(vc: int, epsilon: Number, delta: Number) -> int:
     """Lemma 7's number of examples, with logarithms to base 2.
 
     >>> occam_size(3, "0.1", "0.05")
@@ -76,7 +78,7 @@ class Sizes(Outcome):
 
 
 def paper_sizes(
-    size: int, vc: int, dual_vc: int, *, eta: Any, beta: Any, delta: Any, printed: bool = True
+    size: int, vc: int, dual_vc: int, *, eta: Number, beta: Number, delta: Number, printed: bool = True
 ) -> Sizes:
     """The sizes that section 4.1 asks for, with logarithms to base 2 and d = r^(vc*dual_vc) cells.
 

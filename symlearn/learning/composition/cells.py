@@ -7,12 +7,11 @@ from math import prod
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from symlearn.concepts.points import Points
-from symlearn.kernel.checks.geometry.lifting import whole
-from symlearn.kernel.checks.geometry.polynomials import Monomial
 from symlearn.kernel.errors import Undecided
+from symlearn.kernel.numbers.polynomials import Monomial, whole
 from symlearn.learning.composition.regions import Inequality, Region, coordinates
 from symlearn.solvers.integers import Integers, Mask, compact, products
 
@@ -45,7 +44,7 @@ class Arrangement:
         least = np.array([isinstance(h, Inequality) and h.strict for h in self.concepts], dtype=np.int64)
         return monomials, compact(table.reshape(len(rows), len(monomials))), least
 
-    def cell(self, point: Any) -> Cell:
+    def cell(self, point: object) -> Cell:
         if self._linear is None:
             return pack([h(point) for h in self.concepts])
         (monomials, table, least), at = self._linear, coordinates(point, self.vars)
@@ -80,7 +79,7 @@ class Arrangement:
         return np.unpackbits(packed, axis=1)[:, : len(self.concepts)].view(bool)
 
 
-def pack(bits: Any) -> Cell:
+def pack(bits: ArrayLike) -> Cell:
     """
     >>> pack([1, 0, 0, 0, 0, 0, 0, 1])
     b'\\x81'

@@ -3,51 +3,34 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache
 from random import Random
-from typing import Any, Protocol
+from typing import Protocol, cast
 
 from symlearn.concepts.classes import ConceptClass
 from symlearn.concepts.consistency.answers import Impossible, Realized
 from symlearn.concepts.consistency.decide import consistent
 from symlearn.concepts.splittings.listing import splittings
 from symlearn.kernel.errors import InputError, Undecided
+from symlearn.learning import machines
 from symlearn.learning.composition.base import Learner
-from symlearn.learning.composition.grid import Example, Point, time_left
+from symlearn.learning.composition.grid import Example, Point
 from symlearn.learning.composition.regions import Region, plain
 from symlearn.learning.distributions import Distribution, proportion
-from symlearn.learning.oracles import ExampleOracle, Examples, OutsideClass
+from symlearn.learning.oracles import ExampleOracle, Examples, OutsideClass, SampledOracle
+from symlearn.learning.parameters import MAX_EXAMPLES, Number, time_left
 
 MAX_SPLITTINGS = 200_000
-MAX_DRAWS = 10_000_000
 
 Consistency = Callable[[Sequence[Example]], Region | None]  # None is "no"
 Decider = Callable[[Sequence[Example]], object]  # None or False is "no"
 PacLearner = Callable[[ExampleOracle[Point], Fraction, Fraction], Region]  # given epsilon and delta
 
 
-@dataclass(frozen=True)
-class Replay:
-    """A run of an exact learner, which has had so many counterexamples."""
-
-    learner: Learner
-    counterexamples: int = 0
-
-    def fitted(self, examples: Sequence[Example], wrong: Example | None = None) -> Replay | None:
-        """Go on, always with the earliest example that it gets wrong: `wrong`, if that is known."""
-        learner, used, limit = self.learner, self.counterexamples, self.learner.limit
-        while wrong := wrong or next((e for e in examples if learner.hypothesis(e[0]) != e[1]), None):
-            following = learner.update(*wrong)
-            if following is None or (used := used + 1) >= limit:
-                return None
-            learner, wrong = following, None
-        return Replay(learner, used)
-
-
-def from_exact(learner: Learner) -> Consistency:
+def from_exact(learner: machines.Learner) -> Consistency:
     """Replay the learner on the examples, in their order. More examples then only extend its run.
 
     >>> from symlearn.learning.composition import base_learner
@@ -56,10 +39,15 @@ def from_exact(learner: Learner) -> Consistency:
     >>> fit([((60,), False), ((70,), True)]), fit([((60,), True), ((70,), False)])
     (Inequality('x >= 65'), None)
     """
+    machine = machines.as_machine(learner)
 
     def routine(examples: Sequence[Example]) -> Region | None:
-        run = Replay(learner).fitted(examples)
-        return run.learner.hypothesis if run else None
+        try:
+            move = machine.ask(machines.replay(machine, machine.start(), examples))
+        except OutsideClass:
+            return None
+        found = move.hypothesis if isinstance(move, machines.Stop) else move
+        return cast(Region, found) if all(bool(found(x)) == label for x, label in examples) else None
 
     return routine
 
@@ -73,7 +61,7 @@ def in_sorted_order(routine: Consistency) -> Consistency:
     return lambda examples: routine(sorted(examples))
 
 
-def from_pac(learner: PacLearner, failure: Any = "1e-6", *, seed: int = 0) -> Consistency:
+def from_pac(learner: PacLearner, failure: Number = "1e-6", *, seed: int = 0) -> Consistency:
     """Run the learner on the uniform distribution over the examples, with an error too small to miss one.
 
     Each try succeeds with probability 1/2, and there are enough to make a wrong "no" rarer than `failure`.
@@ -93,7 +81,7 @@ def from_pac(learner: PacLearner, failure: Any = "1e-6", *, seed: int = 0) -> Co
         if not labels:
             raise Undecided("a PAC learner cannot be run on an empty sample")
         for _ in range(tries):
-            oracle = Examples(labels.__getitem__, Distribution(labels), rng, MAX_DRAWS)
+            oracle = Examples(labels.__getitem__, Distribution(labels), rng, MAX_EXAMPLES)
             try:
                 hypothesis = learner(oracle, Fraction(1, len(labels) + 1), Fraction(1, 2))
             except OutsideClass:
@@ -105,7 +93,7 @@ def from_pac(learner: PacLearner, failure: Any = "1e-6", *, seed: int = 0) -> Co
     return routine
 
 
-def as_pac(learner: Learner) -> PacLearner:
+def as_pac(learner: machines.Learner) -> PacLearner:
     """Angluin's conversion: a query is answered "yes" once the hypothesis survives enough examples.
 
     >>> from symlearn.learning.composition import base_learner
@@ -115,18 +103,7 @@ def as_pac(learner: Learner) -> PacLearner:
     """
 
     def run(oracle: ExampleOracle[Point], epsilon: Fraction, delta: Fraction) -> Region:
-        # (1 - epsilon)^draws <= 2^-bits <= delta/q
-        draws = math.ceil(math.ceil(learner.limit / delta).bit_length() / epsilon)
-        current: Learner | None = learner
-        for _ in range(learner.limit):
-            if current is None:
-                break
-            h = current.hypothesis
-            wrong = next((e for e in (oracle() for _ in range(draws)) if h(e[0]) != e[1]), None)
-            if wrong is None:
-                return h
-            current = current.update(*wrong)
-        raise OutsideClass("no concept of the class fits the examples")
+        return cast(Region, machines.run(learner, SampledOracle(oracle, epsilon, delta)).hypothesis)
 
     return run
 
@@ -205,6 +182,10 @@ class Asked:
             _check(len(self.labellings), deadline)
             examples = list(zip(self._points, labels, strict=True))
             if (found := self._routine(examples)) is not None:
+                if not isinstance(found, Region):
+                    raise InputError(
+                        "the consistency routine must return None, or a hypothesis such as a concept"
+                    )
                 if any(found(x) != label for x, label in examples):
                     raise InputError("the consistency routine returned a hypothesis that does not fit")
                 self.labellings.append(labels)
@@ -219,27 +200,27 @@ class Replayed:
     """
 
     def __init__(self, learner: Learner, decide: Decider | None = None) -> None:
-        self._runs, self._decide, self._points = [Replay(learner)], decide, list[Point]()
+        self._machine, self._decide, self._points = machines.as_machine(learner), decide, list[Point]()
+        self._runs: list[Hashable] = [self._machine.start()]
         self.labellings: list[tuple[bool, ...]] = [()]
-
-    @property
-    def hypotheses(self) -> list[Region]:
-        return [run.learner.hypothesis for run in self._runs]
+        self.hypotheses: list[Region] = [learner.hypothesis]
 
     def add(self, point: Point, deadline: float = math.inf) -> None:
         self._points.append(point)
-        kept: list[tuple[tuple[bool, ...], Replay]] = []
-        forks: list[tuple[tuple[bool, ...], Replay]] = []
-        for labels, run in zip(self.labellings, self._runs, strict=True):
+        machine = self._machine
+        kept: dict[tuple[bool, ...], Hashable] = {}
+        forks: dict[tuple[bool, ...], Hashable] = {}
+        for labels, run, hypothesis in zip(self.labellings, self._runs, self.hypotheses, strict=True):
             _check(len(kept) + len(forks), deadline)
-            label = bool(run.learner.hypothesis(point))
-            if self._allowed((*labels, label)):
-                kept.append(((*labels, label), run))
+            label = bool(hypothesis(point))
+            if self._allowed(same := (*labels, label)):
+                kept[same] = run
             if self._allowed(other := (*labels, not label)):
                 examples = list(zip(self._points, other, strict=True))
-                if fork := run.fitted(examples, examples[-1]):
-                    forks.append((other, fork))
-        self.labellings, self._runs = [x for x, _ in kept + forks], [run for _, run in kept + forks]
+                with suppress(OutsideClass):  # the learner is stuck on this labelling
+                    forks[other] = machines.replay(machine, machine.update(run, point), examples)
+        self.labellings, self._runs = [*kept, *forks], [*kept.values(), *forks.values()]
+        self.hypotheses = [cast(Region, machine.ask(run)) for run in self._runs]
 
     def _allowed(self, labels: tuple[bool, ...]) -> bool:
         return self._decide is None or bool(self._decide(list(zip(self._points, labels, strict=True))))

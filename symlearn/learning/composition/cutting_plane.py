@@ -19,14 +19,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from math import isqrt, prod
-from typing import cast
+from typing import NamedTuple, cast
 
 import numpy as np
 from flint import fmpq_mat, fmpz_mat
 
-from symlearn.kernel.checks.geometry.polynomials import Monomial
 from symlearn.kernel.errors import InputError
-from symlearn.learning.composition.grid import Grid, Point
+from symlearn.kernel.numbers.polynomials import Monomial
+from symlearn.learning.composition.grid import Domain, Point
 from symlearn.learning.composition.regions import Inequality, Terms, coordinates, value_at, value_range
 from symlearn.solvers.integers import Integers, compact
 from symlearn.solvers.simplex import Farkas, separate
@@ -39,22 +39,35 @@ _ROUNDED = -4  # the hypothesis is so near the centre that a counterexample cuts
 _SETTLED = -7  # a cut that is shallower than this is not made
 
 
+class _Cut(NamedTuple):
+    """Each as a share of what it was, in units of 1/_ONE."""
+
+    move: int  # of the centre
+    along: int  # the new axis along the cut
+    across: int
+    volume: int
+
+
 @cache
-def _cut_shape(size: int, level: int) -> tuple[int, int, int, int]:
-    """How far the centre moves, the new axes along and across the cut, and the share of the volume left."""
+def _cut_shape(size: int, level: int) -> _Cut:
+    """The least ellipsoid around what a cut of this depth leaves of the unit ball, slightly widened."""
     whole = _LEVELS * size  # the depth is level/whole
     move = _ONE * (whole + size * level) // (whole * (size + 1))
     along = _ONE * size * (whole - level) // (whole * (size + 1))
     across = isqrt(_ONE**2 * size**2 * (whole**2 - level**2) // (whole**2 * (size**2 - 1)))
     along, across = along + (_ONE >> 16), across + (_ONE >> 16)
-    return move, along, across, ((along + (_ONE >> 20)) * across ** (size - 1) >> _BITS * (size - 1)) + 1
+    volume = ((along + (_ONE >> 20)) * across ** (size - 1) >> _BITS * (size - 1)) + 1
+    return _Cut(move, along, across, volume)
 
 
 @dataclass(frozen=True, eq=False)
 class Features:
-    """Independent polynomials without constant terms. With `signed`, the first has a positive weight."""
+    """Independent polynomials without constant terms, whose values on the domain are integers.
 
-    grid: Grid
+    With `signed`, the first has a positive weight.
+    """
+
+    grid: Domain
     polynomials: tuple[Terms, ...]
     signed: bool = False
 
@@ -97,17 +110,18 @@ class Features:
 
     def row(self, point: Point, label: bool) -> list[int]:
         at = coordinates(self.grid.member(point), self.grid.vars)
-        return [value_at(p, at) * (1 if label else -1) for p in self.centred]
+        return [int(value_at(p, at)) * (1 if label else -1) for p in self.centred]
 
 
 def _shrunk(volume: int, size: int, level: int) -> int:
-    return (volume * _cut_shape(size, level)[3] >> _BITS) + 1
+    return (volume * _cut_shape(size, level).volume >> _BITS) + 1
 
 
 @dataclass(frozen=True, eq=False)
 class CuttingPlane:
     """The ellipsoid is `centre + axes @ u` for |u| <= 1, in units of the weights times the features' sizes.
 
+    >>> from symlearn.learning.composition.grid import Grid
     >>> learner = CuttingPlane.start(Features(Grid(("x", "y"), 100), (((("x",), 1),), ((("y",), 1),))))
     >>> h = learner.update((10, 90), False).hypothesis
     >>> h((10, 90))
@@ -163,13 +177,9 @@ class CuttingPlane:
         top, bottom = cast(fmpq_mat, fmpz_mat(self.axes.tolist()).inv()).numer_denom()
         inverse = np.array([[int(x) for x in row] for row in top.tolist()], dtype=object)
         sizes = np.array(self.features.sizes, dtype=object)
-        fine = max(
-            sizes
-        )  # so that at the finest step every entry is within half a unit, which is near enough
-        centre, allowed = (
-            self.centre * fine,
-            (int(bottom) * fine * _ROUNDED) ** 2 // (_LEVELS * len(sizes)) ** 2,
-        )
+        fine = max(sizes)  # so that at the finest step every entry is within half a unit: near enough
+        centre = self.centre * fine
+        allowed = (int(bottom) * fine * _ROUNDED) ** 2 // (_LEVELS * len(sizes)) ** 2
         step = max(1, *abs(centre[:-1] // sizes[:-1]))
         while True:
             weights = (2 * centre + step * sizes) // (2 * step * sizes)

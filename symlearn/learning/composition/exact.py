@@ -3,121 +3,42 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
-from fractions import Fraction
-from random import Random
-from typing import Any
+from collections.abc import Iterable
+from typing import Any, cast
 
-import numpy as np
-
-from symlearn.concepts.classes import ConceptClass
+from symlearn.concepts.classes import ConceptClass, family_of
 from symlearn.concepts.consistency.decide import deadline_after
-from symlearn.concepts.lifting import choose
-from symlearn.concepts.points import Points, as_points
-from symlearn.kernel.checks.geometry.polynomials import normal
-from symlearn.kernel.errors import InputError, Undecided, excerpt
+from symlearn.kernel.errors import InputError
+from symlearn.kernel.language.expansion import normal
 from symlearn.kernel.language.terms import comparisons
+from symlearn.learning import machines
 from symlearn.learning.composition import base
 from symlearn.learning.composition import consistency as con
 from symlearn.learning.composition.accounts import Shape, account, shape
 from symlearn.learning.composition.base import Learner
 from symlearn.learning.composition.bounds import MAX_DIMENSION, dimensions
 from symlearn.learning.composition.figure2 import VARIANTS, figure2
-from symlearn.learning.composition.grid import Grid, Point, choice, time_left, whole_number
+from symlearn.learning.composition.game import Game
+from symlearn.learning.composition.grid import Domain, as_domain
 from symlearn.learning.composition.halving import Halving
-from symlearn.learning.composition.hypotheses import Composition, alone, fit
+from symlearn.learning.composition.hypotheses import alone
 from symlearn.learning.composition.membership import require_composition, require_concept, widened
-from symlearn.learning.composition.regions import Function, Region, read_target
+from symlearn.learning.composition.regions import Region
 from symlearn.learning.composition.results import Quantity, Run, Step
-from symlearn.learning.composition.teachers import Teacher, boundary, teacher
-from symlearn.learning.oracles import Equivalence, EquivalenceOracle, LyingOracle
-from symlearn.solvers.integers import Mask
+from symlearn.learning.composition.teachers import boundary
+from symlearn.learning.oracles import EquivalenceOracle
+from symlearn.learning.parameters import choice, time_left, whole_number
 
 TIMEOUT = 600.0
 LEARNERS = ("auto", "halving", "random-halving")
 ROUTINES = ("replay", "sorted", "pac", "solver", "z3")
 
 
-@dataclass(frozen=True)
-class _Game:
-    """The learner's side of a run is `ask`. Without a target, only a reply's form can be checked."""
-
-    grid: Grid
-    target: Function | None
-    judge: Teacher | None
-    oracle: EquivalenceOracle[Any, Point]
-    deadline: float
-
-    @classmethod
-    def of(
-        cls,
-        concepts: ConceptClass,
-        side: int,
-        target: Any,
-        oracle: Any,
-        engine: str,
-        seed: int,
-        timeout: float,
-    ) -> _Game:
-        choose(concepts, "z3")  # refuses what is no class
-        grid, deadline = Grid(concepts.vars, side), deadline_after(timeout)
-
-        def own(hypothesis: Function) -> Any:
-            return grid.read(oracle(hypothesis))
-
-        if target is None:
-            if not callable(oracle):
-                raise InputError("give a target, or a function as the oracle")
-            return cls(grid, None, None, own, deadline)
-        truth = read_target(target, grid.vars)
-        judge = teacher(truth, grid, "first" if callable(oracle) else oracle, Random(seed), engine, deadline)
-        reply, accepts = (own, judge.accepts) if callable(oracle) else (judge, None)
-        checked = Equivalence[Any, Point](truth, reply, domain=grid, accepts=accepts)
-        return cls(grid, truth, judge, checked, deadline)
-
-    def ask(self, hypothesis: Function) -> Point | None:
-        time_left(self.deadline)
-        if (point := self.oracle(hypothesis)) is not None and point not in self.grid:
-            raise LyingOracle(f"the oracle's reply {excerpt(str(point))} is not in the domain")
-        return point
-
-    def labelled(self, hypothesis: Region, steps: Sequence[Step]) -> tuple[Points, Mask]:
-        """After the "yes": the whole grid or, if that is too large, the counterexamples."""
-        listed = [step.point for step in steps]
-        points = self.grid.points if self.grid.scannable else as_points(listed, len(self.grid.vars))
-        return points, hypothesis.labels(points)
-
-    def result(
-        self,
-        hypothesis: Composition,
-        quantities: dict[str, Quantity],
-        steps: Sequence[Step],
-        **parameters: Any,
-    ) -> Run:
-        short = hypothesis
-        if self.grid.scannable:
-            short = hypothesis.simplified(self.grid.points)
-        elif len(self.grid.vars) == 1 and boundary(hypothesis, self.grid.vars) is not None:
-            short = self._shortened(hypothesis)
-        if self.judge is None:
-            return Run(short, None, quantities, parameters, steps)
-        if short is not hypothesis and not self.judge.accepts(short):
-            raise Undecided("the simplified hypothesis failed its check")
-        return Run(short, Fraction(0), quantities, parameters, steps, self.judge.relies_on)
-
-    def _shortened(self, hypothesis: Composition) -> Composition:
-        """Without a list of the points: fit more and more of its cells, until none is left wrong."""
-        differs = teacher(hypothesis, self.grid, "random", Random(0), deadline=self.deadline)
-        arrangement, known = hypothesis.arrangement, dict.fromkeys(sorted(hypothesis.cells), True)
-        while point := differs(short := fit(arrangement, list(known), np.array([*known.values()], bool))):
-            known[arrangement.cell(point)] = False
-        return short
-
-
-def _learners(concepts: ConceptClass, grid: Grid, learner: Any, seed: int, deadline: float) -> list[Learner]:
+def _learners(
+    concepts: ConceptClass, grid: Domain, learner: str | Learner, seed: int, deadline: float
+) -> list[Learner]:
     if not isinstance(learner, str):
-        if not all(hasattr(learner, name) for name in ("hypothesis", "limit", "update")):
+        if not isinstance(learner, machines.Immutable):
             raise InputError("a learner needs the attributes hypothesis, limit and update")
         return [learner]
     if (name := choice(learner, "the learner", LEARNERS)) == "auto":
@@ -126,7 +47,12 @@ def _learners(concepts: ConceptClass, grid: Grid, learner: Any, seed: int, deadl
 
 
 def base_learner(
-    concepts: ConceptClass, grid: int, learner: str = "auto", *, seed: int = 0, timeout: float = TIMEOUT
+    concepts: ConceptClass,
+    grid: int | Iterable[object],
+    learner: str = "auto",
+    *,
+    seed: int = 0,
+    timeout: float = TIMEOUT,
 ) -> Learner:
     """A learner of single concepts on {0..grid-1}^d, before its first query.
 
@@ -134,11 +60,13 @@ def base_learner(
     >>> base_learner(thresholds(), 1000).limit
     10
     """
-    choose(concepts, "z3")
-    return _single(concepts, Grid(concepts.vars, grid), learner, seed, deadline_after(timeout))
+    family_of(concepts)  # refuses what is no class
+    return _single(concepts, as_domain(concepts.vars, grid), learner, seed, deadline_after(timeout))
 
 
-def _single(concepts: ConceptClass, grid: Grid, learner: Any, seed: int, deadline: float) -> Learner:
+def _single(
+    concepts: ConceptClass, grid: Domain, learner: str | Learner, seed: int, deadline: float
+) -> Learner:
     found = _learners(concepts, grid, learner, seed, deadline)
     if isinstance(learner, str) and not isinstance(found[0], Halving) and _inequalities(concepts) != 1:
         raise InputError("the class combines several inequalities, so use compose or a halving learner")
@@ -151,8 +79,8 @@ def _inequalities(concepts: ConceptClass) -> int:
 
 def learn_exact(
     concepts: ConceptClass,
-    grid: int,
-    target: Any = None,
+    grid: int | Iterable[object],
+    target: object = None,
     *,
     oracle: str | EquivalenceOracle[Any, Any] = "random",
     learner: str | Learner = "auto",
@@ -167,18 +95,24 @@ def learn_exact(
     >>> print(run.hypothesis, run.queries, run.bound)
     x >= 700 8 11
     """
-    game = _Game.of(concepts, grid, target, oracle, engine, seed, timeout)
+    game = Game.of(concepts, grid, target, oracle, engine, seed, timeout)
     start = _single(concepts, game.grid, learner, seed, game.deadline)
-    hypothesis, examples = base.learn(game.ask, start)
-    steps = [Step(*example) for example in examples]
+    done = machines.run(start, game.ask)
+    hypothesis = cast(Region, done.hypothesis)
+    steps = [Step(point, not asked(point)) for asked, point in done.transcript[:-1]]
     if widened(concepts) or not isinstance(learner, str):
         require_concept(concepts, *game.labelled(hypothesis, steps))
-    queries = {"queries": Quantity(len(examples) + 1, start.limit, "q")}
+    queries = {"queries": Quantity(done.queries, start.limit, "q")}
     return game.result(alone(hypothesis, concepts.vars), queries, steps, q=start.limit)
 
 
 def _splitters(
-    concepts: ConceptClass, learners: list[Learner], own: bool, routine: Any, seed: int, deadline: float
+    concepts: ConceptClass,
+    learners: list[Learner],
+    own: bool,
+    routine: str | con.Consistency,
+    seed: int,
+    deadline: float,
 ) -> list[con.Splitter]:
     if callable(routine):
         return [con.Asked(routine)]
@@ -197,7 +131,7 @@ def _splitters(
 
 
 def _size(
-    concepts: ConceptClass, game: _Game, learners: list[Learner], size: int | None, own: bool
+    concepts: ConceptClass, game: Game, learners: list[Learner], size: int | None, own: bool
 ) -> int | None:
     """m, in concepts of the base learners. Unless promised, it is a count of the target's inequalities."""
     if size is not None:
@@ -219,8 +153,8 @@ def _size(
 
 def compose(
     concepts: ConceptClass,
-    grid: int,
-    target: Any = None,
+    grid: int | Iterable[object],
+    target: object = None,
     *,
     oracle: str | EquivalenceOracle[Any, Any] = "random",
     size: int | None = None,
@@ -233,15 +167,16 @@ def compose(
 ) -> Run:
     """Figure 2: learn any function of concepts of the class, exactly, on {0..grid-1}^d.
 
-    The target is a formula or a function of a point. If `size` is given, the target is promised to be a
-    function of so many concepts, and a run that disproves this raises OutsideClass.
+    In the place of a side, `grid` may list any points, and the target may then list their labels.
+    Otherwise the target is a formula or a function of a point. If `size` is given, the target is promised
+    to be a function of so many concepts, and a run that disproves this raises OutsideClass.
 
     >>> from symlearn.concepts.catalogue import thresholds
     >>> run = compose(thresholds(), 1024, "100 <= x <= 333", oracle="adversarial")
     >>> print(run.hypothesis, run.error, run.queries <= run.bound)
     x >= 100 and x < 334 0 True
     """
-    game = _Game.of(concepts, grid, target, oracle, engine, seed, timeout)
+    game = Game.of(concepts, grid, target, oracle, engine, seed, timeout)
     # On a large grid of several dimensions the cells are too many to fill one query at a time.
     usual = "repaired" if game.grid.scannable or concepts.dimension == 1 else "compact"
     variant = choice(variant or usual, "the variant", VARIANTS)
@@ -265,5 +200,7 @@ def compose(
         shapes = [Shape(*dimensions(concepts))]
     else:
         shapes = [Shape(dimensions(concepts)[0], None)] if own else [shape(each) for each in learners]
-    quantities = account(learned, shapes, game.grid, m, q, variant, routine == "replay")
+    counted = _size(concepts, game, learners, None, own)
+    trusted = m is not None and counted is not None and m >= counted
+    quantities = account(learned, shapes, game.grid, m, q, variant, str(routine), trusted)
     return game.result(learned.hypothesis, quantities, learned.steps, m=m, q=q, variant=variant)

@@ -15,10 +15,11 @@ import numpy as np
 from symlearn.learning.composition.base import remember
 from symlearn.learning.composition.cells import Arrangement, Cell
 from symlearn.learning.composition.consistency import Splitter
-from symlearn.learning.composition.grid import Point, time_left
+from symlearn.learning.composition.grid import Point
 from symlearn.learning.composition.hypotheses import Composition, fit
-from symlearn.learning.composition.results import Step
+from symlearn.learning.composition.results import Step, point_text
 from symlearn.learning.oracles import EquivalenceOracle, OutsideClass
+from symlearn.learning.parameters import time_left
 
 VARIANTS = ("repaired", "printed", "compact")
 
@@ -100,6 +101,5 @@ def inseparable(point: Point, partner: Point) -> OutsideClass:
     >>> print(inseparable((0, 1), (0, 2)))
     the target is outside the class: it tells (0, 1) from (0, 2), and no concept does
     """
-    return OutsideClass(
-        f"the target is outside the class: it tells {point} from {partner}, and no concept does"
-    )
+    pair = f"{point_text(point)} from {point_text(partner)}"
+    return OutsideClass(f"the target is outside the class: it tells {pair}, and no concept does")

@@ -1,75 +1,27 @@
-"""The domain {0..side-1}^d, and what every run shares: its checks of counts, names and time."""
+"""The domain {0..side-1}^d, and a domain of listed points."""
 
 from __future__ import annotations
 
-import time
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
 from numbers import Integral
 from random import Random
-from typing import Any, ParamSpec, TypeVar
+from typing import Any, cast
 
 import numpy as np
 
-from symlearn.concepts.points import Points
-from symlearn.kernel.errors import InputError, Undecided, excerpt, suggestion
+from symlearn.concepts.points import Points, as_point, as_points
+from symlearn.kernel.errors import InputError, excerpt
+from symlearn.learning.parameters import whole_number
 
 MAX_SIDE = 2**64
 MAX_VARIABLES = 100
 MAX_SCAN = 2**20  # points
 
-T = TypeVar("T")
-Arguments = ParamSpec("Arguments")
 Point = tuple[Any, ...]  # integers on a grid, and rationals from a file
 Example = tuple[Point, bool]
-
-
-def whole_number(value: Any, role: str, least: int, most: int) -> int:
-    """
-    >>> whole_number(np.int64(3), "r", 0, 10)
-    3
-    """
-    if isinstance(value, bool) or not isinstance(value, Integral) or not least <= int(value) <= most:
-        raise InputError(f"{role} must be a whole number from {least} to {most:,}")
-    return int(value)
-
-
-def choice(word: Any, role: str, known: Collection[str]) -> str:
-    """
-    >>> choice("First", "the oracle", ["first", "random"])
-    'first'
-    """
-    if (name := str(word).strip().lower()) not in known:
-        hint = suggestion(name, known) or f"; choose from {', '.join(known)}"
-        raise InputError(f"{role} cannot be {excerpt(str(word))}{hint}")
-    return name
-
-
-def time_left(deadline: float) -> float:
-    """In seconds. If there is none, Undecided is raised.
-
-    >>> time_left(time.monotonic() + 600) > 0
-    True
-    """
-    if (left := deadline - time.monotonic()) <= 0:
-        raise Undecided("time ran out")
-    return left
-
-
-def timed(oracle: Callable[Arguments, T], deadline: float) -> Callable[Arguments, T]:
-    """The oracle, until the deadline.
-
-    >>> timed(abs, time.monotonic() + 600)(-1)
-    1
-    """
-
-    def ask(*args: Arguments.args, **kwargs: Arguments.kwargs) -> T:
-        time_left(deadline)
-        return oracle(*args, **kwargs)
-
-    return ask
 
 
 @dataclass(frozen=True)
@@ -117,7 +69,7 @@ class Grid:
             and all(type(x) is int and 0 <= x < self.side for x in point)
         )
 
-    def member(self, point: Any) -> Point:
+    def member(self, point: object) -> Point:
         if (found := self.read(point)) not in self:
             raise InputError(f"{excerpt(str(point))} is not a point of the grid")
         return tuple(found)
@@ -128,9 +80,64 @@ class Grid:
     def draw(self, rng: Random) -> Point:
         return self[rng.randrange(self.size)]
 
-    def read(self, reply: Any) -> Any:
+    def read(self, reply: object) -> Any:
         """A user's point as a tuple of ints, if it is a list, an array or, on a line, a number."""
         listed = reply.tolist() if isinstance(reply, np.ndarray) else reply
-        parts = listed if isinstance(listed, tuple | list) else [listed]
+        parts: Sequence[Any] = listed if isinstance(listed, tuple | list) else [listed]
         plain = all(isinstance(x, Integral) and not isinstance(x, bool) for x in parts)
         return tuple(map(int, parts)) if plain else reply
+
+
+def tidy(point: Point) -> Point:
+    """With its whole coordinates as ints, which multiply far faster than fractions."""
+    return tuple(x.numerator if x.denominator == 1 else x for x in point)
+
+
+class Listed:
+    """Any rational points, each once, as a domain in the place of a grid.
+
+    >>> domain = Listed(("x",), ["0.5", 2, "1/2"])
+    >>> domain.size, domain.position((2,)), (1,) in domain
+    (2, 1, False)
+    """
+
+    scannable = True
+
+    def __init__(self, vars: tuple[str, ...], points: Iterable[object]) -> None:
+        self.vars, self._listed = vars, sorted(set(map(tidy, as_points(points, len(vars)))))
+        self.size = whole_number(len(self._listed), "the number of points", 1, MAX_SCAN)
+        self.points = as_points(self._listed, len(vars))
+        self._positions = {point: k for k, point in enumerate(self._listed)}
+
+    def __iter__(self) -> Iterator[Point]:
+        return iter(self._listed)
+
+    def __getitem__(self, position: int) -> Point:
+        return self._listed[position]
+
+    def __contains__(self, point: object) -> bool:
+        return isinstance(point, tuple) and point in self._positions
+
+    def member(self, point: object) -> Point:
+        if (found := point if point in self else self.read(point)) not in self:
+            raise InputError(f"{excerpt(str(point))} is not one of the points")
+        return cast(Point, found)
+
+    def position(self, point: Point) -> int:
+        return self._positions[self.member(point)]
+
+    def read(self, reply: object) -> object:
+        """A user's point as a tuple of numbers, if it is one."""
+        try:
+            return tidy(as_point(reply, len(self.vars)))
+        except InputError:
+            return reply
+
+
+Domain = Grid | Listed
+
+
+def as_domain(names: tuple[str, ...], given: int | Iterable[object]) -> Domain:
+    """From the side of a grid, or from points."""
+    listed = isinstance(given, Iterable) and not isinstance(given, str)
+    return Listed(names, cast(Iterable[object], given)) if listed else Grid(names, cast(int, given))

@@ -6,7 +6,6 @@ import math
 from dataclasses import dataclass, replace
 from functools import cached_property
 from random import Random
-from typing import Any
 
 import numpy as np
 
@@ -16,9 +15,10 @@ from symlearn.concepts.splittings.listing import Splittings, splittings
 from symlearn.kernel.errors import InputError
 from symlearn.kernel.language.terms import Formula
 from symlearn.learning.composition.cells import Arrangement, Indices, pack, separating
-from symlearn.learning.composition.grid import Grid, Point, time_left
+from symlearn.learning.composition.grid import Domain, Point
 from symlearn.learning.composition.hypotheses import Composition
 from symlearn.learning.composition.regions import plain
+from symlearn.learning.parameters import time_left
 from symlearn.solvers.integers import Mask
 
 MAX_POINTS = 4096
@@ -29,7 +29,7 @@ MAX_ENTRIES = 200_000_000  # concepts times points
 class Majority:
     """The vote of some concepts, with a tie counting as 0. Off the grid, it is read from its formula."""
 
-    grid: Grid
+    grid: Domain
     pool: Splittings
     voters: Indices
 
@@ -48,10 +48,12 @@ class Majority:
     def formula(self) -> Formula:
         return self._table.formula
 
-    def __call__(self, point: Any) -> bool:
-        return bool(self.mask[self.grid.position(point)]) if point in self.grid else self._table(point)
+    def __call__(self, point: object) -> bool:
+        if isinstance(point, tuple) and point in self.grid:
+            return bool(self.mask[self.grid.position(point)])
+        return self._table(point)
 
-    def labels(self, points: Any) -> Mask:
+    def labels(self, points: object) -> Mask:
         if points is self.grid.points:
             return self.mask
         return self._table.labels(as_points(points, len(self.grid.vars)))
@@ -65,20 +67,21 @@ class Halving:
     repeated until a quarter of the living concepts share its vote at every point, which makes q certain.
 
     >>> from symlearn.concepts.catalogue import thresholds
+    >>> from symlearn.learning.composition.grid import Grid
     >>> learner = Halving.start(thresholds(), Grid(("x",), 7))
     >>> learner.limit, learner.update((4,), False).hypothesis.mask.astype(int).tolist()
     (4, [0, 0, 0, 0, 0, 0, 1])
     """
 
     concepts: ConceptClass
-    grid: Grid
+    grid: Domain
     pool: Splittings
     alive: Indices
     coins: str | None
 
     @classmethod
     def start(
-        cls, concepts: ConceptClass, grid: Grid, seed: int | None = None, deadline: float = math.inf
+        cls, concepts: ConceptClass, grid: Domain, seed: int | None = None, deadline: float = math.inf
     ) -> Halving:
         if grid.size > MAX_POINTS:
             raise InputError(

@@ -47,10 +47,10 @@ class Composition:
         digits = self.arrangement.bits(sorted(self.cells)).view(np.uint8) + np.uint8(ord("0"))
         return tuple(row.tobytes().decode() for row in digits)
 
-    def __call__(self, point: Any) -> bool:
+    def __call__(self, point: object) -> bool:
         return self.arrangement.cell(point) in self.cells
 
-    def labels(self, points: Any) -> Mask:
+    def labels(self, points: object) -> Mask:
         """The label of each of many points."""
         numbers, index = self.arrangement.split(as_points(points, len(self.vars)))
         filled = np.zeros(len(numbers) + 1, bool)
@@ -70,7 +70,7 @@ class Composition:
 
         return to_sympy(self.formula, symbols).doit()
 
-    def simplified(self, points: Any) -> Composition:
+    def simplified(self, points: object) -> Composition:
         """With the same labels on these points, from a few of the inequalities inside the concepts."""
         found = as_points(points, len(self.vars))
         labels = self.labels(found)

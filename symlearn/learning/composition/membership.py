@@ -10,13 +10,14 @@ import numpy as np
 from symlearn.concepts.classes import ConceptClass
 from symlearn.concepts.consistency.answers import Impossible, Realized
 from symlearn.concepts.consistency.decide import consistent
-from symlearn.concepts.points import Points
+from symlearn.concepts.points import Points, as_point
 from symlearn.kernel.checks.geometry.lifting import lifting
-from symlearn.kernel.checks.geometry.polynomials import normal
+from symlearn.kernel.language.expansion import normal
 from symlearn.kernel.language.families import Family
 from symlearn.kernel.language.terms import TRUE, comparisons
 from symlearn.learning.composition.cells import mixed
 from symlearn.learning.composition.figure2 import inseparable
+from symlearn.learning.composition.grid import tidy
 from symlearn.learning.oracles import OutsideClass
 from symlearn.solvers.integers import Mask
 
@@ -30,9 +31,8 @@ def widened(concepts: ConceptClass) -> bool:
     (False, True)
     """
     parts = [Family(concepts.vars, part) for part in comparisons(normal(concepts.family.formula))]
-    if concepts.family.where != TRUE or sum(len(part.parameters) for part in parts) > len(
-        concepts.parameters
-    ):
+    shared = sum(len(part.parameters) for part in parts) > len(concepts.parameters)
+    if concepts.family.where != TRUE or shared:
         return True
     return not all(
         form and any(slot and list(p) == [()] for slot, p in zip(form.slots, form.features, strict=True))
@@ -49,7 +49,8 @@ def require_concept(concepts: ConceptClass, points: Points, labels: Mask) -> Non
     answer = consistent(concepts, points.take(labels), points.take(~labels), timeout=SECONDS)
     if isinstance(answer, Impossible):
         ones, zeros = (
-            [tuple(map(int, x)) for x in answer.conflict[side]] for side in ("positive", "negative")
+            [tidy(as_point(x, concepts.dimension)) for x in answer.conflict[side]]
+            for side in ("positive", "negative")
         )
         raise OutsideClass(f"the target is outside the class: no concept is 1 on {ones} and 0 on {zeros}")
 
@@ -65,7 +66,7 @@ def require_composition(concepts: ConceptClass, points: Points, labels: Mask) ->
     while len(rows) and (left := stop - time.monotonic()) > 0:
         group = rows[groups == np.bincount(groups).argmax()]
         sides = (group[labels[group] == label] for label in (True, False))
-        a, b = (tuple(map(int, points[int(side[len(side) // 2])])) for side in sides)
+        a, b = (tidy(points[int(side[len(side) // 2])]) for side in sides)
         answer = consistent(concepts, [a], [b], timeout=left)
         if isinstance(answer, Impossible):
             answer = consistent(concepts, [b], [a], timeout=left)

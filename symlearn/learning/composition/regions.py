@@ -2,22 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from itertools import groupby
-from math import gcd, prod
+from math import gcd, lcm, prod
 from typing import Any, Protocol, cast, runtime_checkable
 
 import numpy as np
 
 from symlearn.concepts.classes import ConceptClass
 from symlearn.concepts.points import as_point, as_points
-from symlearn.kernel.checks.geometry.lifting import whole
-from symlearn.kernel.checks.geometry.polynomials import Monomial, Polynomial, expand, normal
 from symlearn.kernel.errors import InputError, Undefined, excerpt, located, suggestion
 from symlearn.kernel.evaluation.evaluate import holds
+from symlearn.kernel.language.expansion import expand, normal
 from symlearn.kernel.language.parser import parse_formula
 from symlearn.kernel.language.printer import text
 from symlearn.kernel.language.terms import (
@@ -33,9 +32,11 @@ from symlearn.kernel.language.terms import (
     substitute,
     variables,
 )
-from symlearn.learning.composition.grid import Grid, Point
+from symlearn.kernel.numbers.polynomials import Monomial, Polynomial, whole
+from symlearn.learning.composition.grid import Domain, Grid, Point
 from symlearn.solvers.integers import Integers, Mask
 
+# A Polynomial with integer coefficients, frozen: it can be hashed, and a run evaluates it without fractions.
 Terms = tuple[tuple[Monomial, int], ...]
 Function = Callable[[Point], object]
 
@@ -52,7 +53,7 @@ class Region(Protocol):
     def formula(self) -> Formula: ...
 
 
-def coordinates(point: Any, names: Sequence[str]) -> dict[str, Any]:
+def coordinates(point: object, names: Sequence[str]) -> dict[str, Any]:
     """Integers stay as they are, since they multiply far faster than fractions.
 
     >>> coordinates((1, 2), "xy"), coordinates("0.5", "x")
@@ -83,12 +84,23 @@ def value_at(terms: Terms, at: Mapping[str, Any]) -> Any:
     return sum(prod([at[x] for x in monomial], start=c) for monomial, c in terms)
 
 
-def value_range(terms: Terms, grid: Grid) -> tuple[int, int]:
-    """Bounds on the polynomial over the grid.
+def integral(terms: Terms, domain: Domain) -> Terms:
+    """The least whole multiple of the polynomial whose values on the domain are integers."""
+    if isinstance(domain, Grid):
+        return terms
+    scale = lcm(*(value_at(terms, coordinates(point, domain.vars)).denominator for point in domain))
+    return tuple((monomial, c * scale) for monomial, c in terms)
+
+
+def value_range(terms: Terms, grid: Domain) -> tuple[int, int]:
+    """Bounds on a polynomial whose values on the domain are integers.
 
     >>> value_range(((("x",), 2), (("y",), -1)), Grid(("x", "y"), 4))
     (-3, 6)
     """
+    if not isinstance(grid, Grid):
+        values = [int(value_at(terms, coordinates(point, grid.vars))) for point in grid]
+        return min(values), max(values)
     ends = [(0 if monomial else c, c * (grid.side - 1) ** len(monomial)) for monomial, c in terms]
     return sum(map(min, ends)), sum(map(max, ends))
 
@@ -127,16 +139,16 @@ class Inequality:
     ) -> Inequality:
         return cls(tuple(vars), integer_terms(polynomial), strict)
 
-    def __call__(self, point: Any) -> bool:
+    def __call__(self, point: object) -> bool:
         found = value_at(self.terms, coordinates(point, self.vars))
         return bool(found > 0 if self.strict else found >= 0)
 
-    def values(self, points: Any) -> Integers:
+    def values(self, points: object) -> Integers:
         """The polynomial at each point, or a positive multiple of it at a point that is not integral."""
         polynomial: Polynomial = {monomial: Fraction(c) for monomial, c in self.terms}
         return as_points(points, len(self.vars)).values(self.vars, [polynomial])[:, 0]
 
-    def labels(self, points: Any) -> Mask:
+    def labels(self, points: object) -> Mask:
         return np.asarray(self.values(points) >= int(self.strict), dtype=bool)
 
     def __invert__(self) -> Inequality:
@@ -146,9 +158,8 @@ class Inequality:
     def direction(self) -> tuple[Terms, Fraction]:
         """The same set as `terms + offset >= 0` (or `> 0`), where parallel inequalities have equal terms."""
         divisor = gcd(*(c for m, c in self.terms if m)) or 1
-        return tuple((m, c // divisor) for m, c in self.terms if m), Fraction(
-            dict(self.terms).get((), 0), divisor
-        )
+        offset = Fraction(dict(self.terms).get((), 0), divisor)
+        return tuple((m, c // divisor) for m, c in self.terms if m), offset
 
     @property
     def slope(self) -> int:
@@ -213,7 +224,7 @@ class _Condition:
     vars: tuple[str, ...]
     formula: Formula
 
-    def __call__(self, point: Any) -> bool:
+    def __call__(self, point: object) -> bool:
         at = coordinates(point, self.vars)
         try:
             return holds(self.formula, at)
@@ -221,11 +232,11 @@ class _Condition:
             place = ", ".join(f"{name} = {x}" for name, x in at.items())
             raise InputError(f"{excerpt(text(self.formula))} has no value at {place}: {problem}") from None
 
-    def labels(self, points: Any) -> Mask:
+    def labels(self, points: object) -> Mask:
         return np.array([self(point) for point in as_points(points, len(self.vars))], dtype=bool)
 
 
-def read_region(source: Any, names: Sequence[str]) -> Region:
+def read_region(source: object, names: Sequence[str]) -> Region:
     """From text or a SymPy relation that has no names but the variables.
 
     >>> read_region("abs(x - 3) <= 1", ["x"])(4)
@@ -242,7 +253,7 @@ def read_region(source: Any, names: Sequence[str]) -> Region:
     return _Condition(tuple(names), formula)
 
 
-def read_target(source: Any, names: Sequence[str]) -> Function:
+def read_target(source: object, names: Sequence[str]) -> Function:
     """A formula, a concept, or any function of a point.
 
     >>> read_target("x >= 2", ["x"])
@@ -260,7 +271,14 @@ def read_target(source: Any, names: Sequence[str]) -> Function:
         return cast(Function, source)
 
 
-def labels_on(function: Function, grid: Grid) -> Mask:
+def as_labels(labels: Iterable[object], count: int) -> Mask:
+    listed = list(labels)
+    if len(listed) != count or any(label not in (0, 1) for label in listed):
+        raise InputError(f"give a label, 0 or 1, for each of the {count:,} points")
+    return np.array(listed, dtype=bool)
+
+
+def labels_on(function: Function, grid: Domain) -> Mask:
     """
     >>> labels_on(lambda point: point[0] % 2, Grid(("x",), 3)).tolist()
     [False, True, False]

@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Any
 
 from symlearn.kernel.errors import Outcome
 from symlearn.kernel.evidence import Json
@@ -11,16 +10,16 @@ from symlearn.kernel.numbers.rationals import rational_text
 from symlearn.learning.composition.grid import Point
 from symlearn.learning.composition.hypotheses import Composition
 
-Number = int | Fraction
+Exact = int | Fraction
 
 
-def _json(value: Any) -> Any:
+def _json(value: object) -> object:
     if isinstance(value, tuple):
         return [rational_text(x) for x in value]
     return rational_text(value) if isinstance(value, Fraction) else value
 
 
-def _shown(point: Point) -> str:
+def point_text(point: Point) -> str:
     return f"({', '.join(map(rational_text, point))})"
 
 
@@ -33,8 +32,8 @@ class Step:
     partner: Point | None = None
 
     def __str__(self) -> str:
-        restart = f", in the cell of {_shown(self.partner)}: restart" if self.partner else ""
-        return f"{_shown(self.point)} is {int(self.label)}{restart}"
+        restart = f", in the cell of {point_text(self.partner)}: restart" if self.partner else ""
+        return f"{point_text(self.point)} is {int(self.label)}{restart}"
 
     def json(self) -> Json:
         return {"point": _json(self.point), "label": self.label, "partner": _json(self.partner)}
@@ -50,7 +49,7 @@ class Estimate:
 
     def __str__(self) -> str:
         rest = "is disregarded" if self.positive is None else f"{self.positive} of it is positive"
-        return f"the cell of {_shown(self.point)} weighs {self.mass}, and {rest}"
+        return f"the cell of {point_text(self.point)} weighs {self.mass}, and {rest}"
 
     def json(self) -> Json:
         return {"point": _json(self.point), "mass": _json(self.mass), "positive": _json(self.positive)}
@@ -64,10 +63,11 @@ class Quantity:
     (False, True, None)
     """
 
-    value: Number | None
-    bound: Number | None = None
+    value: Exact | None
+    bound: Exact | None = None
     rule: str = ""
     relation: str = "<="
+    caveat: str = ""  # why the paper does not promise the bound for this run, if it does not
 
     @property
     def holds(self) -> bool | None:
@@ -77,7 +77,7 @@ class Quantity:
 
     def json(self) -> Json:
         numbers = {"value": _json(self.value), "relation": self.relation, "bound": _json(self.bound)}
-        return {**numbers, "rule": self.rule, "holds": self.holds}
+        return {**numbers, "rule": self.rule, "holds": self.holds, "caveat": self.caveat or None}
 
 
 @dataclass(frozen=True)
@@ -87,7 +87,7 @@ class Run(Outcome):
     hypothesis: Composition
     error: Fraction | None
     quantities: Mapping[str, Quantity]
-    parameters: Mapping[str, Number | str | None]
+    parameters: Mapping[str, Exact | str | None]
     transcript: Sequence[Step | Estimate] = field(repr=False)
     relies_on: tuple[str, ...] = ()
 
@@ -97,7 +97,7 @@ class Run(Outcome):
         return int(self.quantities["queries"].value or 0)
 
     @property
-    def bound(self) -> Number | None:
+    def bound(self) -> Exact | None:
         return self.quantities["queries"].bound
 
     def json(self, transcript: bool = False) -> Json:

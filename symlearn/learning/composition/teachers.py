@@ -15,7 +15,8 @@ from typing import Protocol
 import numpy as np
 
 from symlearn.concepts.points import Points, as_points
-from symlearn.learning.composition.grid import Grid, Point, choice
+from symlearn.kernel.errors import InputError
+from symlearn.learning.composition.grid import Domain, Grid, Point
 from symlearn.learning.composition.hypotheses import Composition
 from symlearn.learning.composition.pieces import Piece, segments, trapezoids
 from symlearn.learning.composition.regions import (
@@ -27,6 +28,7 @@ from symlearn.learning.composition.regions import (
     labels_on,
     value_range,
 )
+from symlearn.learning.parameters import choice
 from symlearn.solvers.integers import Integers
 
 STRATEGIES = ("random", "first", "adversarial")
@@ -44,7 +46,12 @@ class Teacher(Protocol):
 
 
 def teacher(
-    target: Function, grid: Grid, strategy: str, rng: Random, engine: str = "auto", deadline: float = math.inf
+    target: Function,
+    grid: Domain,
+    strategy: str,
+    rng: Random,
+    engine: str = "auto",
+    deadline: float = math.inf,
 ) -> Teacher:
     """
     >>> from symlearn.learning.composition.regions import read_region
@@ -55,6 +62,8 @@ def teacher(
     strategy, engine = choice(strategy, "the oracle", STRATEGIES), choice(engine, "the engine", ENGINES)
     if engine == "scan" or (engine == "auto" and grid.scannable):
         return Scanner(target, grid, strategy, rng)
+    if not isinstance(grid, Grid):
+        raise InputError("listed points are always scanned; the engine z3 is for grids")
     from symlearn.learning.composition.teachers_z3 import Solver
 
     solver = Solver(target, grid, strategy, rng, deadline)
@@ -99,7 +108,7 @@ class Scanner:
 
     relies_on: tuple[str, ...] = ()
 
-    def __init__(self, target: Function, grid: Grid, strategy: str, rng: Random) -> None:
+    def __init__(self, target: Function, grid: Domain, strategy: str, rng: Random) -> None:
         self._target, self._grid, self._strategy, self._rng = target, grid, strategy, rng
         self._truth = labels_on(target, grid)
 

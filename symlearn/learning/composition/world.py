@@ -1,6 +1,5 @@
 """The target and the distribution, which oracles and adversaries know and the learner does not."""
 
-import math
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import lru_cache
@@ -9,13 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from symlearn.concepts.classes import ConceptClass
-from symlearn.concepts.lifting import choose
+from symlearn.concepts.classes import ConceptClass, family_of
 from symlearn.concepts.points import as_point, as_points
 from symlearn.learning.composition.cells import Arrangement, Cell
-from symlearn.learning.composition.grid import Example, Grid, Point
+from symlearn.learning.composition.grid import Example, Grid, Point, tidy
 from symlearn.learning.composition.regions import Region, read_target
-from symlearn.learning.composition.voting import InCell, arrange
+from symlearn.learning.composition.voting import Cutter, InCell
 from symlearn.learning.distributions import Distribution
 from symlearn.learning.oracles import Statistics
 from symlearn.solvers.integers import Integers
@@ -34,13 +32,13 @@ class World:
     Fraction(1, 5)
     """
 
-    def __init__(self, concepts: ConceptClass, domain: int | Distribution[Any], target: Any) -> None:
-        choose(concepts, "z3")  # refuses what is no class
+    def __init__(self, concepts: ConceptClass, domain: int | Distribution[Any], target: object) -> None:
+        family_of(concepts)  # refuses what is no class
         if isinstance(domain, Distribution):
-            listed = [_tidy(as_point(x, concepts.dimension)) for x, _ in domain]
+            listed = [tidy(as_point(x, concepts.dimension)) for x, _ in domain]
             self.distribution = Distribution(listed, [weight for _, weight in domain])
             self.points = as_points(listed, concepts.dimension)
-            self.domain = {_tidy(as_point(x, concepts.dimension)) for x in domain.points}
+            self.domain = {tidy(as_point(x, concepts.dimension)) for x in domain.points}
         else:
             grid = Grid(concepts.vars, domain)
             self.points, self.distribution = grid.points, Distribution(grid)
@@ -71,27 +69,23 @@ class World:
         return numbers, totals
 
 
-def _tidy(point: Point) -> Point:
-    return tuple(x.numerator if x.denominator == 1 else x for x in point)
-
-
 class Greedy:
     """Waste its share of the first r examples on repeats; then foresee the cells, and outvote those that
     add the most error for each example spent.
 
     >>> from symlearn.concepts.catalogue import thresholds
-    >>> adversary = Greedy(World(thresholds(), 4, "x >= 1"), thresholds(), r=1)
+    >>> adversary = Greedy(World(thresholds(), 4, "x >= 1"), Cutter(thresholds()), r=1)
     >>> adversary([((0,), False), ((2,), True)], 1)
     [((1,), False)]
     """
 
-    def __init__(self, world: World, concepts: ConceptClass, r: int, deadline: float = math.inf) -> None:
-        self._world, self._concepts, self._r, self._deadline = world, concepts, r, deadline
+    def __init__(self, world: World, cut: Cutter, r: int) -> None:
+        self._world, self._cut, self._r = world, cut, r
         self._read = 0
 
     def _foresee(self, first: Sequence[Example]) -> None:
         world = self._world
-        arrangement = arrange(self._concepts, [point for point, _ in first], self._deadline)
+        arrangement = self._cut([point for point, _ in first])
         totals = world.masses(arrangement)[1]
         self._index = arrangement.split(world.points)[1]
         self._best = totals[:, 1] > totals[:, 0]

@@ -2,6 +2,8 @@
 and exact analysis of any learner's runs. The names below are the public interface."""
 
 from symlearn.learning.distributions import Distribution
+from symlearn.learning.machines import Chance, Machine, Run, Stop, run
+from symlearn.learning.oracles import SampledOracle
 from symlearn.learning.pexact.adversary import WorstCase, worst_case
 from symlearn.learning.pexact.analysis import Analysis, Bounds, analyse
 from symlearn.learning.pexact.blum import BlumConcept, Earliest
@@ -10,14 +12,12 @@ from symlearn.learning.pexact.fourier import fourier_coefficients, least_paritie
 from symlearn.learning.pexact.generic import closure_learner, one_sided_booster, staged_learner
 from symlearn.learning.pexact.intervals import Density, Intervals, interval_booster
 from symlearn.learning.pexact.learners import CrossOff, Halving, MonotoneDnf, Perceptron
-from symlearn.learning.pexact.machines import Chance, Machine, Run, Stop, run
 from symlearn.learning.pexact.optimal import optimal_queries
 from symlearn.learning.pexact.oracles import ConjunctionAdversary, OrderedOracle, PExactOracle
 from symlearn.learning.pexact.orders import ByWeight, Descending, StairStep
 from symlearn.learning.pexact.parallel import parallel_conjunctions, parallel_dnf
 from symlearn.learning.pexact.simulations import (
     Remembering,
-    SampledOracle,
     boosted_pac,
     exact_from_pexact,
     imitation,

@@ -7,9 +7,9 @@ from typing import Any
 
 from symlearn.kernel.errors import InputError, Outcome
 from symlearn.learning.distributions import Distribution
+from symlearn.learning.machines import Concept, Learner, Run
 from symlearn.learning.pexact.exploration import MAX_STATES, Explorer, Graph
-from symlearn.learning.pexact.machines import Learner, Run
-from symlearn.learning.pexact.spaces import Concept, Product, Space
+from symlearn.learning.pexact.spaces import Product, Space
 
 _ENDLESS = float("inf")
 

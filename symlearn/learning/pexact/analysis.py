@@ -15,11 +15,11 @@ from flint import fmpq
 from symlearn.kernel.errors import Outcome, Undecided
 from symlearn.kernel.numbers.rationals import to_fraction
 from symlearn.learning.distributions import proportion
+from symlearn.learning.machines import Concept, Learner
 from symlearn.learning.parameters import Number, check_count
 from symlearn.learning.pexact.chains import Masses, rounded_down, total
 from symlearn.learning.pexact.exploration import MAX_STATES, Explorer, Graph
-from symlearn.learning.pexact.machines import Learner
-from symlearn.learning.pexact.spaces import Concept, Space
+from symlearn.learning.pexact.spaces import Space
 
 HORIZON = 64  # the query counts that are listed for a learner that can come back to a state
 

@@ -17,8 +17,7 @@ from hashlib import shake_256
 from symlearn.kernel.errors import InputError
 from symlearn.learning.distributions import proportion
 from symlearn.learning.oracles import ExampleOracle, OutsideClass
-from symlearn.learning.parameters import Number, ceiling, check_count
-from symlearn.learning.pexact.simulations import MAX_EXAMPLES
+from symlearn.learning.parameters import MAX_EXAMPLES, Number, ceiling, check_count
 from symlearn.learning.pexact.spaces import Subset
 
 MAX_SEED = 256  # bits

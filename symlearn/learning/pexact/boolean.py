@@ -79,7 +79,9 @@ class Dnf:
 
     def __str__(self) -> str:
         terms = sorted(map(_literals, self.terms), key=lambda term: (len(term), term))
-        words = (" and ".join(f"{'not ' * negated}x{i + 1}" for i, negated in term) for term in terms)
+        words = (
+            " and ".join(f"not x{i + 1}" if negated else f"x{i + 1}" for i, negated in term) for term in terms
+        )
         return " or ".join(word or "true" for word in words) or "false"
 
     def __repr__(self) -> str:
@@ -166,7 +168,8 @@ class _Reader:
     def take(self, word: str) -> bool:
         token = self.tokens[self.at][0]
         found = _SPELLINGS.get(token, token) == word
-        self.at += found
+        if found:
+            self.at += 1
         return found
 
     def problem(self, wanted: str) -> InputError:

@@ -12,10 +12,10 @@ from flint import fmpq
 
 from symlearn.kernel.errors import InputError
 from symlearn.kernel.numbers.rationals import to_fmpq
+from symlearn.learning.machines import Chance, Concept, Learner, Scripted, Stop, as_machine
 from symlearn.learning.parameters import check_count
 from symlearn.learning.pexact.chains import Chain, Masses
-from symlearn.learning.pexact.machines import Chance, Learner, Replayed, Stop, as_machine
-from symlearn.learning.pexact.spaces import Concept, Induced, Space, error, induced
+from symlearn.learning.pexact.spaces import Induced, Space, error, induced
 
 MAX_STATES = 100_000
 # One state may have 2^1000 replies, so time and memory have limits too: these, times the limit on states.
@@ -89,7 +89,7 @@ class Explorer:
             graph.edges[node] = self.follow(
                 self.outcomes(state, mistakes), mistakes.total, graph.replies[node]
             )
-        elif isinstance(self.machine, Replayed):
+        elif isinstance(self.machine, Scripted):
             after = self.machine.update(state, None)
             graph.edges[node] = self.follow(iter([(None, 1, after)]), 1, graph.replies[node])
         else:

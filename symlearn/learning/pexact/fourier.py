@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from math import lcm
 
@@ -103,6 +103,10 @@ class LeastParities(Outcome):
     @property
     def relies_on(self) -> tuple[str, ...]:
         return ("z3",) if self.lower > _UNAIDED else ()
+
+    def unaided(self) -> "LeastParities":
+        """With only the lower bound that does not rest on Z3's word."""
+        return replace(self, lower=min(self.lower, _UNAIDED))
 
 
 def least_parities(

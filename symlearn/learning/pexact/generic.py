@@ -12,9 +12,10 @@ from typing import Any
 from symlearn.concepts.finite import FiniteClass, bitset, members
 from symlearn.kernel.errors import InputError, excerpt
 from symlearn.learning.distributions import proportion
+from symlearn.learning.machines import Concept
 from symlearn.learning.oracles import OutsideClass
 from symlearn.learning.parameters import Number, ceiling, check_count
-from symlearn.learning.pexact.spaces import Concept, Subset
+from symlearn.learning.pexact.spaces import Subset
 from symlearn.learning.pexact.staged import Staged, occam_plan
 
 Sample = Sequence[tuple[Any, bool]]

@@ -12,9 +12,10 @@ from symlearn.concepts.points import rational
 from symlearn.kernel.errors import InputError, located
 from symlearn.kernel.numbers.rationals import rational_text
 from symlearn.learning.distributions import Distribution
+from symlearn.learning.machines import Concept
 from symlearn.learning.parameters import Number, ceiling
 from symlearn.learning.pexact.generic import Sample, one_sided_booster
-from symlearn.learning.pexact.spaces import Concept, Induced
+from symlearn.learning.pexact.spaces import Induced
 from symlearn.learning.pexact.staged import Staged
 
 RESOLUTION = 64  # a real number is drawn as the midpoint of one of 2^64 equal cells of its piece

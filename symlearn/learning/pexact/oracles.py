@@ -9,11 +9,12 @@ from random import Random
 from typing import Any
 
 from symlearn.kernel.errors import InputError
+from symlearn.learning.machines import Concept
 from symlearn.learning.oracles import Equivalence
 from symlearn.learning.parameters import check_count
 from symlearn.learning.pexact.boolean import FALSE, Bits, Dnf, bits, check_variables, monomial
 from symlearn.learning.pexact.orders import ByWeight, as_order
-from symlearn.learning.pexact.spaces import Concept, Induced, Space, induced
+from symlearn.learning.pexact.spaces import Induced, Space, induced
 from symlearn.runtime.executors import results
 
 SHARES = 16  # of a batch, whatever the executor, so that a seed gives the same run on any of them

@@ -11,10 +11,11 @@ from typing import Any, Generic, TypeVar
 
 from symlearn.kernel.errors import InputError
 from symlearn.learning.distributions import happens, proportion
+from symlearn.learning.machines import Concept
 from symlearn.learning.parameters import Number, check_count
 from symlearn.learning.pexact.boolean import MAX_LISTED, Bits, Dnf, bits, check_variables
 from symlearn.learning.pexact.counting import Diagram
-from symlearn.learning.pexact.spaces import Concept, Induced, Scanned, check_widths
+from symlearn.learning.pexact.spaces import Induced, Scanned, check_widths
 
 P = TypeVar("P")
 MAX_WEIGHT_BITS = 2**28  # of all the weights of a stair-step distribution together

@@ -111,7 +111,7 @@ def parallel_dnf(
     check_variables(n)
     check_count(k, "k", 1, n)
     signs = (1,) if monotone else (0, 1)
-    kind = f"{'monotone ' * monotone}{k}-DNF"
+    kind = f"monotone {k}-DNF" if monotone else f"{k}-DNF"
     if sum(comb(n, size) * len(signs) ** size for size in range(1, k + 1)) > MAX_FEATURES:
         raise InputError(f"a {kind} on {n} variables has more than {MAX_FEATURES:,} terms to choose from")
     terms = [

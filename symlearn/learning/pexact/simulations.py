@@ -12,60 +12,23 @@ from typing import Any, NamedTuple
 
 from symlearn.kernel.errors import InputError, Outcome, Undecided
 from symlearn.learning.distributions import Distribution, proportion
-from symlearn.learning.oracles import ExampleOracle
-from symlearn.learning.parameters import Number, ceiling, check_count
-from symlearn.learning.pexact.machines import (
-    Chance,
+from symlearn.learning.machines import (
+    Concept,
     Learner,
     Run,
     Stop,
     as_machine,
+    replay,
     run,
 )
+from symlearn.learning.oracles import ExampleOracle, SampledOracle
+from symlearn.learning.parameters import Number, check_count
 from symlearn.learning.pexact.oracles import OrderedOracle, PExactOracle
 from symlearn.learning.pexact.orders import StairStep
-from symlearn.learning.pexact.spaces import Concept, error
+from symlearn.learning.pexact.spaces import error
 
-MAX_EXAMPLES = 10_000_000  # for one simulated query
 MAX_BOOSTED = 2**17  # examples in the booster's sample
 MAX_RETRIES = 30  # runs in a row whose hypothesis is too weak to boost
-
-
-class SampledOracle:
-    """Theorem 1: equivalence queries answered from examples, by rejection.
-
-    A counterexample has the induced distribution. Query i gets "yes" after ln(2^i/delta)/epsilon examples
-    without one, so with probability 1 - delta no hypothesis with an error of epsilon or more gets a "yes".
-
-    >>> oracle = SampledOracle(lambda: (7, True), "1/10", "1/10")
-    >>> oracle(lambda x: False), oracle(lambda x: True), oracle.examples
-    (7, None, 38)
-    """
-
-    def __init__(self, examples: ExampleOracle[Any], epsilon: Number, delta: Number) -> None:
-        self._draw, self._epsilon, self._delta = (
-            examples,
-            proportion(epsilon, "epsilon"),
-            proportion(delta, "delta"),
-        )
-        self.queries = self.examples = 0
-
-    def __call__(self, hypothesis: Concept, /) -> Any:
-        self.queries += 1
-        values: dict[str, Fraction | int] = {
-            "i": self.queries,
-            "epsilon": self._epsilon,
-            "delta": self._delta,
-        }
-        patience = ceiling("(i*ln(2) - ln(delta))/epsilon", **values)
-        if patience > MAX_EXAMPLES:
-            raise InputError(f"epsilon is so small that a query takes more than {MAX_EXAMPLES:,} examples")
-        for _ in range(patience):
-            self.examples += 1
-            point, label = self._draw()
-            if bool(hypothesis(point)) != label:
-                return point
-        return None
 
 
 @dataclass(frozen=True)
@@ -155,21 +118,7 @@ class Remembering:
         return self._settled(self._inner.update(state.inner, point), (*state.seen, (point, label)))
 
     def _settled(self, inner: Any, seen: tuple[tuple[Any, bool], ...]) -> _Memory:
-        met = set[Any]()
-        while len(met) < self._max_queries:
-            if isinstance(inner, Chance):
-                raise InputError("Theorem 3 is about deterministic learners, and this one is randomised")
-            if inner in met:
-                raise InputError("the learner goes round in a circle on the counterexamples that it has had")
-            met.add(inner)
-            move = self._inner.ask(inner)
-            wrong = [] if isinstance(move, Stop) else [x for x, label in seen if bool(move(x)) != label]
-            if not wrong:
-                return _Memory(inner, seen)
-            inner = self._inner.update(inner, wrong[0])
-        raise Undecided(
-            f"the learner asked {self._max_queries:,} queries in a row that it could answer itself"
-        )
+        return _Memory(replay(self._inner, inner, seen, self._max_queries), seen)
 
 
 @dataclass(frozen=True)

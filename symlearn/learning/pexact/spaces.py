@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -13,6 +13,7 @@ from typing import Any, Generic, Protocol, TypeVar
 from symlearn.concepts.finite import members
 from symlearn.kernel.errors import InputError
 from symlearn.learning.distributions import Distribution, happens, proportion
+from symlearn.learning.machines import Concept
 from symlearn.learning.parameters import Number
 from symlearn.learning.pexact.boolean import Bits, Dnf, check_variables, cube
 from symlearn.learning.pexact.counting import Counted, Diagram
@@ -21,7 +22,6 @@ MAX_BIAS_BITS = 150_000  # every count in a decision diagram can be as long
 
 P = TypeVar("P")
 P_co = TypeVar("P_co", covariant=True)
-Concept = Callable[[Any], object]  # a target or a hypothesis
 
 
 @dataclass(frozen=True)

@@ -14,11 +14,10 @@ from symlearn.kernel.errors import InputError, Outcome
 from symlearn.kernel.evaluation.evaluate import holds, value
 from symlearn.kernel.language.parser import parse_formula, parse_term
 from symlearn.learning.distributions import proportion
+from symlearn.learning.machines import Concept, Stop, counterexample
 from symlearn.learning.oracles import EquivalenceOracle
 from symlearn.learning.parameters import Number, ceiling, check_count
-from symlearn.learning.pexact.machines import Stop, counterexample
 from symlearn.learning.pexact.oracles import SHARES, PExactOracle
-from symlearn.learning.pexact.spaces import Concept
 from symlearn.runtime.executors import results
 
 MAX_BATCH = 1_000_000

@@ -1,141 +1,186 @@
-"""The audit's checks of Section 5: Theorems 7 to 9."""
+"""Experiments on learning in stages: Theorems 7 to 9.
 
-from collections.abc import Iterator
+Each stage removes at least one point of error, so a domain with few points is learned whatever the batch.
+The instances here have more, and on each of them the learner fails if its batch is cut to one counterexample.
+"""
+
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from itertools import combinations, product
 from random import Random
-from typing import Any
 
 from symlearn.concepts.finite import FiniteClass
 from symlearn.learning import pexact as px
+from symlearn.learning.machines import Concept
 from symlearn.learning.parameters import ceiling
-from symlearn.learning.pexact.boolean import Dnf, bits, monomial
+from symlearn.learning.pexact.boolean import Bits, Dnf
 from symlearn.learning.pexact.generic import Sample
-from symlearn.learning.pexact.spaces import Concept, Space
-from symlearn.papers.pexact.models import Checks, skewed
+from symlearn.learning.pexact.spaces import Space
+from symlearn.papers.experiments import Check, Checks, Twin, experiment
+
+ONE_EXAMPLE = Twin("a batch is one counterexample", batch=1)
 
 
-def _confident(learner: px.Staged, target: Concept, space: Space, delta: str) -> tuple[bool, str]:
-    failure = px.analyse(learner, target, space).failure(error=learner.accurate)
+def _confident(learner: px.Staged, batch: int | None, target: Concept, space: Space, delta: str) -> Check:
+    found = px.analyse(replace(learner, batch=batch or learner.batch), target, space)
+    failure = found.failure(error=learner.accurate)
     return failure.at_most(
         delta
     ), f"'{target}', delta = {delta}: it fails with chance {float(failure.lower):.3g}"
 
 
-def _one_zero_each(weights: list[str]) -> px.Distribution[Any]:
-    """On 16 variables: all ones, and then points that each show one more variable to be irrelevant."""
-    return px.Distribution((bits(2**16 - 1 ^ 1 << i >> 1, 16) for i in range(len(weights))), weights)
-
-
-def figure_3_confidence() -> Checks:
-    spaces = [_one_zero_each(w.split()) for w in ("1/4 1/4 1/4 1/4", "0.7 0.16 0.08 0.06")]
-    for printed, delta in product((False, True), ("1/2", "1/100")):
-        for space in spaces:
-            yield _confident(
-                px.parallel_conjunctions(16, delta, as_printed=printed), Dnf.parse("x16"), space, delta
-            )
-        for target in map(monomial, range(8)):
-            learner = px.parallel_conjunctions(3, delta, as_printed=printed)
-            yield _confident(learner, target, px.Product(3, "2/3"), delta)
-
-
-def _one_stage(printed: bool) -> tuple[bool, str]:
-    learner = replace(
-        px.parallel_conjunctions(16, "1e-12", as_printed=printed), stages=1, error_bound="1/ln(16)"
-    )
-    found = px.analyse(learner, Dnf.parse("x16"), _one_zero_each(["0.639", "0.361"]))
-    failure = found.failure(error=learner.accurate).value
-    within = replace(learner, error_bound="1e-12/ln(16)").accurate(failure)
-    return within, (
-        f"n = 16, delta = 1e-12, m = {learner.batch}: an error of 0.361 > 1/ln(n) survives the stage "
-        f"with probability {float(failure):.2g}, against delta/ln(n) = 3.6e-13"
-    )
-
-
-def printed_stage() -> Checks:
-    yield _one_stage(printed=True)
-
-
-def repaired_stage() -> Checks:
-    yield _one_stage(printed=False)
-
-
-def _runs_well(learner: px.Staged, target: Concept, space: Space, seed: int) -> tuple[bool, str]:
+def _accurate(learner: px.Staged, batch: int | None, target: Concept, space: Space, seed: int) -> Check:
     oracle = px.PExactOracle(target, space, Random(seed))
-    done = px.run_parallel(learner, oracle)
+    done = px.run_parallel(replace(learner, batch=batch or learner.batch), oracle)
     errors = [px.error(hypothesis, target, space) for hypothesis in done.hypotheses]
-    counted = oracle.queries == done.queries <= learner.bound and done.rounds <= 2 * learner.stages + 1
-    well = counted and errors == sorted(errors, reverse=True) and learner.accurate(errors[-1])
+    well = errors == sorted(errors, reverse=True) and learner.accurate(errors[-1])
     return well, f"'{target}' with seed {seed}: errors {[float(error) for error in errors]}"
 
 
-def figure_3_runs() -> Checks:
-    for seed, n in enumerate((16, 32, 64) * 3):
-        space = px.Product(n, [1 - Fraction(1, 2 + i**3) for i in range(n)])
-        yield _runs_well(
-            px.parallel_conjunctions(n, "1/100"), monomial(Random(seed).getrandbits(8)), space, seed
-        )
+def _one_zero_each(weights: Sequence[str]) -> px.Distribution[Bits]:
+    """On 16 variables: point i shows variable i + 1, and no other, to be irrelevant."""
+    return px.Distribution((tuple(int(j != i) for j in range(16)) for i in range(len(weights))), weights)
 
 
-def _terms(n: int, most: int) -> Iterator[Dnf]:
-    pairs = product(range(2**n), repeat=2)
-    return (monomial(a, b) for a, b in pairs if not a & b and 1 <= (a | b).bit_count() <= most)
-
-
-def reductions() -> Checks:
-    space = px.Product(3, "4/5")
-    general, dnf = px.parallel_conjunctions(3, "1/100", monotone=False), px.parallel_dnf(3, 2, "1/100")
-    for seed, target in enumerate(_terms(3, 3)):
-        yield _runs_well(general, target, space, seed)
-    for seed, (left, right) in enumerate(combinations(_terms(3, 2), 2)):
-        yield _runs_well(dnf, left | right, space, seed)
-
-
-def closure_confidence() -> Checks:
-    rng = Random(8)
-    concepts = FiniteClass.from_sets([range(a, b) for a in range(4) for b in range(a, 5)], range(4))
-    for mask, delta in product(concepts.masks, ("1/2", "1/100")):
-        learner = px.closure_learner(concepts, 8, delta)
-        yield _confident(learner, px.Subset.of(mask), skewed([*range(4)], rng), delta)
-
-
-def memoriser_is_accurate() -> Checks:
-    def memorise(hypothesis: px.Subset[int], sample: Sample) -> px.Subset[int]:
-        return hypothesis | px.Subset(frozenset(x for x, _ in sample))
-
-    # Whatever it draws, it is right on no more points than it has had.
-    learner = px.staged_learner(px.Subset.of(0), memorise, concepts=2**10, n=10, delta="1/10")
-    target, space = px.Subset.of(2**1024 - 1), px.Distribution(range(1024))
-    done = px.run_parallel(learner, px.PExactOracle(target, space, Random(0)))
-    error = px.error(done.hypothesis, target, space)
-    yield (
-        learner.accurate(error),
-        (
-            f"n = 10, the constant true under the uniform distribution: {learner.stages} stages of "
-            f"{learner.batch} examples leave an error of {float(error):.2f}, "
-            f"against {learner.approximate_error_bound:.2f}"
-        ),
+def _one_stage(as_printed: bool) -> Checks:
+    learner = px.parallel_conjunctions(16, "1e-12", as_printed=as_printed)
+    learner = replace(learner, stages=1, error_bound="1/ln(16)")
+    space = px.Distribution([(1,) * 16, (0,) + (1,) * 15], ["0.639", "0.361"])
+    failure = px.analyse(learner, Dnf.parse("x16"), space).failure(error=learner.accurate).value
+    detail = (
+        f"n = 16, delta = 1e-12, m = {learner.batch}: an error of 0.361 > 1/ln(n) survives the stage "
+        f"with probability {float(failure):.2g}, against delta/ln(n) = 3.6e-13"
     )
+    yield replace(learner, error_bound="1e-12/ln(16)").accurate(failure), detail
 
 
-def booster_confidence() -> Checks:
-    def ray(sample: Sample) -> px.Subset[int]:
-        return px.Subset(frozenset(range(min(x for x, _ in sample), 3)))
+@experiment(
+    "Theorem 7",
+    "With m as in Figure 3, a stage fails with probability at most delta/ln(n).",
+    twin=Twin("m is bracketed as in Theorem 8", as_printed=False),
+    expect="refuted",
+)
+def printed_stage(as_printed: bool = True) -> Checks:
+    return _one_stage(as_printed)
 
+
+@experiment(
+    "Theorem 7",
+    "With the repaired m it does.",
+    on="the same distribution",
+    twin=Twin("m is as in Figure 3", as_printed=True),
+)
+def repaired_stage(as_printed: bool = False) -> Checks:
+    return _one_stage(as_printed)
+
+
+@experiment(
+    "Theorem 7",
+    "With either m, the error is within n^(-ln(ln(n))) with probability 1 - delta.",
+    on="the exact failure probability at n = 16, with more points of error than stages",
+    twin=ONE_EXAMPLE,
+)
+def figure_3_confidence(batch: int | None = None) -> Checks:
+    for as_printed, weights in ((True, ["0.7", "0.16", "0.08", "0.06"]), (False, ["1/4"] * 4)):
+        learner = px.parallel_conjunctions(16, "1/100", as_printed=as_printed)
+        yield _confident(learner, batch, Dnf.parse("x16"), _one_zero_each(weights), "1/100")
+
+
+@experiment(
+    "Theorem 7",
+    "The error never rises, and ends within its bound.",
+    on="seeded runs on 16 to 64 variables",
+    twin=ONE_EXAMPLE,
+)
+def figure_3_runs(batch: int | None = None) -> Checks:
+    for seed, (n, target) in enumerate(product((16, 32, 64), ("x1", "x2 and x5", "x3..x6"))):
+        learner = px.parallel_conjunctions(n, "1/100")
+        yield _accurate(learner, batch, Dnf.parse(target), px.Product(n, "9/10"), seed)
+
+
+@experiment(
+    "Theorem 7", "So it does for general conjunctions.", on="seeded runs on 24 variables", twin=ONE_EXAMPLE
+)
+def general_conjunctions(batch: int | None = None) -> Checks:
+    learner = px.parallel_conjunctions(24, "1/100", monotone=False)
+    for seed, target in enumerate(("x1", "not x2", "x3 and not x7", "x1..x5 and not x24")):
+        yield _accurate(learner, batch, Dnf.parse(target), px.Product(24, "4/5"), seed)
+
+
+@experiment("Theorem 7", "So it does for k-DNF.", on="seeded runs for 2-DNF on 6 variables", twin=ONE_EXAMPLE)
+def k_dnf(batch: int | None = None) -> Checks:
+    learner = px.parallel_dnf(6, 2, "1/100")
+    for seed, target in enumerate(("x1 and not x2", "x1 xor x6", "x1 and x2 or x3 and not x4 or x5 and x6")):
+        yield _accurate(learner, batch, Dnf.parse(target), px.Product(6), seed)
+
+
+def _memorise(hypothesis: px.Subset[int], sample: Sample) -> px.Subset[int]:
+    return hypothesis | px.Subset(frozenset(x for x, _ in sample))
+
+
+def _ray(sample: Sample, end: int) -> px.Subset[int]:
+    return px.Subset(frozenset(range(min(x for x, _ in sample), end)))
+
+
+@experiment(
+    "Theorem 8",
+    "Any routine that fits its examples and keeps what was right will do.",
+    twin=Twin("the routine returns a ray, as the class does", fit=lambda _, sample: _ray(sample, 1024)),
+    expect="refuted",
+)
+def memoriser_is_accurate(fit: Callable[[px.Subset[int], Sample], Concept] = _memorise) -> Checks:
+    # Whatever the memoriser draws, it is right on no more points than it has had.
+    learner = px.staged_learner(px.Subset.of(0), fit, concepts=2**10, n=10, delta="1/10")
+    target, space = px.Subset.of(2**1024 - 1), px.Distribution(range(1024))
+    error = px.error(
+        px.run_parallel(learner, px.PExactOracle(target, space, Random(0))).hypothesis, target, space
+    )
+    detail = (
+        f"n = 10, the constant true under the uniform distribution: {learner.stages} stages of "
+        f"{learner.batch} examples leave an error of {float(error):.2f}, "
+        f"against {learner.approximate_error_bound:.2f}"
+    )
+    yield learner.accurate(error), detail
+
+
+@experiment(
+    "Theorem 8",
+    "With hypotheses from the class and one more stage, it meets its bound with probability 1 - delta.",
+    on="the exact failure probability for rays on 5 points, of which the first is heavier than the bound",
+    twin=ONE_EXAMPLE,
+)
+def closure_confidence(batch: int | None = None) -> Checks:
+    rays = FiniteClass.from_sets([range(start, 5) for start in range(6)], range(5))
+    space = px.Distribution(range(5), ["0.27", "0.1", "0.13", "0.2", "0.3"])
+    for delta in ("1/20", "1/1000"):
+        yield _confident(px.closure_learner(rays, 7, delta), batch, px.Subset.of(0b11111), space, delta)
+
+
+@experiment(
+    "Theorem 9",
+    "Boosting a one-sided PAC learner meets (n*size)^(-ceil(ln(n*size))) with probability 1 - delta.",
+    on="the exact failure probability for rays on 3 points, of which the first is heavier than the bound",
+    twin=ONE_EXAMPLE,
+)
+def booster_confidence(batch: int | None = None) -> Checks:
     def sample_size(epsilon: Fraction, delta: Fraction) -> int:
         return ceiling("-ln(delta)/epsilon", epsilon=epsilon, delta=delta)
 
-    learner = px.one_sided_booster(ray, sample_size, n=3, delta="1/2", empty=px.Subset.of(0))
-    for counts in product((2, 3, 9), repeat=3):
-        space = px.Distribution(range(3), (Fraction(count, sum(counts)) for count in counts))
-        yield _confident(learner, px.Subset.of(0b111), space, "1/2")
-
-
-def interval_runs() -> Checks:
-    space, learner = (
-        px.Density([0, "1/3", "1/2", 1], ["1/10", "4/5", "1/10"]),
-        px.interval_booster(10, "1/100"),
+    learner = px.one_sided_booster(
+        lambda sample: _ray(sample, 3), sample_size, n=3, delta="1/4", empty=px.Subset.of(0)
     )
+    for weights in (("1/8", "1/4", "5/8"), ("1/8", "3/8", "1/2"), ("1/7", "2/7", "4/7")):
+        yield _confident(learner, batch, px.Subset.of(0b111), px.Distribution(range(3), weights), "1/4")
+
+
+@experiment(
+    "Theorem 9",
+    "So it does for real intervals, given a parameter n.",
+    on="seeded runs at n = 10 under a piecewise uniform density",
+    twin=ONE_EXAMPLE,
+)
+def interval_runs(batch: int | None = None) -> Checks:
+    space = px.Density([0, "1/3", "1/2", 1], ["1/10", "4/5", "1/10"])
     for seed, ends in enumerate(combinations(("0", "1/7", "1/3", "2/5", "9/10", "2"), 2)):
-        yield _runs_well(learner, px.Intervals(ends), space, seed)
+        yield _accurate(px.interval_booster(10, "1/100"), batch, px.Intervals(ends), space, seed)

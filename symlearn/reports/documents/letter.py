@@ -9,7 +9,7 @@ from symlearn.claims.typeset import evidence_lines, statement_lines
 from symlearn.kernel.language.claims import read_claim
 from symlearn.kernel.language.printer import trusted_text
 from symlearn.notation.latex import SYMBOLS, fitted
-from symlearn.reports.audit import FAULTS, Finding, Paper
+from symlearn.reports.audit import Finding, Paper
 from symlearn.reports.documents import INTERRUPTED
 from symlearn.reports.verdicts import tally
 
@@ -21,6 +21,7 @@ _PREAMBLE = r"""\documentclass[11pt]{article}
 \sloppy
 \begin{document}"""
 _METHOD = "Each counterexample to a formula was evaluated in exact or interval arithmetic by symlearn."
+_OUTCOMES = {"refuted": "is false", "undefined": "has an undefined term", "proved": "is proved"}
 _REST = {
     "proved": "Proved",
     "tested": "Held on every run, which is no proof",
@@ -48,7 +49,7 @@ def escaped(text: str) -> str:
     >>> print(escaped("5% of a_1\n\n\\par"))
     5\% of a\_1  \ensuremath{{\backslash}}par
     """
-    short = unicodedata.normalize("NFC", text[:_LONGEST]) + " ..." * (len(text) > _LONGEST)
+    short = unicodedata.normalize("NFC", text[:_LONGEST]) + (" ..." if len(text) > _LONGEST else "")
     return "".join(_ESCAPES.get(c, c) if c.isprintable() else " " for c in short)
 
 
@@ -67,20 +68,25 @@ def _display(lines: Sequence[str]) -> Iterator[str]:
 
 
 def _relied(names: Sequence[str]) -> str:
-    return f" (relies on {trusted_text(names)})" * bool(names)
+    return f" (relies on {trusted_text(names)})" if names else ""
 
 
 def _failure(finding: Finding) -> Iterator[str]:
     place = finding.statement or (finding.claim[0].source if finding.claim else "")
-    remarks = [finding.name] * bool(place) + ([FAULTS[finding.fault]] if finding.fault else [])
-    aside = f" ({'; '.join(remarks)})" * bool(remarks)
+    remarks = [remark for remark in (finding.name if place else "", finding.label) if remark]
+    aside = f" ({'; '.join(remarks)})" if remarks else ""
     yield rf"\item \textbf{{{escaped(place or finding.name)}}}{escaped(aside)}."
-    yield from [escaped(finding.note)] * bool(finding.note)
+    if finding.note:
+        yield escaped(finding.note)
     if finding.claim:
         entry, result = finding.claim
         yield from ("", "The statement", *_display(statement_lines(entry.claim)))
-        fails = "is false" if finding.verdict == "refuted" else "has an undefined term"
-        yield from (f"{fails}{escaped(_relied(result.relies_on))}:", *_display(evidence_lines(result)))
+        fails = _OUTCOMES[finding.verdict]
+        evidence = [] if isinstance(result, Proved) else evidence_lines(result)
+        yield from (
+            f"{fails}{escaped(_relied(result.relies_on))}{':' if evidence else '.'}",
+            *_display(evidence),
+        )
     else:
         yield from ("", "A run refutes this.", escaped(" ".join(finding.details)), "")
     if finding.repair:
@@ -97,7 +103,7 @@ def letter(papers: Sequence[Paper], interrupted: bool = False) -> str:
     >>> r"Gy\H{o}rfi \& Lugosi}" in letter([Paper("Győrfi & Lugosi", {})])
     True
     """
-    lines = [_PREAMBLE, *[rf"\textbf{{{INTERRUPTED}}}"] * interrupted]
+    lines = [_PREAMBLE, rf"\textbf{{{INTERRUPTED}}}"] if interrupted else [_PREAMBLE]
     for paper in papers:
         lines += _paper(paper)
     return re.sub(r"[^\x00-\x7f]", _ascii, "\n".join([*lines, r"\end{document}", ""]))
@@ -105,12 +111,12 @@ def letter(papers: Sequence[Paper], interrupted: bool = False) -> str:
 
 def _paper(paper: Paper) -> Iterator[str]:
     findings = paper.findings
-    false = [finding for finding in findings if finding.verdict not in _REST]
+    flawed = [finding for finding in findings if finding.verdict not in _REST or finding.fault]
     yield from ("", rf"\section*{{\raggedright {escaped(paper.title)}}}")
     yield f"Statements checked: {tally(finding.verdict for finding in findings) or 'none'}."
-    if false:
+    if flawed:
         yield from (_METHOD, r"\begin{enumerate}")
-        yield from (line for finding in false for line in _failure(finding))
+        yield from (line for finding in flawed for line in _failure(finding))
         yield r"\end{enumerate}"
     for verdict, heading in _REST.items():
         if names := [escaped(_named(finding)) for finding in findings if finding.verdict == verdict]:
@@ -119,6 +125,6 @@ def _paper(paper: Paper) -> Iterator[str]:
 
 def _named(finding: Finding) -> str:
     result = finding.claim[1] if finding.claim else None
-    name = f"{finding.statement}: " * bool(finding.statement) + finding.name
+    name = f"{finding.statement}: {finding.name}" if finding.statement else finding.name
     doubtful = isinstance(result, Proved) and result.vacuous is not False
     return name + _relied(finding.reply["relies_on"]) + (f" ({finding.details[1]})" if doubtful else "")

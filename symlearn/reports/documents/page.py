@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from symlearn.claims.results import Entry
-from symlearn.reports.audit import FAULTS, Paper
+from symlearn.reports.audit import Paper
 from symlearn.reports.documents import INTERRUPTED
 
 _MEANINGS = {
@@ -38,6 +38,5 @@ def page(papers: Sequence[Paper], pictures: Mapping[Entry, bytes], interrupted: 
         counts=[Counter(finding.verdict for finding in paper.findings) for paper in papers],
         pictures={entry: b64encode(svg).decode() for entry, svg in pictures.items()},
         meanings=_MEANINGS,
-        faults=FAULTS,
-        warning=INTERRUPTED * interrupted,
+        warning=INTERRUPTED if interrupted else "",
     )

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from fractions import Fraction
 from itertools import product
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -21,7 +21,7 @@ MAX_TICKS = 200  # values on each axis at which a plane is evaluated; a line has
 _MOST_EXAMPLES = 400
 
 
-def plot_learned(run: Run, target: Any, grid: int) -> Figure:
+def plot_learned(run: Run, target: object, grid: int) -> Figure:
     """The target and the hypothesis on {0..grid-1}^d, with the points where they differ.
 
     Past two dimensions it shows the slice through the middle of the other coordinates.
@@ -42,9 +42,13 @@ def plot_learned(run: Run, target: Any, grid: int) -> Figure:
     points = [(x,) for x in ticks] if flat else [(x, y, *rest) for y, x in product(ticks, repeat=2)]
     wanted = truth.labels(points) if hasattr(truth, "labels") else np.array([bool(truth(x)) for x in points])
     learned = run.hypothesis.labels(points)
-    title = f"{run.queries:,} queries or examples" + f", error {_share(run.error)}" * (run.error is not None)
-    title += f"\nthe slice where {', '.join(names[2:])} = {side // 2}" * bool(rest)
-    title += f"\n{count:,} of the {side:,} values on an axis are shown" * (count < side)
+    title = f"{run.queries:,} queries or examples"
+    if run.error is not None:
+        title += f", error {float(run.error):.3g}"
+    if rest:
+        title += f"\nthe slice where {', '.join(names[2:])} = {side // 2}"
+    if count < side:
+        title += f"\n{count:,} of the {side:,} values on an axis are shown"
     figure = new_figure(title, *((8, 3.8) if flat else (10, 4.3)))
     panels = figure.subplots(*((3, 1) if flat else (1, 3)), sharex=True, sharey=True)
     scale = Scale.of(Fraction(0), Fraction(side - 1))
@@ -66,7 +70,7 @@ def plot_learned(run: Run, target: Any, grid: int) -> Figure:
         axes.label_outer()
     panels[0].fill([], [], color=PALE, label="positive region")
     steps = [step for step in run.transcript if isinstance(step, Step) and step.point[2:] == rest]
-    first = f" (of the first {_MOST_EXAMPLES})" * (len(steps) > _MOST_EXAMPLES)
+    first = f" (of the first {_MOST_EXAMPLES})" if len(steps) > _MOST_EXAMPLES else ""
     for label, name, colour, marker in ((True, "positive", BLUE, "o"), (False, "negative", ORANGE, "s")):
         seen = [[*map(scale.place, step.point), 0] for step in steps[:_MOST_EXAMPLES] if step.label == label]
         if seen:
@@ -74,7 +78,3 @@ def plot_learned(run: Run, target: Any, grid: int) -> Figure:
             panels[1].scatter(xs, ys, s=7, c=colour, marker=marker, label=f"{name} example{first}")
     legend(figure, *panels)
     return figure
-
-
-def _share(error: Fraction | None) -> str:
-    return f"{float(error):.3g}" if error else "0"

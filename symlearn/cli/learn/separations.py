@@ -6,9 +6,19 @@ from typing import Annotated
 
 import typer
 
-from symlearn.cli.common import AsJson, Status, Timeout
-from symlearn.cli.pexact.shared import Delta, Epsilon, Report, Seed, Target, Variables, formula
+from symlearn.cli.common import AsJson, Status, Strict, Timeout, seconds_left
+from symlearn.cli.learn.options import (
+    SEARCH_SECONDS,
+    Delta,
+    Epsilon,
+    Seed,
+    Target,
+    Variables,
+    formula,
+)
+from symlearn.cli.learn.report import Report
 from symlearn.kernel.numbers.rationals import rational_text
+from symlearn.notation.numbers import number_text, rounded_text
 from symlearn.reports import pexact as shown
 
 ASSUMPTION = "Assumed, not shown: SHAKE-256 is pseudorandom, so that no efficient learner does much better."
@@ -48,7 +58,7 @@ def blum(
         "Then PExact, under stairs that descend in lexicographic order",
         *shown.transcript_lines(drawn.transcript, lambda x: f"leaf {x >> k * k}"),
         f"The ordered oracle gives {same} run, of {ordered.run.queries} queries. "
-        f"They differ with probability at most {shown.decimal(ordered.at_most)}.",
+        f"They differ with probability at most {rounded_text(ordered.at_most)}.",
     ]
     report.add(
         lines,
@@ -98,14 +108,14 @@ def low_degree(
     rows = [(parity_text(s), coefficients.get(s, 0), weights.get(s, 0)) for s in coefficients | weights]
     report = Report([f"The low-degree learner on {n} variables, up to degree {degree}; true is +1"])
     report.add(
-        shown.table(("parity", "coefficient", "weight"), rows),
+        shown.short_table(("parity", "coefficient", "weight"), rows),
         coefficients={parity_text(s): rational_text(c) for s, c in exact.weights},
     )
     report.outcome(found, error, examples or 2**n, None, "examples" if examples else "every point once")
     # By Parseval's identity, this is the mean square distance from the target, which bounds the error.
     distance = 1 - sum(2 * coefficients.get(s, Fraction(0)) * w - w * w for s, w in found.weights)
     report.lines += [
-        f"error bound, by Parseval: {shown.number_text(Fraction(distance))}",
+        f"error bound, by Parseval: {number_text(Fraction(distance))}",
         f"parities: {len(weights)}",
     ]
     report.reply |= {"error_bound": rational_text(distance), "parities": len(weights)}
@@ -116,7 +126,8 @@ def parities(
     target: Target,
     n: Variables = None,
     epsilon: Epsilon = "1/8",
-    timeout: Timeout = 60,
+    strict: Strict = False,
+    timeout: Timeout = SEARCH_SECONDS,
     as_json: AsJson = False,
 ) -> None:
     """Theorem 5: the fewest parities whose threshold is the target, and the fewest that approximate it."""
@@ -126,14 +137,16 @@ def parities(
     allowed, (concept, n) = proportion(epsilon, "epsilon"), formula(target, n)
     report = Report([f"Thresholds of parities on {n} variables; the constant counts as a parity"])
     for key, error in (("approximate", allowed), ("exact", Fraction(0))):
-        found = px.least_parities(concept, n, error=error, timeout=timeout / 2)
+        found = px.least_parities(concept, n, error=error, timeout=seconds_left() / (2 if error else 1))
+        if strict:
+            found = found.unaided()
         count = found.upper if found.lower == found.upper else f"from {found.lower} to {found.upper}"
         trust = list(found.relies_on)
         lines = [
             f"{f'Error at most {rational_text(error)}' if error else 'Exact'}: {count}"
-            + " (the lower bound rests on Z3's word)" * len(trust),
+            + (" (the lower bound rests on Z3's word)" if trust else ""),
             f"  {found.witness}",
-            f"  error: {shown.number_text(found.error)}",
+            f"  error: {number_text(found.error)}",
         ]
         witness = {"hypothesis": str(found.witness), "error": rational_text(found.error)}
         report.add(

@@ -9,7 +9,7 @@ import pytest
 import symlearn as sl
 from symlearn.learning import composition as cp
 from symlearn.learning.composition.bounds import dimensions
-from symlearn.learning.composition.voting import InCell, arrange
+from symlearn.learning.composition.voting import Cutter, InCell
 from symlearn.learning.composition.world import CellStatistics, World
 from symlearn.learning.distributions import Distribution
 from symlearn.learning.oracles import LyingOracle, OutsideClass, Statistics
@@ -29,7 +29,7 @@ def error(hypothesis):
 @pytest.mark.parametrize("model, adversary", list(product(["sample", "online"], ["greedy", "flip"])))
 def test_figure_3_against_a_recount(model, adversary):
     run = cp.learn_noisy(PLANE, 12, WEDGE, r=6, s=500, eta="0.2", model=model, adversary=adversary)
-    concepts = arrange(PLANE, [step.point for step in run.transcript[:6]]).concepts
+    concepts = Cutter(PLANE)([step.point for step in run.transcript[:6]]).concepts
     cell, lead = {x: tuple(h(x) for h in concepts) for x in GRID}, defaultdict(int)
     for step in run.transcript[6:]:
         lead[cell[step.point]] += 1 if step.label else -1
@@ -77,7 +77,7 @@ def test_the_worst_answers_are_worst():
 
 
 def test_cell_masses_against_the_general_oracle():
-    world, cuts = World(PLANE, 12, WEDGE), arrange(PLANE, [(1, 2), (8, 3), (5, 9)])
+    world, cuts = World(PLANE, 12, WEDGE), Cutter(PLANE)([(1, 2), (8, 3), (5, 9)])
     fast, slow = CellStatistics(world, "exact"), Statistics(wedge, Distribution(GRID))
     for point, positive in product([(0, 0), (6, 6), (11, 2), (500, -500)], [False, True]):
         query = InCell(cuts, cuts.cell(point), positive)
@@ -96,6 +96,45 @@ def test_occam():
         cp.learn_occam(PLANE, 12, WEDGE, epsilon="0.1", delta="0.1")
     with pytest.raises(sl.InputError, match="limit"):
         cp.learn_occam(PLANE, 12, WEDGE, epsilon="1e-9", delta="0.1")
+
+
+@pytest.mark.parametrize("concepts, target", [(sl.boxes(2), "x1 >= 2"), (sl.intervals(2), "x >= 2")])
+def test_occam_takes_the_dimension_that_can_be_computed(concepts, target):
+    run = cp.learn_occam(concepts, 4, target, epsilon="1/2", delta="1/2")
+    assert run.parameters["D"] == 4 and run.queries == cp.occam_size(4, "1/2", "1/2")
+
+
+def interval_around(examples):
+    """A routine for C = thresholds that answers from H = intervals, and accepts labellings of H alone."""
+    ones = [x for (x,), label in examples if label]
+    found = sl.ConceptClass("a <= x <= b", ["x"]).concept(a=min(ones, default=-1), b=max(ones, default=-1))
+    return found if all(found(x) == label for x, label in examples) else None
+
+
+def test_figure_3_takes_its_hypotheses_from_the_routine():
+    def oracle(count):
+        return [((2,), False), ((5,), False)] if count == 2 else [((x,), x == 2) for x in range(8)]
+
+    own, plain = (cp.figure3(LINE, oracle, 2, 8, consistency=routine) for routine in (interval_around, None))
+    assert (len(own.concepts), len(plain.concepts)) == (4, 3)
+    assert own.labels(range(8)).tolist() == [x == 2 for x in range(8)] != plain.labels(range(8)).tolist()
+
+
+@pytest.mark.parametrize(
+    "learn",
+    [
+        lambda **own: cp.learn_noisy(LINE, 9, "x > 3", r=4, s=99, eta="0.1", **own),
+        lambda **own: cp.learn_statistical(LINE, 9, "x > 3", r=4, s=99, **own),
+        lambda **own: cp.learn_from_sample(LINE, range(9), [x > 3 for x in range(9)], r=4, **own),
+    ],
+)
+def test_the_bounds_are_those_of_the_class_of_hypotheses(learn):
+    unknown = learn(consistency=interval_around).quantities["hypotheses"]
+    known = learn(consistency=interval_around, hypotheses=sl.intervals()).quantities["hypotheses"]
+    assert unknown.bound is None and learn().quantities["hypotheses"].bound < known.value <= known.bound == 11
+    for own in ({"hypotheses": LINE}, {"consistency": "replay"}, {"consistency": lambda examples: True}):
+        with pytest.raises(sl.InputError, match="consistency"):
+            learn(**own)
 
 
 def test_sizes():

@@ -3,10 +3,8 @@ import shlex
 from fractions import Fraction
 
 import pytest
-from typer.testing import CliRunner
 
-from symlearn import InputError
-from symlearn.cli.learn_pexact import commands
+from symlearn.cli.app import run
 from symlearn.learning import pexact as px
 
 
@@ -16,10 +14,16 @@ def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-def learn(line, status=0):
-    done = CliRunner().invoke(commands, shlex.split(line), catch_exceptions=False)
-    assert done.exit_code == status, done.output
-    return json.loads(done.stdout) if "--json" in line else done.stdout
+@pytest.fixture
+def learn(capsys):
+    def output(line, status=0):
+        ended, (out, err) = run(["learn", *shlex.split(line)]), capsys.readouterr()
+        assert ended == status, err
+        if status == 2:
+            return err
+        return json.loads(out) if "--json" in line else out
+
+    return output
 
 
 @pytest.mark.parametrize(
@@ -43,14 +47,14 @@ def learn(line, status=0):
         ("blum --k 4 --epsilon 0.01", None),
     ],
 )
-def test_a_command_learns_its_target(line, hypothesis):
+def test_a_command_learns_its_target(learn, line, hypothesis):
     reply = learn(f"{line} --json")
     assert reply["format"] == 1 and reply["error"] == "0" and hypothesis in (None, reply["hypothesis"])
     assert reply["bound"] is None or reply["queries"] <= reply["bound"]
     assert reply == learn(f"{line} --json") and reply["hypothesis"] in learn(line)
 
 
-def test_the_transcript_can_be_checked():
+def test_the_transcript_can_be_checked(learn):
     target = px.Dnf.parse("x2 and x5")
     *refuted, last = learn("cross-off --target 'x2 and x5' --n 30 --seed 4 --json")["transcript"]
     for step in refuted:
@@ -59,24 +63,24 @@ def test_the_transcript_can_be_checked():
     assert last == {"hypothesis": str(target), "reply": None} and refuted
 
 
-def test_the_interval_has_the_error_that_is_reported():
+def test_the_interval_has_the_error_that_is_reported(learn):
     reply = learn("boost --target 0.25,2/3 --n 10 --json")
     low, high = map(Fraction, reply["hypothesis"].split(" <= x <= "))
     assert 0 < Fraction(reply["error"]) == Fraction(5, 12) - (high - low) < Fraction(1, 1000)
 
 
-def test_169_in_512():
+def test_169_in_512(learn):
     line = "stair-step --points 2 --queries 3 --delta 1/4 --json"
     assert learn(f"{line} --as-printed")["strays"] == "169/512" and learn(line)["within_delta"]
 
 
-def test_a_limit_gives_bounds_and_status_3():
+def test_a_limit_gives_bounds_and_status_3(learn):
     reply = learn("cross-off --n 9 --irrelevant 8 --analyse --worst-case --max-states 9 --json", status=3)
     assert reply["analysis"]["within_delta"] is None and reply["worst_case"]["upper"] is None
     assert "from" in learn("optimal --conjunctions 4 --max-states 1", status=3)
 
 
-def test_fractions_of_any_length_are_printed():
+def test_fractions_of_any_length_are_printed(learn):
     reply = learn("stair-step --points 256 --delta 1e-20 --json")
     assert len(reply["weights"][-1]) > 4300 and "..." in learn("stair-step --points 256 --delta 1e-20")
 
@@ -104,11 +108,10 @@ def test_fractions_of_any_length_are_printed():
         ("parities --target x9", "from 1 to 8"),
     ],
 )
-def test_bad_input(line, message):
-    with pytest.raises(InputError, match=message):
-        learn(line)
+def test_bad_input(learn, line, message):
+    assert message in learn(line, status=2)
 
 
-def test_from_the_shell(symlearn):
-    done = symlearn("learn", "parallel", "--target", "x1", "--n", 2)
-    assert done.returncode == 2 and "n must be at least 3" in done.stderr and not done.stdout
+def test_strict_keeps_only_the_bound_that_needs_no_search(learn):
+    line = "parities --target 'x1..x3' --json"
+    assert learn(line)["exact"]["lower"] > 3 == learn(f"{line} --strict", status=3)["exact"]["lower"]

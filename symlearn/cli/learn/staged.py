@@ -11,14 +11,14 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from symlearn.cli.common import AsJson, Timeout, comma_list
-from symlearn.cli.pexact.shared import (
+from symlearn.cli.common import AsJson, Jobs, Scheduler, Timeout, comma_list
+from symlearn.cli.learn.options import (
+    RUN_SECONDS,
     STATES,
     Analyse,
     Bias,
     Delta,
     MaxStates,
-    Report,
     Seed,
     Target,
     Variables,
@@ -26,18 +26,19 @@ from symlearn.cli.pexact.shared import (
     formula,
     on_cube,
 )
+from symlearn.cli.learn.report import Report
+from symlearn.cli.reading import MATRIX, announce, reading_options
 from symlearn.kernel.errors import InputError, excerpt, located, suggestion
 from symlearn.kernel.numbers.rationals import rational_text
+from symlearn.notation.numbers import rounded_text
+from symlearn.readers.tables.options import Reading
 from symlearn.reports import pexact as shown
 
 if TYPE_CHECKING:
+    from symlearn.learning.machines import Concept
     from symlearn.learning.pexact import Intervals, Staged
-    from symlearn.learning.pexact.spaces import Concept, Space
+    from symlearn.learning.pexact.spaces import Space
 
-Jobs = Annotated[int, typer.Option(min=1, max=1024, metavar="N", help="Processes that share each batch.")]
-Scheduler = Annotated[
-    str | None, typer.Option(metavar="ADDRESS", help="Run the batches on this Dask scheduler.")
-]
 _CLASSES = "monotone-conjunctions, conjunctions, monotone-dnf:K or dnf:K"
 
 
@@ -47,7 +48,7 @@ def _report(
     target: Concept,
     space: Space,
     seed: int,
-    jobs: int,
+    jobs: int | None,
     scheduler: str | None,
     show: Callable[[Any], object] = str,
     brief: Callable[[Any], object] = str,
@@ -61,9 +62,9 @@ def _report(
     stages = list(zip(map(show, done.hypotheses), errors, strict=True))
     report = Report([f"{title}: up to {learner.stages} stages of {learner.batch:,} counterexamples"])
     report.add(
-        shown.table(
+        shown.short_table(
             ("stage", "error", "hypothesis"),
-            [(i, shown.decimal(e), brief(h)) for i, (h, e) in enumerate(stages)],
+            [(i, rounded_text(e), brief(h)) for i, (h, e) in enumerate(stages)],
         ),
         stages=[{"hypothesis": str(h), "error": rational_text(e)} for h, e in stages],
     )
@@ -71,9 +72,10 @@ def _report(
         brief(stages[-1][0]), errors[-1], done.queries, learner.bound, "on all processors together"
     )
     report.reply["hypothesis"] = str(stages[-1][0])
-    accurate, limit = learner.accurate(errors[-1]), shown.decimal(Fraction(learner.approximate_error_bound))
+    accurate, limit = learner.accurate(errors[-1]), rounded_text(Fraction(learner.approximate_error_bound))
+    verdict = "met" if accurate else "missed, as it may be with probability delta"
     report.lines += [
-        f"error bound: {learner.error_bound} ({limit}), {'met' if accurate else 'MISSED'}",
+        f"error bound: {learner.error_bound} ({limit}), {verdict}",
         f"rounds of queries: {done.rounds}; with the merging trees, depth {done.depth}",
         f"processors: {done.processors:,}",
     ]
@@ -99,11 +101,11 @@ def parallel(
     weights: Weights = None,
     delta: Delta = "1/20",
     seed: Seed = 0,
-    jobs: Jobs = 1,
+    jobs: Jobs = None,
     scheduler: Scheduler = None,
     analyse: Analyse = False,
     max_states: MaxStates = STATES,
-    timeout: Timeout = 60,
+    timeout: Timeout = RUN_SECONDS,
     as_json: AsJson = False,
 ) -> None:
     """Theorem 7: learn a conjunction or a k-DNF almost exactly, in few rounds of many queries."""
@@ -122,14 +124,15 @@ def parallel(
     title = f"Figure 3 for {named[0]} on {n} variables"
     report = _report(title, learner, concept, space, seed, jobs, scheduler, px.Dnf.reduced)
     if analyse:
-        found = px.analyse(learner, concept, space, max_states=max_states, timeout=timeout)
-        report.analysis(found, confidence, None, learner.accurate)
+        report.analysis(learner, concept, space, max_states, confidence, None)
     report.finish(as_json)
 
 
+@reading_options(MATRIX)
 def staged(
     file: Annotated[Path, typer.Argument(help="A 0/1 matrix of concepts, closed under intersection.")],
     target: Annotated[str, typer.Option(metavar="ROW", help="A row's name, or its entries, such as 0110.")],
+    reading: Reading,
     n: Annotated[
         int | None,
         typer.Option("--n", metavar="N", help="Sets the accuracy. [default: the number of points, or 3]"),
@@ -137,19 +140,20 @@ def staged(
     weights: Weights = None,
     delta: Delta = "1/20",
     seed: Seed = 0,
-    jobs: Jobs = 1,
+    jobs: Jobs = None,
     scheduler: Scheduler = None,
     analyse: Analyse = False,
     max_states: MaxStates = STATES,
-    timeout: Timeout = 60,
+    timeout: Timeout = RUN_SECONDS,
     as_json: AsJson = False,
 ) -> None:
     """Theorem 8: learn in stages, each taking the least concept that holds the counterexamples."""
     from symlearn.learning import pexact as px
     from symlearn.learning.distributions import proportion
-    from symlearn.readers.matrices import read_matrix
+    from symlearn.readers.tables.matrices import read_matrix
 
-    confidence, concepts = proportion(delta, "delta"), read_matrix(file)
+    confidence, (concepts, summary) = proportion(delta, "delta"), read_matrix(file, reading)
+    announce(summary, as_json)
     names, width = list(map(str, concepts.names)), len(concepts.points)
     labelled = zip([*names, *concepts.rows], concepts.masks * 2, strict=True)
     rows = {mask for label, mask in labelled if label == target.strip()}
@@ -160,23 +164,15 @@ def staged(
     with located("--weights"):
         space = px.Distribution(range(width), None if weights is None else comma_list(weights))
     learner = px.closure_learner(concepts, max(3, width) if n is None else n, confidence)
-    concept, title = (
-        px.Subset.of(rows.pop()),
-        f"Theorem 8 for {len(concepts):,} concepts on {width:,} points",
-    )
-    report = _report(
-        title,
-        learner,
-        concept,
-        space,
-        seed,
-        jobs,
-        scheduler,
-        lambda h: "".join(str(int(h(x))) for x in range(width)),
-    )
+    concept = px.Subset.of(rows.pop())
+    title = f"Theorem 8 for {len(concepts):,} concepts on {width:,} points"
+
+    def row(hypothesis: Concept) -> str:
+        return "".join("1" if hypothesis(x) else "0" for x in range(width))
+
+    report = _report(title, learner, concept, space, seed, jobs, scheduler, row)
     if analyse:
-        found = px.analyse(learner, concept, space, max_states=max_states, timeout=timeout)
-        report.analysis(found, confidence, None, learner.accurate)
+        report.analysis(learner, concept, space, max_states, confidence, None)
     report.finish(as_json)
 
 
@@ -191,7 +187,7 @@ def boost(
     ] = None,
     delta: Delta = "1/20",
     seed: Seed = 0,
-    jobs: Jobs = 1,
+    jobs: Jobs = None,
     scheduler: Scheduler = None,
     as_json: AsJson = False,
 ) -> None:
@@ -208,5 +204,5 @@ def boost(
 
 
 def _rounded(intervals: Intervals) -> str:
-    ends = ((shown.decimal(a, 20), shown.decimal(b, 20)) for a, b in intervals.pieces)
+    ends = ((rounded_text(a, 20), rounded_text(b, 20)) for a, b in intervals.pieces)
     return " or ".join(f"{low} <= x <= {high}" for low, high in ends) or "false"

@@ -14,9 +14,8 @@ from symlearn.learning import composition as cp
 from symlearn.learning.composition.adversaries import random_concept
 from symlearn.learning.composition.cutting_plane import _ONE
 from symlearn.learning.composition.grid import Grid
-from symlearn.learning.composition.pieces import segments, trapezoids
 from symlearn.learning.composition.regions import Inequality, read_region
-from symlearn.learning.composition.teachers import STRATEGIES, Counter, Scanner, teacher
+from symlearn.learning.composition.teachers import STRATEGIES, Scanner
 from symlearn.learning.oracles import LyingOracle, OutsideClass
 
 XY = ("x", "y")
@@ -124,46 +123,9 @@ def test_a_plane_too_large_to_scan():
     assert run.queries < 120 and run.relies_on == ()
 
 
-@given(st.lists(lines, max_size=4), st.integers(1, 9))
-def test_trapezoids_partition_the_grid(parts, side):
-    pieces = [[piece[k] for k in range(piece.count)] for piece in trapezoids(parts, Grid(XY, side))]
-    assert sorted(x for piece in pieces for x in piece) == list(product(range(side), repeat=2))
-    assert all(piece == sorted(piece) and len({h(x) for x in piece}) == 1 for piece in pieces for h in parts)
-
-
-@given(
-    st.lists(st.tuples(st.integers(1, 3), st.integers(-3, 40)), max_size=4), st.integers(-2, 2), st.booleans()
-)
-def test_segments_partition_the_line(roots, shift, strict):
-    h = read_region(
-        "*".join(["1", *(f"({a}*x - ({b}))" for a, b in roots)]) + f" >{'=' * strict} {shift}", ["x"]
-    )
-    pieces = [[piece[k] for k in range(piece.count)] for piece in segments([h], Grid(("x",), 30))]
-    assert [x for piece in pieces for (x,) in piece] == list(range(30))
-    assert all(len(set(map(h, piece))) == 1 for piece in pieces)
-
-
 def test_a_double_root_on_the_longest_line():
     run = cp.learn_exact(sl.polynomials(1, 2), 2**64, "(x - 2^63 - 1)^2 <= 0", oracle="first")
     assert [run.hypothesis(2**63 + k) for k in (-(2**63), 0, 1, 2, 2**63 - 1)] == [0, 0, 1, 0, 0]
-
-
-@settings(max_examples=25)
-@given(lines, lines, lines)
-def test_the_engines_agree(f, g, h):
-    grid, target = Grid(XY, 8), read_region(f"{f} and {g}", XY)
-    wrong = [x for x in grid if h(x) != target(x)]
-    for strategy in STRATEGIES:
-        solver = teacher(target, grid, strategy, Random(0), "z3")
-        for engine in (
-            Scanner(target, grid, strategy, Random(0)),
-            Counter(target, grid, strategy, Random(0), None),
-            solver,
-        ):
-            found = engine(h)
-            assert found in (wrong[: 1 if strategy == "first" else None] or [None])
-            if wrong and strategy == "adversarial":
-                assert abs(h.values([found])[0]) <= 2 * abs(h.values(wrong)).min()
 
 
 @pytest.mark.parametrize(
@@ -257,6 +219,44 @@ def test_a_target_outside_the_class(learn, formula, target, options):
 def test_bad_input(side, target, options, message):
     with pytest.raises(sl.InputError, match=message):
         cp.compose(LINE, side, target, **options)
+
+
+@pytest.mark.parametrize("oracle", STRATEGIES)
+@pytest.mark.parametrize(
+    "concepts, learner", [(sl.boxes(2), "auto"), (PLANE, "auto"), (PLANE, "halving"), (sl.balls(2), "auto")]
+)
+def test_any_labelling_of_listed_points(concepts, learner, oracle):
+    rng = Random(oracle)
+    points = sorted(
+        {(Fraction(rng.randrange(-50, 50), 7), Fraction(rng.randrange(-9, 9), 10)) for _ in range(8)}
+    )
+    labels = [rng.random() < 0.5 for _ in points]
+    run = cp.compose(concepts, points * 2, labels * 2, oracle=oracle, learner=learner)
+    assert cp.Composition.from_json(run.hypothesis.json()).labels(points).tolist() == labels
+    assert all(step.point in points for step in run.transcript)
+    assert all(x.holds is not False for x in run.quantities.values())
+
+
+def test_a_formula_on_listed_points():
+    points = [Fraction(k**3, 1000) for k in range(-20, 20)]
+    for learn, target, m in ((cp.compose, "-1/100 < x < 1/20", 2), (cp.learn_exact, "x >= 1/500", None)):
+        run = learn(LINE, points, target, oracle="adversarial")
+        assert (run.hypothesis.labels(points) == read_region(target, ["x"]).labels(points)).all()
+        assert run.parameters.get("m") == m and run.queries <= run.bound
+
+
+@pytest.mark.parametrize(
+    "concepts, points, labels, message",
+    [
+        (LINE, ["0.5", "1/2"], [0, 1], r"\(1/2\) has both labels"),
+        (LINE, [1, 2], [0], "each of the 2"),
+        (LINE, [], [], "number of points"),
+        (sl.ConceptClass("x^2 >= t", ["x"]), ["-1/2", "1/2"], [0, 1], "no concept does"),
+    ],
+)
+def test_listed_points_that_cannot_be_learned(concepts, points, labels, message):
+    with pytest.raises(sl.InputError, match=message):
+        cp.compose(concepts, points, labels)
 
 
 def test_time_runs_out():

@@ -1,22 +1,27 @@
-"""Learners as state machines, so that one definition can be both run and analysed."""
+"""The one framework of exact learners: state machines, which can be run, replayed and analysed.
+
+A learner may also be written as a function of the oracle, or as an immutable object with a hypothesis.
+`as_machine` turns either into a machine.
+"""
 
 from __future__ import annotations
 
 import inspect
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from random import Random
-from typing import Any, NoReturn, Protocol, runtime_checkable
+from typing import Any, NoReturn, Protocol, cast, runtime_checkable
 
 from symlearn.kernel.errors import InputError, Outcome, Undecided, excerpt
 from symlearn.learning.distributions import Distribution
-from symlearn.learning.oracles import EquivalenceOracle, LyingOracle
-from symlearn.learning.pexact.spaces import Concept
+from symlearn.learning.oracles import EquivalenceOracle, LyingOracle, OutsideClass
 
 MAX_QUERIES = 1_000_000  # of a run, by default
 MAX_TOSSES = 100_000  # ways for a function's coins to fall between two queries
+
+Concept = Callable[[Any], object]  # a target or a hypothesis
 
 
 @dataclass(frozen=True)
@@ -49,8 +54,23 @@ class Machine(Protocol):
         """The state after this counterexample to `ask(state)`."""
 
 
+@runtime_checkable
+class Immutable(Protocol):
+    """A deterministic learner that is its own state, and that knows how many queries it may need."""
+
+    @property
+    def hypothesis(self) -> Concept: ...
+
+    @property
+    def limit(self) -> int:
+        """q: the most queries that a whole run needs on a target of the class, the last "yes" included."""
+
+    def update(self, point: Any, label: bool) -> Immutable | None:
+        """The learner after a counterexample, or None if it is stuck."""
+
+
 # A function takes the oracle, and a parameter named `rng` if it is randomised, and returns a hypothesis.
-Learner = Machine | Callable[..., Concept]
+Learner = Machine | Immutable | Callable[..., Concept]
 
 
 @dataclass(frozen=True)
@@ -85,16 +105,39 @@ def run(
         transcript.append((_hypothesis(hypothesis), point := oracle(hypothesis)))
         return point
 
-    if isinstance(learner, type) or not isinstance(learner, Machine):
+    if isinstance(machine := as_machine(learner), Scripted) and callable(learner):  # it need not be replayed
         output = learner(recorded, **({"rng": _required(rng)} if _randomised(learner) else {}))
         return Run(_hypothesis(output), tuple(transcript))
-    state = learner.start()
+    state = machine.start()
     while True:
         state = state.distribution.draw(_required(rng)) if isinstance(state, Chance) else state
-        move = learner.ask(state)
+        move = machine.ask(state)
         if isinstance(move, Stop) or (point := recorded(move)) is None:
             return Run(move.hypothesis if isinstance(move, Stop) else move, tuple(transcript))
-        state = learner.update(state, point)
+        state = machine.update(state, point)
+
+
+def replay(
+    machine: Machine, state: Hashable, examples: Sequence[tuple[Any, bool]], max_queries: int = MAX_QUERIES
+) -> Hashable:
+    """The state in which the machine fits the examples, if it always gets the earliest that it has wrong.
+
+    More examples at the end of the list only extend this run. Claim 5 of the composition paper and
+    Theorem 3 of the other both rest on that.
+    """
+    met = set[Hashable]()
+    while len(met) < max_queries:
+        if isinstance(state, Chance):
+            raise InputError("only deterministic learners can be replayed, and this one is randomised")
+        if state in met:
+            raise InputError("the learner goes round in a circle on the counterexamples that it has had")
+        met.add(state)
+        if isinstance(move := machine.ask(state), Stop):
+            return state
+        if (wrong := next((x for x, label in examples if bool(move(x)) != label), None)) is None:
+            return state
+        state = machine.update(state, wrong)
+    raise Undecided(f"the learner asked {max_queries:,} queries in a row that it could answer itself")
 
 
 def _required(rng: Random | None) -> Random:
@@ -163,7 +206,7 @@ def _not_repeatable() -> NoReturn:
     raise InputError("given the same replies, the learner acted differently; draw all its coins from `rng`")
 
 
-class Replayed:
+class Scripted:
     """A function as a machine. Its state is all that it has been told, so no two states merge.
 
     Unlike other machines it is also told a "yes", as the point None.
@@ -210,8 +253,43 @@ class Replayed:
         return _not_repeatable() if script.left else Stop(_hypothesis(output))
 
 
+@dataclass(frozen=True, eq=False)
+class Progress:
+    """An immutable learner that has had so many counterexamples."""
+
+    learner: Immutable
+    counterexamples: int
+
+
+@dataclass(frozen=True)
+class Limited:
+    """An immutable learner as a machine. It raises OutsideClass when it is stuck or reaches its limit."""
+
+    first: Immutable
+
+    def start(self) -> Progress:
+        return Progress(self.first, 0)
+
+    def ask(self, state: Progress) -> Concept:
+        return state.learner.hypothesis
+
+    def update(self, state: Progress, point: object) -> Progress:
+        following = state.learner.update(point, not state.learner.hypothesis(point))
+        if following is None or state.counterexamples + 1 >= self.first.limit:
+            raise OutsideClass(
+                "the target is outside the class, or the oracle lies: the learner has no hypothesis left "
+                f"after {state.counterexamples + 1} counterexamples"
+            )
+        return Progress(following, state.counterexamples + 1)
+
+
 def as_machine(learner: Learner) -> Machine:
-    return Replayed(learner) if isinstance(learner, type) or not isinstance(learner, Machine) else learner
+    if not isinstance(learner, type):
+        if isinstance(learner, Machine):
+            return learner
+        if isinstance(learner, Immutable):
+            return Limited(learner)
+    return Scripted(cast(Callable[..., Concept], learner))
 
 
 def counterexample(point: Any) -> Any:

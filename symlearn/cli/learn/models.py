@@ -1,14 +1,25 @@
 """`symlearn learn simulate`, `stair-step` and `wrapper`."""
 
 from random import Random
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from symlearn.cli.common import AsJson
-from symlearn.cli.pexact.shared import Bias, Delta, Epsilon, Report, Seed, Target, Variables, formula, on_cube
+from symlearn.cli.learn.options import (
+    Bias,
+    Delta,
+    Epsilon,
+    Seed,
+    Target,
+    Variables,
+    formula,
+    independent_bits,
+)
+from symlearn.cli.learn.report import Report
 from symlearn.kernel.errors import InputError, located
 from symlearn.kernel.numbers.rationals import rational_text
+from symlearn.notation.numbers import number_text
 from symlearn.reports import pexact as shown
 
 MAX_STAIRS = 256  # points whose weights are printed
@@ -30,14 +41,14 @@ def simulate(
 ) -> None:
     """Theorem 1: run the cross-off learner in each model, from Exact down to PAC."""
     from symlearn.learning import pexact as px
-    from symlearn.learning.oracles import Examples
-    from symlearn.learning.pexact.boolean import check_variables
+    from symlearn.learning.machines import Concept
+    from symlearn.learning.oracles import EquivalenceOracle, Examples
+    from symlearn.learning.pexact.boolean import Bits, check_variables
 
     (concept, n), rng = formula(target, n), Random(seed)
-    space = on_cube(n, bias, None)
-    assert isinstance(space, px.Product)
+    space = independent_bits(n, bias)
     sampled = px.SampledOracle(Examples(concept, space, rng), epsilon, delta)
-    oracles: dict[str, Any] = {
+    oracles: dict[str, EquivalenceOracle[Concept, Bits]] = {
         "Exact, with the least counterexample": px.OrderedOracle(concept, px.ByWeight(n)),
         "PExact, and so PAExact": px.PExactOracle(concept, space, rng),
         "PAC, with queries answered from examples": sampled,
@@ -46,7 +57,7 @@ def simulate(
     for (title, oracle), key in zip(oracles.items(), ("exact", "pexact", "pac"), strict=True):
         done = px.run(px.CrossOff(), oracle)
         error = px.error(done.hypothesis, concept, space)
-        report.add([title, *shown.transcript_lines(done.transcript), f"error: {shown.number_text(error)}"])
+        report.add([title, *shown.transcript_lines(done.transcript), f"error: {number_text(error)}"])
         models[key] = {"transcript": shown.transcript_json(done.transcript), "error": rational_text(error)}
     report.outcome(done.hypothesis, error, done.queries, n + 2, "in any model")
     report.lines.append(f"examples: {sampled.examples:,}")
@@ -56,7 +67,7 @@ def simulate(
         vote = px.boosted_pac(px.parallel_conjunctions(n, "1/4"), examples, epsilon, delta, rng)
         missed = px.error(vote, concept, space)
         title = f"PAC, by boosting the PAExact learner of Figure 3 on {examples.queries:,} examples"
-        report.add([title, f"hypothesis: {vote}", f"error: {shown.number_text(missed)}"])
+        report.add([title, f"hypothesis: {vote}", f"error: {number_text(missed)}"])
         models["boosted"] = {"hypothesis": str(vote), "error": rational_text(missed)}
     report.reply |= {"examples": sampled.examples, "models": models}
     report.finish(as_json)
@@ -88,14 +99,14 @@ def stair_step(
         [f"A stair-step distribution on {points} points, with ratio {rational_text(stairs.ratio)}"]
     )
     report.add(
-        shown.table(("point", "weight"), [(x, shown.number_text(w)) for x, w in weights.items()]),
+        shown.short_table(("point", "weight"), [(x, number_text(w)) for x, w in weights.items()]),
         ratio=rational_text(stairs.ratio),
         weights=[rational_text(w) for w in weights.values()],
     )
     side = "at most" if ever <= confidence else "above"
     lines = [
-        f"One reply strays from the order with probability up to {shown.number_text(once)}.",
-        f"In {count} queries some reply strays with probability up to {shown.number_text(ever)}, "
+        f"One reply strays from the order with probability up to {number_text(once)}.",
+        f"In {count} queries some reply strays with probability up to {number_text(ever)}, "
         f"{side} delta = {rational_text(confidence)}.",
     ]
     report.add(lines, queries=count, strays=rational_text(ever), within_delta=ever <= confidence)
@@ -120,10 +131,8 @@ def wrapper(target: Target, n: Variables = None, delta: Delta = "1/4", as_json: 
     # The inner learner has seen an ordered oracle: the points in their order of arrival, then the rest.
     order = list(dict.fromkeys([*(x for _, x in done.transcript if x is not None), *points]))
     count = px.run(inner, px.OrderedOracle(concept, order)).queries
-    lines, strays = (
-        [f"The perceptron itself asked {count} queries. Under stairs in the order of arrival,"],
-        {},
-    )
+    lines = [f"The perceptron itself asked {count} queries. Under stairs in the order of arrival,"]
+    strays = {}
     for key, stairs in (
         ("printed", px.StairStep(order, confidence)),
         ("repaired", px.StairStep(order, confidence, count)),
@@ -134,7 +143,7 @@ def wrapper(target: Target, n: Variables = None, delta: Delta = "1/4", as_json: 
         side, strays[key] = "at most" if found <= confidence else "above", rational_text(found)
         lines.append(
             f"  with the {key} ratio {rational_text(stairs.ratio)}, it has another run with probability "
-            f"{shown.number_text(found)}, {side} delta"
+            f"{number_text(found)}, {side} delta"
         )
     report.add(lines, inner_queries=count, strays=strays)
     report.finish(as_json)

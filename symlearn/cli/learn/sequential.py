@@ -3,19 +3,19 @@
 from enum import StrEnum
 from pathlib import Path
 from random import Random
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
-from symlearn.cli.common import AsJson, Status, Timeout
-from symlearn.cli.pexact.shared import (
+from symlearn.cli.common import AsJson, Status, Timeout, seconds_left
+from symlearn.cli.learn.options import (
+    SEARCH_SECONDS,
     STATES,
     Analyse,
     Bias,
     Delta,
     MaxStates,
     MaybeTarget,
-    Report,
     Seed,
     Target,
     Variables,
@@ -24,8 +24,11 @@ from symlearn.cli.pexact.shared import (
     formula,
     on_cube,
 )
+from symlearn.cli.learn.report import Report
+from symlearn.cli.reading import MATRIX, announce, reading_options
 from symlearn.kernel.errors import InputError
 from symlearn.kernel.numbers.rationals import rational_text
+from symlearn.readers.tables.options import Reading
 from symlearn.reports import pexact as shown
 
 MAX_CONJUNCTION = 10  # variables of the class that `optimal` builds
@@ -58,13 +61,16 @@ def cross_off(
     analyse: Analyse = False,
     worst_case: Worst = False,
     max_states: MaxStates = STATES,
-    timeout: Timeout = 60,
+    timeout: Timeout = SEARCH_SECONDS,
     as_json: AsJson = False,
 ) -> None:
     """Example 1: learn a monotone conjunction. Give --target, or --n and --irrelevant."""
     from symlearn.learning import pexact as px
     from symlearn.learning.distributions import proportion
+    from symlearn.learning.machines import Concept
+    from symlearn.learning.oracles import EquivalenceOracle
     from symlearn.learning.parameters import check_count
+    from symlearn.learning.pexact.boolean import Bits
 
     confidence = proportion(delta, "delta")
     if target is None and n is not None and irrelevant is not None:
@@ -84,7 +90,7 @@ def cross_off(
         raise InputError("--analyse, --bias and --weights are for --oracle pexact")
     spare = n - sum(ones.bit_count() for ones, _ in concept.terms)
     bound, why = spare + 2, "against any oracle"
-    replies: Any = px.PExactOracle(concept, space, Random(seed))
+    replies: EquivalenceOracle[Concept, Bits] = px.PExactOracle(concept, space, Random(seed))
     if oracle == Replies.adversarial:
         replies = px.ConjunctionAdversary(n, spare)
     elif oracle == Replies.ordered:
@@ -96,13 +102,9 @@ def cross_off(
     report.trace(done)
     report.outcome(done.hypothesis, px.error(done.hypothesis, concept, space), done.queries, bound, why)
     if analyse:
-        report.analysis(
-            px.analyse(learner, concept, space, max_states=max_states, timeout=timeout), confidence, bound
-        )
+        report.analysis(learner, concept, space, max_states, confidence, bound)
     if worst_case:
-        report.worst_case(
-            px.worst_case(learner, concept, px.Product(n), max_states=max_states, timeout=timeout)
-        )
+        report.worst_case(learner, concept, n, max_states)
     report.finish(as_json)
 
 
@@ -118,7 +120,7 @@ def monotone_dnf(
     analyse: Analyse = False,
     worst_case: Worst = False,
     max_states: MaxStates = STATES,
-    timeout: Timeout = 60,
+    timeout: Timeout = SEARCH_SECONDS,
     as_json: AsJson = False,
 ) -> None:
     """Theorem 6: learn a monotone DNF, under a stair-step distribution that favours few ones."""
@@ -147,17 +149,15 @@ def monotone_dnf(
     report.lines.append(f"minimal: {'yes' if minimal else 'no'}")
     report.reply["minimal"] = minimal
     if analyse:
-        report.analysis(
-            px.analyse(learner, concept, stairs, max_states=max_states, timeout=timeout), confidence, bound
-        )
+        report.analysis(learner, concept, stairs, max_states, confidence, bound)
     if worst_case:
-        report.worst_case(
-            px.worst_case(learner, concept, px.Product(n), max_states=max_states, timeout=timeout)
-        )
+        report.worst_case(learner, concept, n, max_states)
     report.finish(as_json)
 
 
+@reading_options(MATRIX)
 def optimal(
+    reading: Reading,
     file: Annotated[Path | None, typer.Argument(help="A 0/1 matrix with a concept in each row.")] = None,
     conjunctions: Annotated[
         int | None,
@@ -171,7 +171,7 @@ def optimal(
     irrelevant: Irrelevant = None,
     proper: Annotated[bool, typer.Option("--proper", help="Ask only about concepts of the class.")] = False,
     max_states: MaxStates = STATES,
-    timeout: Timeout = 60,
+    timeout: Timeout = SEARCH_SECONDS,
     as_json: AsJson = False,
 ) -> None:
     """The fewest equivalence queries that learn a finite class against every adversary."""
@@ -179,10 +179,11 @@ def optimal(
     from symlearn.learning import pexact as px
     from symlearn.learning.parameters import check_count
     from symlearn.learning.pexact.boolean import monomial
-    from symlearn.readers.matrices import read_matrix
+    from symlearn.readers.tables.matrices import read_matrix
 
     if file is not None and conjunctions is None and irrelevant is None:
-        concepts = read_matrix(file)
+        concepts, summary = read_matrix(file, reading)
+        announce(summary, as_json)
     elif file is None and conjunctions is not None:
         check_count(irrelevant or 0, "--irrelevant", 0, conjunctions)
         points = px.cube(conjunctions)
@@ -193,7 +194,7 @@ def optimal(
         concepts = FiniteClass(rows, points=map(shown.point_text, points), names=map(str, terms))
     else:
         raise InputError("give a file, or else --conjunctions with or without --irrelevant")
-    found = px.optimal_queries(concepts, proper=proper, max_states=max_states, timeout=timeout)
+    found = px.optimal_queries(concepts, proper=proper, max_states=max_states, timeout=seconds_left())
     exact, kind = found.lower == found.upper, "A proper learner" if proper else "A learner"
     report = Report(
         [f"{len(concepts):,} concepts on {len(concepts.points):,} points; states searched: {found.states:,}"]
