@@ -1,6 +1,17 @@
 from .claims.api import prove
+from .claims.cautions import ClaimWarning
 from .claims.least.search import least
-from .concepts.catalogue import balls, boxes, halfspaces, intervals, polynomials, thresholds
+from .concepts.catalogue import (
+    balls,
+    boxes,
+    halfspaces,
+    intervals,
+    polygons,
+    polynomials,
+    stumps,
+    thresholds,
+    trees,
+)
 from .concepts.classes import ConceptClass
 from .concepts.consistency.decide import consistent
 from .concepts.consistency.degree import least_degree
@@ -27,6 +38,7 @@ from .reports.pictures.runs import plot_learned
 __version__: str
 
 __all__ = [
+    "ClaimWarning",
     "ConceptClass",
     "FiniteClass",
     "InputError",
@@ -56,13 +68,16 @@ __all__ = [
     "plot_learned",
     "plot_separator",
     "plot_shattering",
+    "polygons",
     "polynomials",
     "prove",
     "recursive_teaching_dimension",
     "shatters",
     "splittings",
+    "stumps",
     "teaching_dimension",
     "thresholds",
+    "trees",
     "union",
     "vc_dimension",
     "verify",

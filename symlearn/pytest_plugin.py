@@ -1,15 +1,18 @@
 """Collect the claim files that a project names, as one test for each claim.
 
-Pytest loads this in every project that has symlearn installed, so it imports nothing of symlearn's until
-it meets a file that the project has opted in.
+Pytest loads this in every project that has symlearn installed. So until a project opts in, it imports
+nothing of symlearn's, and uses nothing that an old pytest lacks.
 """
 
+from __future__ import annotations
+
+from dataclasses import dataclass
 from glob import glob
 from pathlib import Path
 
 import pytest
 
-_FILES = pytest.StashKey[frozenset[Path]]()
+_OLDEST_PYTEST = 7
 _LONGEST = 1e6  # seconds
 
 
@@ -23,38 +26,45 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 
 def pytest_configure(config: pytest.Config) -> None:
-    root, files = config.inipath.parent if config.inipath else config.rootpath, set[Path]()
-    for pattern in config.getini("symlearn_claims"):
-        found = (root / name for name in glob(pattern, root_dir=root, recursive=True))
-        matched = {
-            path.resolve() for path in found if path.suffix == ".toml" and path.name != "pyproject.toml"
-        }
-        if not matched:  # or else a misspelt pattern would pass for claims that hold
-            raise pytest.UsageError(f"symlearn_claims: {pattern!r} matches no .toml file in {root}")
-        files |= matched
-    config.stash[_FILES] = frozenset(files)
-    if files:
-        _timeouts(config)
+    if not (patterns := config.getini("symlearn_claims")):
+        return
+    if int(pytest.__version__.partition(".")[0]) < _OLDEST_PYTEST:
+        raise pytest.UsageError(f"symlearn_claims needs pytest {_OLDEST_PYTEST} or later")
+    root = config.inipath.parent if config.inipath else config.rootpath
+    files = frozenset(file for pattern in patterns for file in _matching(pattern, root))
+    brief = _seconds(config, "symlearn_open_timeout") if config.getini("symlearn_open_timeout") else None
+    config.pluginmanager.register(
+        _Claims(files, _seconds(config, "symlearn_timeout"), brief), "symlearn-claims"
+    )
 
 
-def _timeouts(config: pytest.Config) -> tuple[float, float | None]:
-    def seconds(key: str) -> float:
-        try:
-            if 0 < (found := float(config.getini(key))) <= _LONGEST:
-                return found
-        except (TypeError, ValueError):
-            pass
-        raise pytest.UsageError(f'{key}: give seconds above 0 and at most {_LONGEST:.0f}, as in "10"')
-
-    return seconds("symlearn_timeout"), seconds(key) if config.getini(
-        key := "symlearn_open_timeout"
-    ) else None
+def _matching(pattern: str, root: Path) -> list[Path]:
+    found = (root / name for name in glob(pattern, root_dir=root, recursive=True))
+    matched = [path.resolve() for path in found if path.suffix == ".toml" and path.name != "pyproject.toml"]
+    if not matched:  # or else a misspelt pattern would pass for claims that hold
+        raise pytest.UsageError(f"symlearn_claims: {pattern!r} matches no .toml file in {root}")
+    return matched
 
 
-def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
-    if file_path.suffix != ".toml" or file_path.resolve() not in parent.config.stash[_FILES]:
-        return None
-    from symlearn.testing.collection import ClaimCollector, Settings
+def _seconds(config: pytest.Config, key: str) -> float:
+    try:
+        if 0 < (found := float(config.getini(key))) <= _LONGEST:
+            return found
+    except (TypeError, ValueError):
+        pass
+    raise pytest.UsageError(f'{key}: give seconds above 0 and at most {_LONGEST:.0f}, as in "10"')
 
-    settings = Settings(*_timeouts(parent.config), parent.config.getini("symlearn_strict"))
-    return ClaimCollector.from_parent(parent, path=file_path, settings=settings)
+
+@dataclass(frozen=True)
+class _Claims:
+    files: frozenset[Path]
+    timeout: float
+    open_timeout: float | None
+
+    def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
+        if file_path.suffix != ".toml" or file_path.resolve() not in self.files:
+            return None
+        from symlearn.testing.collection import ClaimCollector, Settings
+
+        settings = Settings(self.timeout, self.open_timeout, parent.config.getini("symlearn_strict"))
+        return ClaimCollector.from_parent(parent, path=file_path, settings=settings)

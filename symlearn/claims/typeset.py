@@ -1,34 +1,95 @@
 """Claims and their verdicts as lines of LaTeX mathematics, for notebooks and letters."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
+from typing import Protocol
 
-from symlearn.claims.results import IllDefined, Irrational, Number, Proved, Refuted, Result, Unsettled
+from symlearn.claims.values import Comparison, Irrational, Number, Value, Values
 from symlearn.kernel.errors import InputError
-from symlearn.kernel.evaluation.matrices import Matrix
 from symlearn.kernel.language.claims import Claim
 from symlearn.kernel.language.parser import Scope, parse_formula, parse_term
-from symlearn.kernel.language.terms import Num, add
+from symlearn.kernel.language.scope import split_head
+from symlearn.kernel.language.sorts import Declared, Sort, is_vector
+from symlearn.kernel.language.terms import TRUE, App, Num, Var, add, app
 from symlearn.notation.latex import cell, latex, root, symbol, words
+from symlearn.notation.numbers import trimmed
 
 _MOST_CELLS = 64
 _SHORT = 10**8  # a side with a larger numerator or denominator is given as a decimal alone
-_VACUOUS = {
-    True: "the hypotheses contradict each other",
-    None: "no point was found that meets the hypotheses",
+_RANGES = {
+    Sort.CLASS: r"\text{ (a finite class)}",
+    Sort.INT: r"\in \mathbb{Z}",
+    Sort.REAL: r"\in \mathbb{R}",
+    Sort.VECTOR: r"\text{ (in one Euclidean space)}",
+    Sort.FUNCTION: r"\text{ (differentiable)}",
+    Sort.RANDOM: r"\text{ (random)}",
 }
 
 
-def _as_written(claim: Claim) -> tuple[Scope, list[str]]:
-    """A scope in which the abbreviations of numbers stay names, and those names."""
-    lets, base = claim.table.get("let", {}), claim.table.get("log_base")
-    scope, kept = Scope(None, claim.classes, lets, None if base is None else parse_term(base)), []
-    for name in lets:
-        with suppress(InputError):  # it stands for a class or a grid
-            parse_term(name, scope)
-            kept.append(name)
-    return replace(scope, lets={name: lets[name] for name in lets.keys() - set(kept)}), kept
+class Settled(Protocol):
+    """What is shown of a result."""
+
+    @property
+    def claim(self) -> Claim: ...
+    @property
+    def verdict(self) -> str: ...
+    @property
+    def counterexample(self) -> Values | None: ...
+    @property
+    def failures(self) -> tuple[Comparison, ...]: ...
+    @property
+    def remark(self) -> str: ...
+    @property
+    def warnings(self) -> tuple[str, ...]: ...
+    @property
+    def relies_on(self) -> tuple[str, ...]: ...
+
+
+def _as_written(claim: Claim) -> tuple[Scope, dict[str, str]]:
+    """A scope in which the abbreviations of numbers and vectors stay names, and those abbreviations."""
+    scope, names, kept = replace(claim.scope, numbers=None), dict[str, Declared](), {}
+    for head, body in scope.lets.items():
+        with suppress(InputError):  # it stands for a condition, a class or a grid
+            name, indices = split_head(head)
+            sort = Sort.VECTOR if is_vector(parse_term(head, scope, "nv")) else Sort.REAL
+            names[name], kept[head] = Declared(sort, indices), body
+    others = {head: body for head, body in scope.lets.items() if head not in kept}
+    return replace(scope, lets=others, declared={**scope.sorts, **names}), kept
+
+
+def _head(name: str, indices: tuple[str, ...]) -> str:
+    return latex(app("entry", Var(name), *map(Var, indices))) if indices else symbol(name)
+
+
+def _named(law: App) -> str:
+    parameters = rf"\left({', '.join(map(latex, law.args))}\right)" if law.args else ""
+    return words(law.op.replace("_", " ")) + parameters
+
+
+def _scope_lines(claim: Claim, scope: Scope) -> Iterator[str]:
+    if constants := claim.named(Sort.CONSTANT):
+        yield rf"\text{{there are }} {', '.join(map(symbol, constants))} > 0 \text{{ such that}}"
+    groups: dict[str, list[str]] = {}
+    for name, own in claim.sorts.items():
+        if own.law is not None:
+            groups.setdefault(rf"\sim {_named(own.law)}", []).append(_head(name, own.indices))
+        elif own.properties:
+            groups.setdefault(rf"\ ({', '.join(map(_named, own.properties))})", []).append(symbol(name))
+        elif own.sort in _RANGES:
+            groups.setdefault(_RANGES[own.sort], []).append(_head(name, own.indices))
+    head = []
+    if groups:
+        head.append(
+            r"\text{for all } " + r",\ ".join(f"{', '.join(own)} {sort}" for sort, own in groups.items())
+        )
+    if claim.independent:
+        head.append(rf"\ ({', '.join(map(symbol, claim.independent))} \text{{ independent}})")
+    if given := claim.table.get("given"):
+        head.append(r"\text{ with } " + r",\quad ".join(latex(parse_formula(part, scope)) for part in given))
+    if head:
+        yield " ".join(head)
 
 
 def statement_lines(claim: Claim) -> list[str]:
@@ -39,25 +100,21 @@ def statement_lines(claim: Claim) -> list[str]:
     \text{for all } n \in \mathbb{Z} \text{ with } n \ge 1
     2^{n} > n
     """
-    table, (scope, kept) = claim.table, _as_written(claim)
-    sorts = {r"\text{ (a finite class)}": claim.classes, r"\in \mathbb{Z}": claim.integers}
-    sorts[r"\in \mathbb{R}"] = claim.reals
-    names = r",\ ".join(f"{', '.join(map(symbol, own))} {sort}" for sort, own in sorts.items() if own)
-    given = r",\quad ".join(latex(parse_formula(part, scope)) for part in table.get("given", ()))
-    head = rf"\text{{for all }} {names}" * bool(names) + rf" \text{{ with }} {given}" * bool(given)
-    where = [f"{symbol(name)} = {latex(parse_term(table['let'][name], scope))}" for name in kept]
-    where += [words(f"{name} is ") + latex(family.formula) for name, family in claim.families.items()]
-    show = latex(parse_formula(table["show"], scope))
-    return [*[head] * bool(head), show, *(rf"\text{{where }} {line}" for line in where)]
+    scope, kept = _as_written(claim)
+    where = [f"{_head(*split_head(x))} = {latex(parse_term(body, scope, 'nv'))}" for x, body in kept.items()]
+    for name, family in claim.families.items():
+        condition = "" if family.condition == TRUE else words(" with ") + latex(family.condition)
+        where.append(words(f"{name} is ") + latex(family.written) + condition)
+    show = latex(parse_formula(claim.table["show"], scope))
+    return [*_scope_lines(claim, scope), show, *(rf"\text{{where }} {line}" for line in where)]
 
 
 def _decimal(shown: str) -> str:
-    mantissa, _, exponent = shown.partition("e")
-    digits = mantissa.rstrip("0").rstrip(".") if "." in mantissa else mantissa
-    return digits + rf" \cdot 10^{{{exponent.lstrip('+')}}}" * bool(exponent)
+    mantissa, _, exponent = trimmed(shown).partition("e")
+    return rf"{mantissa} \cdot 10^{{{exponent}}}" if exponent else mantissa
 
 
-def _coordinate(x: int | Fraction | Irrational | Matrix) -> str:
+def _coordinate(x: Value) -> str:
     if isinstance(x, tuple):
         if len(x) * len(x[0]) > _MOST_CELLS:
             return words(f"a class of {len(x):,} concepts on {len(x[0]):,} points")
@@ -70,43 +127,40 @@ def _coordinate(x: int | Fraction | Irrational | Matrix) -> str:
 
 
 def _side(x: Number) -> str:
+    rounded = rf"\approx {_decimal(x.decimal)}"
     if x.exact is None or max(abs(x.exact.numerator), x.exact.denominator) > _SHORT:
-        return rf"\approx {_decimal(x.decimal)}"
-    return f"= {latex(Num(x.exact))}" + rf" \approx {_decimal(x.decimal)}" * (x.exact.denominator > 1)
+        return rounded
+    exactly = f"= {latex(Num(x.exact))}"
+    return f"{exactly} {rounded}" if x.exact.denominator > 1 else exactly
 
 
-def evidence_lines(result: Result) -> list[str]:
+def evidence_lines(result: Settled) -> list[str]:
     r"""The counterexample and both sides' values there, or what else qualifies the verdict.
 
-    >>> from symlearn.kernel.language.claims import read_claim
-    >>> claim = read_claim({"real": ["x"], "show": "x^2 >= x"})
-    >>> print(*evidence_lines(Refuted(claim=claim, counterexample={"x": Fraction(1, 2)})))
+    >>> from symlearn import prove
+    >>> print(evidence_lines(prove("x^2 >= x", timeout=60))[0])
     \text{at } x = \frac{1}{2}
     """
-    values = result.counterexample or {}
-    point = r",\quad ".join(f"{symbol(name)} = {_coordinate(x)}" for name, x in values.items())
-    lines = [rf"\text{{at }} {point}"] * bool(point)
-    scope = Scope(None, result.claim.classes)
-    match result:
-        case Proved(vacuous=vacuous) if vacuous is not False:
-            lines.append(words(_VACUOUS[vacuous]))
-        case Refuted(failures=failures):
-            for failure in failures:
-                part = parse_formula(failure.text, scope)
-                lines += [rf"\text{{in }} {latex(part)}"] * (not isinstance(result.claim.show, type(part)))
-                left, right = _side(failure.left), _side(failure.right)
-                lines.append(rf"\text{{left side}} {left},\quad \text{{right side}} {right}")
-        case IllDefined():
-            lines.append(words(f"{result.term} has no value: {result.reason}"))
-        case Unsettled():
-            lines.append(words(f"{result.reason}; it held on {result.instances:,} exact instances"))
-    return lines
+    lines = []
+    if values := result.counterexample:
+        lines.append(
+            r"\text{at } " + r",\quad ".join(f"{symbol(x)} = {_coordinate(values[x])}" for x in values)
+        )
+    for failure in result.failures:
+        part = parse_formula(failure.text, replace(result.claim.scope, numbers=None))
+        if not isinstance(result.claim.show, type(part)):
+            lines.append(rf"\text{{in }} {latex(part)}")
+        lines.append(
+            rf"\text{{left side}} {_side(failure.left)},\quad \text{{right side}} {_side(failure.right)}"
+        )
+    remarks = [result.remark, *(f"warning: {warning}" for warning in result.warnings)]
+    return lines + [words(remark) for remark in remarks if remark]
 
 
-def notebook(result: Result) -> str:
+def notebook(result: Settled) -> str:
     r"""
-    >>> from symlearn.kernel.language.claims import read_claim
-    >>> print(notebook(Proved(claim=read_claim({"show": "1 < 2"}))))
+    >>> from symlearn import prove
+    >>> print(notebook(prove("1 < 2", timeout=60)))
     $\begin{array}{l} \displaystyle \textbf{proved} \\ \displaystyle 1 < 2 \end{array}$
     """
     lines = [words(result.verdict, "textbf"), *statement_lines(result.claim), *evidence_lines(result)]

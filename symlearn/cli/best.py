@@ -8,7 +8,7 @@ import typer
 from symlearn.claims.statements import open_claim
 from symlearn.cli.claims import Strict
 from symlearn.cli.common import AsJson, Status, Timeout, comma_list, emit, say
-from symlearn.cli.prove import Classes, Given, Integers, Lets, LogBase, abbreviations
+from symlearn.cli.stating import Classes, Given, Integers, Lets, LogBase, abbreviations
 
 
 def best(

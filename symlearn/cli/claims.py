@@ -11,7 +11,18 @@ from typing import Annotated, NoReturn
 import typer
 
 from symlearn.claims.results import Entry, Result
-from symlearn.cli.common import Certificates, Jobs, Progress, Scheduler, Status, Strict, emit, remark, say
+from symlearn.cli.common import (
+    Certificates,
+    Jobs,
+    Progress,
+    Scheduler,
+    Status,
+    Strict,
+    emit,
+    remark,
+    say,
+    warn,
+)
 from symlearn.cli.outputs import Checked
 from symlearn.cli.repair import run_repairs
 from symlearn.kernel.evidence import Json
@@ -117,7 +128,13 @@ def report(
             | ({"repairs": repairs[entry]} if entry in repairs else {})
         )
 
-    results = run_claims(entries, options, None if as_json else show)
+    def tell(entry: Entry, result: Result) -> None:
+        if not as_json:
+            show(entry, result)
+        for warning in result.warnings:
+            warn(f"{entry.name}: {warning}" if origins else warning)
+
+    results = run_claims(entries, options, tell)
     interrupted, repairs = len(results) < len(entries), dict[Entry, list[Json]]()
     if options.repair and not interrupted:
         settings = options.timeout, options.processes, options.strict, options.certificates

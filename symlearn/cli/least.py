@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from symlearn.cli.common import AsJson, Status, Timeout, emit, say
-from symlearn.cli.prove import Lets, LogBase, abbreviations
+from symlearn.cli.stating import Lets, LogBase, abbreviations
 
 
 def least(
@@ -26,7 +26,7 @@ def least(
     from symlearn.reports.certificates import write_certificate
     from symlearn.reports.sizes import least_json, least_lines
 
-    found = find_least(condition_claim(name, condition, abbreviations(let or []), log_base), start, timeout)
+    found = find_least(condition_claim(name, condition, abbreviations(let), log_base), start, timeout)
     if as_json:
         emit({"variable": name, "from": start, **least_json(found)})
     else:

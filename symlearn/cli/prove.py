@@ -7,43 +7,45 @@ import typer
 
 import symlearn
 from symlearn.claims.results import Entry
-from symlearn.claims.statements import open_claim
+from symlearn.claims.statements import checked_invariants, open_claim
 from symlearn.cli.claims import Certificates, Explain, Jobs, Options, Scheduler, Strict, report
-from symlearn.cli.common import AsJson, Timeout, comma_list
+from symlearn.cli.common import AsJson, Timeout
 from symlearn.cli.outputs import Checked, Html, Latex, Plot, draw
 from symlearn.cli.repair import Repair
-from symlearn.kernel.errors import InputError, excerpt
+from symlearn.cli.stating import (
+    Classes,
+    Constants,
+    Functions,
+    Given,
+    Independent,
+    Integers,
+    Lets,
+    LogBase,
+    Randoms,
+    Reals,
+    Repeated,
+    Show,
+    Vectors,
+    abbreviations,
+)
+from symlearn.kernel.errors import InputError
 from symlearn.readers.claim_files import ClaimFile
-
-Repeated = list[str] | None
-Integers = Annotated[Repeated, typer.Option("--int", metavar="n,d", help="Integer variables.")]
-Classes = Annotated[Repeated, typer.Option("--class", metavar="H", help="Finite classes.")]
-Given = Annotated[Repeated, typer.Option(metavar="COND", help="A hypothesis; may be repeated.")]
-Lets = Annotated[Repeated, typer.Option(metavar="a=EXPR", help="An abbreviation; may be repeated.")]
-LogBase = Annotated[str | None, typer.Option(metavar="B", help="The base of a bare log(x).")]
-
-
-def abbreviations(lets: list[str]) -> dict[str, str]:
-    """
-    >>> abbreviations(["t = 2*n"])
-    {'t': '2*n'}
-    """
-    found: dict[str, str] = {}
-    for let in lets:
-        name, _, body = (part.strip() for part in let.partition("="))
-        if not body or name in found:
-            raise InputError(f"--let {excerpt(let)}: write NAME=EXPR, once for each name")
-        found[name] = body
-    return found
 
 
 def prove(
-    show: Annotated[str, typer.Argument(metavar="SHOW", help="The claim. Undeclared names are real.")],
+    show: Show,
     integers: Integers = None,
     classes: Classes = None,
+    real: Reals = None,
+    vector: Vectors = None,
+    function: Functions = None,
+    random: Randoms = None,
+    independent: Independent = None,
+    exists: Constants = None,
     given: Given = None,
     let: Lets = None,
     log_base: LogBase = None,
+    invariant: Annotated[Repeated, typer.Option(metavar="COND", help="A hint for an induction.")] = None,
     timeout: Timeout = 10,
     jobs: Jobs = None,
     certificates: Certificates = None,
@@ -58,15 +60,18 @@ def prove(
     as_json: AsJson = False,
 ) -> None:
     """Prove or refute one claim."""
-    whole, finite = (comma_list(",".join(names or ())) for names in (integers, classes))
-    claim = open_claim(show, given or (), whole, finite, abbreviations(let or []), log_base)
+    claim = open_claim(
+        show, given or (), integers or (), classes or (), abbreviations(let), log_base,
+        real=real, vector=vector, function=function, random=random, independent=independent, exists=exists,
+    )  # fmt: skip
     if along is not None:
         from symlearn.claims.profile import check_variable
 
         if not plot:
             raise InputError("--along needs --plot FILE")
         check_variable(claim, along)
-    entry, options = Entry("claim", claim), Options(timeout, jobs, certificates, strict, scheduler, repair)
+    entry = Entry("claim", claim, invariants=checked_invariants(claim, invariant or ()))
+    options = Options(timeout, jobs, certificates, strict, scheduler, repair)
 
     def keep(checked: Checked) -> None:
         checked.write([ClaimFile(Path(), (entry,), "One claim")], html, latex, options.processes)

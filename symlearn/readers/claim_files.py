@@ -8,12 +8,14 @@ from typing import Any, get_args
 from unicodedata import category
 
 from symlearn.claims.results import Entry, Fault
-from symlearn.claims.statements import checked_claim
+from symlearn.claims.statements import DECLARING, checked_claim, checked_invariants, declarations
 from symlearn.kernel.errors import InputError, excerpt, located, suggestion
 from symlearn.kernel.evidence import Json, field, items, typed
 from symlearn.kernel.language.claims import KEYS
 from symlearn.kernel.language.families import read_family
+from symlearn.kernel.language.sorts import Declared, Sort
 from symlearn.kernel.numbers.rationals import rational_text
+from symlearn.notation.spelling import Speller, standard_name
 from symlearn.readers.files import read_text
 
 MAX_BYTES = 4_000_000
@@ -21,7 +23,7 @@ MAX_NAME = 120
 
 _STATEMENT = tuple(key for key in KEYS if key != "classes")
 _REMARKS = ("source", "statement", "note", "repair")
-_CLAIM_KEYS = ("name", *_STATEMENT, "using", "expect", "fault", *_REMARKS)
+_CLAIM_KEYS = ("name", *_STATEMENT, "using", "invariant", "expect", "fault", *_REMARKS)
 
 
 @dataclass(frozen=True)
@@ -96,15 +98,11 @@ def _only(table: Json, known: tuple[str, ...]) -> None:
             raise InputError(f"unknown key {excerpt(key)}{hint}")
 
 
-def _list(found: Any) -> list[Any]:
+def _list(found: object) -> list[object]:
     return found if isinstance(found, list) else [found]
 
 
-def _names(found: Any) -> Any:
-    return found.replace(",", " ").split() if isinstance(found, str) else found
-
-
-def _term(found: Any) -> Any:
+def _term(found: object) -> object:
     return rational_text(found) if type(found) is int else found
 
 
@@ -112,8 +110,13 @@ def _family(name: str, table: object) -> Json:
     with located(f"class {excerpt(name)}"):
         written = typed(table, dict, "a class")
         _only(written, ("vars", "formula", "where"))
-        tidy = {key: _names(x) if key == "vars" else x for key, x in written.items()}
-        read_family(tidy)
+        listed = items({"vars": _list(written.get("vars", []))}, "vars", str)
+        names = declarations("vars", map(standard_name, listed))
+        speller, tidy = Speller(dict.fromkeys(names, Declared(Sort.REAL))), {**written, "vars": names}
+        for key in written.keys() - {"vars"}:
+            tidy[key] = speller.spelt(field(written, key, str), commas=key == "where").text
+        with speller.pointing_back():
+            read_family(tidy)
         return tidy
 
 
@@ -124,7 +127,7 @@ def _choice(table: Json, key: str, choices: tuple[str, ...]) -> Any:
     return word or None
 
 
-def _entry(table: Json, classes: Json, earlier: Mapping[str, Entry], names: list[Any]) -> Entry:
+def _entry(table: Json, classes: Json, earlier: Mapping[str, Entry], names: list[object]) -> Entry:
     _only(table, _CLAIM_KEYS)
     name = field(table, "name", str)
     if not name.strip() or len(name) > MAX_NAME or any(category(c) in ("Cc", "Zl", "Zp") for c in name):
@@ -134,18 +137,20 @@ def _entry(table: Json, classes: Json, earlier: Mapping[str, Entry], names: list
     lemmas = [typed(lemma, str, "each item of 'using'") for lemma in _list(table.get("using", []))]
     for lemma in lemmas:
         if lemma not in earlier:
-            late = "; it may use only claims above it, so that no argument is circular" * (lemma in names)
-            raise InputError(
-                f"using: {excerpt(lemma)} is not an earlier claim{late or suggestion(lemma, earlier)}"
-            )
-    tidy = {"int": _names, "real": _names, "class": _names, "given": _list, "log_base": _term}
+            late = "; it may use only claims above it, so that no argument is circular"
+            hint = late if lemma in names else suggestion(lemma, earlier)
+            raise InputError(f"using: {excerpt(lemma)} is not an earlier claim{hint}")
+    tidy = {**dict.fromkeys((*DECLARING, "given"), _list), "log_base": _term}
     statement = {key: tidy[key](x) if key in tidy else x for key, x in table.items() if key in _STATEMENT}
     statement["let"] = {key: _term(body) for key, body in field(table, "let", dict, {}).items()}
+    claim = checked_claim({**statement, "classes": classes})
+    invariants = [typed(hint, str, "each invariant") for hint in _list(table.get("invariant", []))]
     return Entry(
         name,
-        checked_claim({**statement, "classes": classes}),
+        claim,
         tuple(earlier[lemma] for lemma in dict.fromkeys(lemmas)),
         _choice(table, "expect", ("proved", "refuted")),
         fault=_choice(table, "fault", get_args(Fault)),
+        invariants=checked_invariants(claim, invariants),
         **{key: field(table, key, str, "") for key in _REMARKS},
     )

@@ -15,50 +15,30 @@ from symlearn.claims.results import (
     Refuted,
     Result,
     Unsettled,
-    Values,
 )
+from symlearn.claims.values import Value, Values
 from symlearn.kernel.checks.counterexample import coordinate_json
-from symlearn.kernel.evaluation.matrices import Matrix
 from symlearn.kernel.evidence import Json
 from symlearn.kernel.language.printer import text, trusted_text
-from symlearn.kernel.language.terms import Cmp, Var, add, app, mul
+from symlearn.kernel.language.terms import Cmp, Var, add, app, mul, term
 from symlearn.kernel.numbers.rationals import rational_text
+from symlearn.notation.numbers import counted, fraction_text, trimmed
+from symlearn.reports.tables import clipped
 
 _LONGEST_TERM = 200
 _LONGEST_FRACTION = 16
 _MOST_CELLS = 1000
-_VACUOUS = {
-    True: "the hypotheses contradict each other, so the claim says nothing",
-    None: "no point was found that meets the hypotheses; they may contradict each other",
-}
 
 
 def _clipped(shown: str) -> str:
-    return shown if len(shown) <= _LONGEST_TERM else shown[:_LONGEST_TERM] + " ..."
-
-
-def _integer_text(digits: str) -> str:
-    stem = digits.rstrip("0")
-    zeros = len(digits) - len(stem)
-    return digits if zeros < 7 else f"{stem}e{zeros}"
+    return clipped(shown, _LONGEST_TERM)
 
 
 def _decimal_text(shown: str) -> str:
-    """Without the zeros that say nothing."""
-    mantissa, mark, exponent = shown.partition("e")
-    return _clipped(
-        (mantissa.rstrip("0").rstrip(".") if "." in mantissa else mantissa) + mark + exponent.lstrip("+")
-    )
+    return _clipped(trimmed(shown))
 
 
-def _fraction_text(x: int | Fraction) -> str:
-    whole, plain = round(x), "/".join(map(_integer_text, rational_text(x).split("/")))
-    if whole and 0 < (gap := abs(Fraction(x) - whole)) < Fraction(1, 10**6):
-        return min(plain, f"{_fraction_text(whole)} {'-+'[x > whole]} {_fraction_text(gap)}", key=len)
-    return plain
-
-
-def value_text(x: int | Fraction | Irrational | Matrix) -> str:
+def value_text(x: Value) -> str:
     """A coordinate, as the claim language reads it back if it is rational.
 
     >>> [value_text(x) for x in (Fraction(1, 9), 1 - Fraction(3, 10**300), ("01", "10"))]
@@ -69,14 +49,15 @@ def value_text(x: int | Fraction | Irrational | Matrix) -> str:
             return f"a class of {len(x):,} concepts on {len(x[0]):,} points (its rows are in the JSON)"
         return "{" + ", ".join(x) + "}"
     if not isinstance(x, Irrational):
-        return _fraction_text(x)
+        return fraction_text(x)
     if x.root is None:
         return f"{_clipped(x.equals or '')} ≈ {_decimal_text(x.decimal)}"
     parts = []
     for k, c in reversed(list(enumerate(x.root.coefficients))):
-        power = [app("^", Var("t"), k)] if k > 1 else [Var("t")] * k
-        part = mul(*[abs(c)] * (abs(c) != 1), *power)
-        parts += [part if c > 0 else app("neg", part)] * (c != 0)
+        power = app("^", Var("t"), k) if k > 1 else Var("t")
+        part = term(abs(c)) if k == 0 else power if abs(c) == 1 else mul(abs(c), power)
+        if c:
+            parts.append(part if c > 0 else app("neg", part))
     return f"the root of {text(add(*parts))} near {_decimal_text(x.decimal)}"
 
 
@@ -109,22 +90,26 @@ def details(result: Result) -> list[str]:
     >>> details(Unsettled(claim=claim, reason="time ran out", instances=1200))
     ['time ran out', 'held on 1,200 exact instances']
     """
-    lines: list[str] = []
+    lines = [f"at {point_text(result.counterexample)}"] if result.counterexample else []
     match result:
-        case Proved(vacuous=vacuous) if vacuous is not False:
-            lines.append(_VACUOUS[vacuous])
-        case Refuted(counterexample=values, failures=failures):
-            lines += [f"at {point_text(values)}"] * bool(values)
+        case Proved():
+            if result.constants:
+                lines.append("with " + ", ".join(f"{name} = {x}" for name, x in result.constants.items()))
+            if result.remark:
+                lines.append(result.remark)
+        case Refuted(failures=failures):
             alone = isinstance(result.claim.show, Cmp)
-            lines += [f"{_clipped(f.text)}: " * (not alone) + _sides_text(f) for f in failures]
-        case IllDefined(counterexample=values):
-            lines += [f"at {point_text(values)}"] * bool(values)
+            lines += [_sides_text(f) if alone else f"{_clipped(f.text)}: {_sides_text(f)}" for f in failures]
+        case IllDefined():
             lines.append(f"{_clipped(result.term)} has no value: {result.reason}")
-        case Unsettled(instances=n):
+        case Unsettled():
             lines.append(result.reason)
-            lines += [f"could not show: {_clipped(result.subgoal)}"] * bool(result.subgoal)
-            lines.append(f"held on {n:,} exact instance{'s' * (n != 1)}")
-    return lines + [f"relies on: {trusted_text(result.relies_on)}"] * bool(result.relies_on)
+            if result.subgoal:
+                lines.append(f"could not show: {_clipped(result.subgoal)}")
+            lines.append(f"held on {counted(result.instances, 'exact instance')}")
+    if result.relies_on:
+        lines.append(f"relies on: {trusted_text(result.relies_on)}")
+    return lines
 
 
 def explanation(result: Result) -> list[str]:
@@ -157,7 +142,7 @@ def tally(verdicts: Iterable[str]) -> str:
     return ", ".join(f"{count} {verdict}" for verdict, count in sorted(Counter(verdicts).items()))
 
 
-def _value_json(x: int | Fraction | Irrational | Matrix) -> object:
+def _value_json(x: Value) -> object:
     if not isinstance(x, Irrational):
         return coordinate_json(x if isinstance(x, tuple) else Fraction(x))
     exactly = {"equals": x.equals} if x.root is None else cast(Json, coordinate_json(x.root))
@@ -184,12 +169,12 @@ def result_json(entry: Entry, result: Result, explain: bool = False) -> Json:
         "relies_on": list(result.relies_on),
         "claim": entry.claim.sentence(),
         "expect": entry.expect,
+        "warnings": list(result.warnings),
     }
     match result:
         case Proved():
-            return {**reply, "vacuous": result.vacuous} | (
-                {"explanation": explanation(result)} if explain else {}
-            )
+            reply |= {"vacuous": result.vacuous, "constants": result.constants}
+            return {**reply, "explanation": explanation(result)} if explain else reply
         case Refuted():
             sides = [
                 {"comparison": f.text, "left": _number_json(f.left), "right": _number_json(f.right)}

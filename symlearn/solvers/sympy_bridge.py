@@ -6,14 +6,17 @@ SymPy simplifies as it builds (x/x is 1) and has other conventions for empty sum
 
 import operator
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import Any
+from typing import Any, NamedTuple
 
 import sympy
+from sympy.core.facts import InconsistentAssumptions
 
-from symlearn.kernel.errors import InputError, excerpt
-from symlearn.kernel.language.families import check_names
+from symlearn.kernel.errors import InputError, Undecided, excerpt
 from symlearn.kernel.language.parser import SIGNATURES
+from symlearn.kernel.language.scope import check_names
+from symlearn.kernel.language.sorts import INFINITY, MINUS_INFINITY
 from symlearn.kernel.language.terms import (
     FALSE,
     FOLDS,
@@ -25,12 +28,17 @@ from symlearn.kernel.language.terms import (
     Not,
     Num,
     Or,
+    Quantified,
     Term,
     Var,
+    add,
     app,
     compare,
     fold_parts,
+    fresh,
     mul,
+    sub,
+    variables,
 )
 
 _SAME = {
@@ -50,7 +58,8 @@ _SPELT_OUT: dict[str, Callable[..., Any]] = {
     "kl": lambda p, q: _x_ln(p, q) + _x_ln(1 - p, 1 - q),
     "entropy": lambda p: -(_x_ln(p, 1) + _x_ln(1 - p, 1)) / sympy.log(2),
 }
-_SIGN_ASSUMPTIONS = {
+_SIGN_ASSUMPTIONS = {  # the strongest first
+    "zero": "==",
     "positive": ">",
     "negative": "<",
     "nonnegative": ">=",
@@ -83,6 +92,8 @@ def to_sympy(node: Term | Formula, symbols: Mapping[str, Any] | None = None) -> 
             return sympy.Rel(to_sympy(left, known), to_sympy(right, known), op, evaluate=False)
         case Not(part):
             return sympy.Not(to_sympy(part, known))
+        case Quantified():
+            raise Undecided("SymPy has no quantifiers")
         case And(parts) | Or(parts):
             return (sympy.And if isinstance(node, And) else sympy.Or)(*(to_sympy(x, known) for x in parts))
     if node.op in FOLDS:
@@ -106,77 +117,208 @@ def _explosive(op: str, args: list[Any]) -> bool:
     return op in ("factorial", "binomial") and bool(args[-1].is_Rational and abs(args[-1]) > 10_000)
 
 
-def from_sympy(expression: Any, symbols: dict[str, Any] | None = None) -> Term | Formula:
+Follows = Callable[[Formula, list[str]], bool]  # whether it holds, for all values of these integers too
+
+
+def from_sympy(
+    expression: Any, symbols: dict[str, Any] | None = None, follows: Follows | None = None
+) -> Term | Formula:
     """The same term or formula for the kernel. The symbols that it meets are entered in `symbols`.
 
+    For SymPy a sum from 5 to 2 is minus the sum from 3 to 4. It is written so, unless the assumptions of the
+    symbols or `follows` show that its range is never reversed.
+
     >>> from symlearn.kernel.language.printer import text
-    >>> x, y = sympy.symbols("x y")
-    >>> text(from_sympy(sympy.sqrt(x) / y >= sympy.Rational(1, 2)))
-    'sqrt(x)/y >= 1/2'
+    >>> x, y, i, n = sympy.symbols("x y i n")
+    >>> text(from_sympy(sympy.sqrt(x) / y >= sympy.Sum(i, (i, 1, n))))
+    'sqrt(x)/y >= sum(i, (i, 1, n)) - sum(i, (i, 1 + n, 0))'
     """
     if not isinstance(expression, sympy.Basic):
         raise InputError(f"expected text or a SymPy expression, not {type(expression).__name__}")
     symbols = {} if symbols is None else symbols
-    for symbol in sorted(expression.free_symbols, key=str):
-        if symbols.setdefault(str(symbol), symbol) != symbol:
-            raise InputError(f"two different SymPy symbols are named {excerpt(str(symbol))}")
+    reader = _Reader(symbols, follows, {}, ())
     try:
-        return _term(expression) if isinstance(expression, sympy.Expr) else _formula(expression)
+        return reader.term(expression) if isinstance(expression, sympy.Expr) else reader.formula(expression)
     except RecursionError:
         raise InputError("the SymPy expression is nested too deeply") from None
 
 
-def _formula(node: Any) -> Formula:
-    if node is sympy.true or node is sympy.false:
-        return TRUE if node else FALSE
-    if node.is_Relational:
-        return Cmp(node.rel_op, _term(node.lhs), _term(node.rhs))
-    if isinstance(node, sympy.And | sympy.Or):
-        return (And if isinstance(node, sympy.And) else Or)(tuple(map(_formula, node.args)))
-    if isinstance(node, sympy.Not):
-        return Not(_formula(node.args[0]))
-    if isinstance(node, sympy.Implies | sympy.Equivalent | sympy.Xor | sympy.ITE):
-        return _formula(node.to_nnf(simplify=False))
-    raise InputError(f"{excerpt(str(node))} is not a condition")
+def has_range(expression: Any) -> bool:
+    return bool(expression.has(sympy.Sum, sympy.Product))
 
 
-def _term(node: Any) -> Term:
-    if isinstance(node, sympy.Rational):
-        return Num(Fraction(int(node.p), int(node.q)))
-    if isinstance(node, sympy.Float):
-        raise InputError(f"the float {node} is not exact; write it with sympy.Rational")
-    if isinstance(node, sympy.Symbol):
-        check_names([str(node)])
-        return Var(str(node))
-    if node is sympy.E or node is sympy.pi:
-        return App("e" if node is sympy.E else "pi")
-    if isinstance(node, sympy.Sum | sympy.Product):
-        body = _term(node.function)
-        for limits in node.limits:
-            body = app("sum" if isinstance(node, sympy.Sum) else "prod", body, *map(_term, limits))
-        return body
-    if isinstance(node, sympy.Mul | sympy.Pow):
-        factors = sympy.Mul.make_args(node)
-        if below := [x for x in factors if x.is_Pow and x.exp.is_Rational and x.exp < 0]:
-            top = mul(*(_term(x) for x in factors if x not in below))
-            return app("/", top, mul(*(_term(x.base**-x.exp) for x in below)))
-        if node.is_Pow and node.exp == sympy.S.Half:
-            return app("sqrt", _term(node.base))
-    name = _NAMES.get(node.func) or node.func.__name__
-    if node.func in _NAMES or len(SIGNATURES.get(name, ())) == len(node.args) > 0:
-        return app("log" if name == "ln" and len(node.args) == 2 else name, *map(_term, node.args))
-    if name.startswith("class:"):
-        return App(name)
-    raise InputError(f"the claim language has nothing like {excerpt(str(node))}")
+def is_decided(condition: object) -> bool:
+    """SymPy makes p > 0 into True as it is written, if p is a positive symbol."""
+    return condition is sympy.true or condition is sympy.false
+
+
+def _name(symbol: Any) -> str:
+    name = str(symbol.base if isinstance(symbol, sympy.Indexed) else symbol)
+    check_names([name])
+    return name
+
+
+@dataclass(frozen=True)
+class _Reader:
+    symbols: dict[str, Any]  # a sequence is entered as one of its members
+    follows: Follows | None
+    indices: Mapping[str, Any]  # of the sums and integrals around
+    ranges: tuple[Formula, ...]  # in which the indices of sums lie
+
+    def formula(self, node: Any) -> Formula:
+        if is_decided(node):
+            return TRUE if node else FALSE
+        if node.is_Relational:
+            return Cmp(node.rel_op, self.term(node.lhs), self.term(node.rhs))
+        if isinstance(node, sympy.And | sympy.Or):
+            return (And if isinstance(node, sympy.And) else Or)(tuple(map(self.formula, node.args)))
+        if isinstance(node, sympy.Not):
+            return Not(self.formula(node.args[0]))
+        if isinstance(node, sympy.Implies | sympy.Equivalent | sympy.Xor | sympy.ITE):
+            return self.formula(node.to_nnf(simplify=False))
+        if isinstance(node, sympy.AppliedPredicate):
+            if (op := _SIGN_ASSUMPTIONS.get(str(node.function.name))) is None:
+                raise InputError(f"{node}: write a comparison, or make it an assumption of the symbol")
+            return compare(self.term(node.arguments[0]), op, 0)
+        raise InputError(f"{excerpt(str(node))} is not a condition")
+
+    def variable(self, symbol: Any) -> Var:
+        name = _name(symbol)
+        first = self.indices[name] if name in self.indices else self.symbols.setdefault(name, symbol)
+        if getattr(first, "base", first) != getattr(symbol, "base", symbol):
+            raise InputError(f"two different SymPy symbols are named {excerpt(name)}")
+        return Var(name)
+
+    def term(self, node: Any) -> Term:
+        if isinstance(node, sympy.Rational):
+            return Num(Fraction(int(node.p), int(node.q)))
+        if isinstance(node, sympy.Float):
+            raise InputError(f"the float {node} is not exact; write it with sympy.Rational")
+        if isinstance(node, sympy.Symbol | sympy.Idx):
+            return self.variable(node)
+        if isinstance(node, sympy.Indexed):
+            return app("entry", self.variable(node), *map(self.term, node.indices))
+        if node is sympy.E or node is sympy.pi:
+            return App("e" if node is sympy.E else "pi")
+        if isinstance(node, sympy.Sum | sympy.Product | sympy.Integral):
+            return self.binder(node, node.limits)
+        if isinstance(node, sympy.Mul | sympy.Pow):
+            factors = sympy.Mul.make_args(node)
+            if factors[0] == -1:
+                return app("neg", self.term(sympy.Mul(*factors[1:], evaluate=False)))
+            if below := [x for x in factors if x.is_Pow and x.exp.is_Rational and x.exp < 0]:
+                top = mul(*(self.term(x) for x in factors if x not in below))
+                return app("/", top, mul(*(self.term(x.base**-x.exp) for x in below)))
+            if node.is_Pow and node.exp == sympy.S.Half:
+                return app("sqrt", self.term(node.base))
+        name = _NAMES.get(node.func) or node.func.__name__
+        if node.func in _NAMES or len(SIGNATURES.get(name, ())) == len(node.args) > 0:
+            return app("log" if name == "ln" and len(node.args) == 2 else name, *map(self.term, node.args))
+        if name.startswith("class:"):
+            return App(name)
+        raise InputError(f"the claim language has nothing like {excerpt(str(node))}")
+
+    def limit(self, node: Any) -> Term:
+        return {sympy.oo: INFINITY, -sympy.oo: MINUS_INFINITY}.get(node) or self.term(node)
+
+    def binder(self, node: Any, limits: tuple[Any, ...]) -> Term:
+        """SymPy lists the innermost limits first."""
+        if not limits:
+            return self.term(node.function)
+        if len(limits[-1]) != 3:
+            raise InputError(f"{excerpt(str(node))} needs both of its limits")
+        symbol, low, high = limits[-1]
+        name, first, last = _name(symbol), self.limit(low), self.limit(high)
+        inner, index = replace(self, indices={**self.indices, name: symbol}), Var(name)
+        if isinstance(node, sympy.Integral):
+            return app("integral", replace(inner, follows=None).binder(node, limits[:-1]), index, first, last)
+        forwards = self.runs_forwards(low, high)
+        if name in self.indices or name in variables(add(first, last)):
+            inner = replace(inner, follows=None)  # what is known of that name is not about this index
+        elif forwards:
+            ends = [
+                compare(a, "<=", b)
+                for a, b in ((first, index), (index, last))
+                if not {a, b} & {INFINITY, MINUS_INFINITY}
+            ]
+            inner = replace(inner, ranges=(*self.ranges, *ends))
+        op, body = "sum" if isinstance(node, sympy.Sum) else "prod", inner.binder(node, limits[:-1])
+        whole = app(op, body, index, first, last)
+        if forwards:
+            return whole
+        backwards = app(op, body, index, self.limit(high + 1), self.limit(low - 1))
+        return sub(whole, backwards) if op == "sum" else app("/", whole, backwards)
+
+    def runs_forwards(self, low: Any, high: Any) -> bool:
+        if high is sympy.oo or low is -sympy.oo or (high - low + 1).is_nonnegative:
+            return True
+        if self.follows is None or (high - low).is_number:
+            return False
+        demand = Or((*map(Not, self.ranges), compare(self.term(high - low + 1), ">=", 0)))
+        return self.follows(demand, list(self.indices))
+
+
+class Declaration(NamedTuple):
+    head: str  # such as n or a[i]
+    is_integer: bool
+    facts: list[Formula]
+
+
+def declaration(symbol: Any) -> Declaration:
+    """All that the assumptions of a symbol say, however they are spelt. SymPy has simplified with them.
+
+    >>> declaration(sympy.Symbol("r", negative=False)).facts == [compare(Var("r"), ">=", 0)]
+    True
+    """
+    name = _name(symbol)
+    stated = (
+        {"integer": True}
+        if isinstance(symbol, sympy.Idx)
+        else dict(getattr(symbol, "base", symbol).assumptions0)
+    )
+    kept = _expressible(name, stated)
+    indices = [Var(fresh(f"i{k or ''}", [name])) for k in range(len(getattr(symbol, "indices", ())))]
+    x = app("entry", Var(name), *indices) if indices else Var(name)
+    twice_its_half = mul(2, app("floor", app("/", x, 2)))
+    meanings = {key: compare(x, op, 0) for key, op in _SIGN_ASSUMPTIONS.items()} | {
+        "even": compare(x, "==", twice_its_half),
+        "odd": compare(x, "!=", twice_its_half),
+        "noninteger": compare(x, "!=", app("floor", x)),
+    }
+    facts: list[Formula] = [meanings[key] for key in kept if key in meanings]
+    if isinstance(symbol, sympy.Idx) and symbol.lower is not None:
+        ends = ((symbol.lower, "<="), (symbol.upper, ">="))
+        facts += [compare(_Reader({}, None, {}, ()).term(end), op, x) for end, op in ends if end.is_finite]
+    for index in indices:
+        facts = [Quantified(True, fact, index, (MINUS_INFINITY, INFINITY)) for fact in facts]
+    head = f"{name}[{', '.join(index.name for index in indices)}]" if indices else name
+    return Declaration(head, "integer" in kept, facts)
+
+
+def _expressible(name: str, stated: dict[str, bool]) -> list[str]:
+    """Assumptions that the claim language can state, and that say all that these do of a real number."""
+    try:
+        real = sympy.Dummy(**{"real": True, **stated})
+    except InconsistentAssumptions:
+        real = None
+    if real is None or not real.is_real:
+        raise InputError(f"the symbol {name} must range over the reals or the integers")
+    signs = [key for key in _SIGN_ASSUMPTIONS if getattr(real, f"is_{key}")]
+    kinds = [key for key in ("integer", "noninteger", "even", "odd") if getattr(real, f"is_{key}")]
+    kept = signs[:1] + kinds
+    rebuilt = sympy.Dummy(real=True, **dict.fromkeys(kept, True))
+    if any(getattr(rebuilt, f"is_{key}", None) != truth for key, truth in stated.items()):
+        raise InputError(f"the claim language cannot state the assumptions of the symbol {name}")
+    return kept
 
 
 def assumptions(symbol: Any) -> list[Formula]:
-    """What a symbol's assumptions say of a real parameter. SymPy has already simplified with them.
+    """What a symbol's assumptions say of a real parameter of a class.
 
     >>> assumptions(sympy.Symbol("r", positive=True)) == [compare(Var("r"), ">", 0)]
     True
     """
-    if symbol.is_rational or symbol.is_irrational or symbol.is_real is False:
+    found = declaration(symbol)
+    if found.is_integer or symbol.is_integer is False:
         raise InputError(f"the parameter {symbol} must range over the reals, or those of one sign")
-    signs = [op for name, op in _SIGN_ASSUMPTIONS.items() if getattr(symbol, f"is_{name}")]
-    return [compare(Var(symbol.name), op, 0) for op in (["=="] if symbol.is_zero else signs[:1])]
+    return found.facts

@@ -20,10 +20,11 @@ def complaint(result: Result, expect: str) -> str | None:
     if isinstance(result, Proved if expect == "proved" else Refuted | IllDefined) and not vacuous:
         return None
     headline = f"expected {expect}, but the claim is {_VACUOUS if vacuous else result.verdict}"
-    return "\n  ".join([headline, result.claim.sentence(), *details(result)])
+    cautions = [f"warning: {warning}" for warning in result.warnings]
+    return "\n  ".join([headline, result.claim.sentence(), *details(result), *cautions])
 
 
-def assert_proved(show: Any, given: Any = (), **options: Any) -> Proved:
+def assert_proved(show: object, given: object = (), **options: Any) -> Proved:
     """Fail unless the claim is proved. It takes the arguments of `symlearn.prove`, and returns its result.
 
     >>> assert_proved("2^n >= n^2", given="n >= 1", integers="n", timeout=60)
@@ -40,7 +41,7 @@ def assert_proved(show: Any, given: Any = (), **options: Any) -> Proved:
     return result
 
 
-def assert_refuted(show: Any, given: Any = (), **options: Any) -> Refuted | IllDefined:
+def assert_refuted(show: object, given: object = (), **options: Any) -> Refuted | IllDefined:
     """Fail unless the claim is false or undefined at some point. The result has that point.
 
     >>> assert_refuted("2^n >= n^2", given="n >= 1", integers="n", timeout=60).counterexample

@@ -1,5 +1,6 @@
 """A claim file as pytest sees it."""
 
+import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -7,6 +8,7 @@ from typing import Any
 
 import pytest
 
+from symlearn.claims.cautions import ClaimWarning
 from symlearn.claims.results import Entry, Proved, Result, Unsettled
 from symlearn.kernel.errors import InputError
 from symlearn.readers.claim_files import read_claim_files
@@ -61,6 +63,8 @@ class ClaimItem(pytest.Item):
         entry, settings = self.entry, self.file.settings
         brief = None if entry.expect else settings.open_timeout
         results = self.file.results(entry, brief or settings.timeout)
+        for warning in results[entry].warnings:
+            warnings.warn_explicit(f"{entry.name}: {warning}", ClaimWarning, str(self.path), 0)
         if brief and isinstance(results[entry], Unsettled):
             pytest.xfail(f"open: no verdict in {brief:g} s")
         if message := complaint(results[entry], entry.expect or "proved"):

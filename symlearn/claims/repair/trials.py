@@ -21,7 +21,7 @@ from symlearn.kernel.language.claims import Claim
 Point = Mapping[str, Coordinate]
 
 # The refuter's work for each variable, up to three. The first takes a few hundredths of a second.
-QUICK, THOROUGH = 13_000, 100_000
+QUICK, THOROUGH = 22_000, 170_000
 _REMEMBERED = 12
 
 
@@ -85,8 +85,8 @@ class Trials:
                     return Guess.FALSE
         if (claim, work) not in self._guesses:
             most = work * max(1, min(3, len(claim.variables)))
-            refuter, seconds = Refuter(claim), min(self.left, self.seconds / 10)
-            if (found := refuter.search(seconds, monotonic() + seconds * self.shrinking, most)) is not None:
+            refuter = Refuter(claim, shrinking=self.shrinking)
+            if (found := refuter.run(most)) is not None:
                 self.remember(claim, found.point)
                 return Guess.FALSE
             self._guesses[claim, work] = Guess.PLAUSIBLE if refuter.admissible else Guess.EMPTY
