@@ -17,10 +17,14 @@ if TYPE_CHECKING:
     from symlearn.concepts.consistency.answers import Answer, Impossible, Sample
     from symlearn.readers.tables.points import Table
 
-_BUILT_IN = "halfspaces, polynomials:K, balls, boxes, thresholds, intervals[:K]"
+_BUILT_IN = (
+    "halfspaces, polynomials:K, balls, boxes, thresholds, intervals[:K], stumps, polygons:K, trees:DEPTH"
+)
 ClassOption = Annotated[str | None, typer.Option("--class", metavar="C", help=f"A formula, or {_BUILT_IN}.")]
 Where = Annotated[str | None, typer.Option(metavar="COND", help="A condition on the class's parameters.")]
-Engine = Annotated[str, typer.Option(metavar="auto|z3|linear", help="auto takes linear wherever it applies.")]
+Engine = Annotated[
+    str, typer.Option(metavar="auto|linear|cases|z3", help="auto takes the first that applies.")
+]
 Listed = list[str] | None
 
 
@@ -44,9 +48,10 @@ def consistent(
 ) -> None:
     """Find a concept that fits labelled points, or a few rows that none fits."""
     from symlearn.concepts.consistency.answers import Impossible, Unknown
-    from symlearn.concepts.consistency.decide import deadline_after, decide, query
+    from symlearn.concepts.consistency.decide import query
     from symlearn.concepts.consistency.degree import LeastDegree, search_degree
-    from symlearn.concepts.lifting import choose
+    from symlearn.concepts.consistency.engines import decide
+    from symlearn.concepts.deadlines import deadline_after
     from symlearn.readers.tables.points import read_sample
     from symlearn.reports.certificates import write_certificate
     from symlearn.reports.conflicts import answer_json, conflict_lines
@@ -63,10 +68,9 @@ def consistent(
         found = search_degree(table.names, sample, engine, deadline_after(seconds_left()))
     else:
         concepts = class_over(table, description or "", where)
-        form = choose(concepts, engine)
         if smt2:
             write_file(smt2, query(concepts, sample))
-        found = decide(concepts, form, sample, (), deadline_after(seconds_left()))[0]
+        found = decide(concepts.family, engine, sample, (), deadline_after(seconds_left()))[0]
     conflict = found.below if isinstance(found, LeastDegree) else found
     if strict and isinstance(conflict, Impossible) and conflict.relies_on:
         found = Unknown("Z3 reports a conflict that the kernel could not check", conflict.engine)

@@ -26,7 +26,7 @@ from symlearn.cli.common import (
     say,
     seconds_left,
 )  # fmt: skip
-from symlearn.cli.consistent import ClassOption, Engine, Where
+from symlearn.cli.consistent import ClassOption, Where
 from symlearn.cli.reading import POINTS, announce, class_over, reading_options
 from symlearn.kernel.errors import InputError, Undecided
 from symlearn.kernel.evidence import Json
@@ -34,7 +34,7 @@ from symlearn.notation.numbers import counted
 from symlearn.readers.tables.options import Reading
 
 if TYPE_CHECKING:
-    from symlearn.concepts.splittings.listing import Job
+    from symlearn.concepts.splittings.jobs import Job
 
 
 @reading_options(POINTS)
@@ -46,7 +46,9 @@ def splits(
     count: Annotated[
         bool, typer.Option("--count", help="Count the splittings without listing them.")
     ] = False,
-    engine: Engine = "auto",
+    engine: Annotated[
+        str, typer.Option(metavar="auto|z3|linear", help="auto takes linear wherever it applies.")
+    ] = "auto",
     certificate: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write a certificate that the list is complete.")
     ] = None,
@@ -61,7 +63,7 @@ def splits(
     as_json: AsJson = False,
 ) -> None:
     """List or count the labellings that a class gives the points, with a concept for each."""
-    from symlearn.concepts.splittings.listing import Job, whole_count
+    from symlearn.concepts.splittings.jobs import Job, whole_count
     from symlearn.readers.tables.points import read_points
     from symlearn.runtime.executors import cluster, processes
 
@@ -75,7 +77,7 @@ def splits(
 
     output = _Output(as_json, listed=not count)
     with processes(jobs) if scheduler is None else cluster(scheduler) as executor:
-        job = Job.of(concepts, table.points, engine, seconds_left(), executor)
+        job = Job.of(concepts.family, table.points, engine, seconds_left(), executor)
         reply: Json = {"count": None, "engine": job.engine, "vars": table.names, "points": len(job.points)}
         reply["read"] = table.summary.json()
         only_counted = count and job.form and not certificate and not smt2
@@ -175,13 +177,13 @@ def _bounds(job: Job, labellings: list[str]) -> Json:
 
     import numpy as np
 
-    from symlearn.concepts.lifting import choose
     from symlearn.concepts.splittings.linear import bounds
+    from symlearn.kernel.checks.geometry.lifting import lifting
     from symlearn.solvers.arrangements.arithmetic import primitive
 
     homogeneous = np.column_stack([job.points.numerators, job.points.denominators])
     distinct = len(set(map(tuple, primitive(homogeneous, axis=1).tolist())))
-    if form := choose(job.concepts, "auto"):
+    if form := lifting(job.family):
         vc, cover = bounds(form, job.points, inf)
     else:
         from symlearn.dimensions.api import vc_dimension

@@ -46,7 +46,7 @@ def vc(
     """The VC dimension of a formula: a shattered set, and the reason why no larger one exists."""
     from symlearn.concepts.catalogue import resolve
     from symlearn.concepts.consistency.answers import Unknown
-    from symlearn.concepts.consistency.decide import deadline_after
+    from symlearn.concepts.deadlines import deadline_after
     from symlearn.dimensions.api import shatters
     from symlearn.dimensions.formulas.vc import vc as search
     from symlearn.kernel.checks.shattering import Subject

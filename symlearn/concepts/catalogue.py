@@ -7,8 +7,8 @@ from numbers import Integral
 from symlearn.concepts.classes import ConceptClass
 from symlearn.kernel.errors import InputError, located
 from symlearn.kernel.language.families import MAX_PARAMETERS, built_in
-from symlearn.kernel.language.parser import parse_formula
 from symlearn.kernel.language.terms import variables
+from symlearn.notation.spelling import read_formula, standard_name
 
 
 def is_name(description: str) -> bool:
@@ -26,11 +26,12 @@ def resolve(name_or_formula: str, vars: Sequence[str], where: str | None = None)
     >>> resolve("halfspaces", ["x", "y"], where="w1 > 0")
     ConceptClass('w0 + w1*x + w2*y >= 0', vars=['x', 'y'], where='w1 > 0')
     """
+    vars = list(map(standard_name, vars))
     with located("the class"):
         if is_name(name_or_formula):
             formula = built_in(name_or_formula.strip().lower(), vars).formula
         else:
-            formula = parse_formula(name_or_formula)
+            formula = read_formula(name_or_formula, tuple(vars))
         found = ConceptClass(formula, vars, where or None)
         # A misspelt name would silently become a parameter, and change the question.
         used = variables(formula)

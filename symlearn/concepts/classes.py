@@ -3,21 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from symlearn.concepts.concept import Concept
+from symlearn.concepts.finite import FiniteClass
 from symlearn.concepts.points import Point, rational
 from symlearn.concepts.specialise import constraint
 from symlearn.kernel.errors import InputError, located
 from symlearn.kernel.evaluation.evaluate import holds
 from symlearn.kernel.language.families import Family
-from symlearn.kernel.language.parser import parse_formula
 from symlearn.kernel.language.printer import text
 from symlearn.kernel.language.terms import TRUE, And, Formula
 from symlearn.kernel.numbers.algebraic import Algebraic
-
-if TYPE_CHECKING:
-    from symlearn.concepts.finite import FiniteClass
+from symlearn.notation.spelling import read_formula, standard_name
 
 __all__ = ["Concept", "ConceptClass", "family_of"]
 
@@ -42,9 +40,11 @@ class ConceptClass:
         names = tuple(getattr(x, "name", x) for x in listed)
         if not names or not all(isinstance(name, str) for name in names):
             raise InputError("vars must list at least one name or SymPy symbol")
-        body = _formula(formula, symbols)
+        if isinstance(formula, str):
+            names = tuple(map(standard_name, names))
+        body = _formula(formula, names, symbols)
         with located("where"):
-            condition = TRUE if where is None else _formula(where, symbols)
+            condition = TRUE if where is None else _formula(where, names, symbols, commas=True)
         if assumed := [x for name, x in symbols.items() if name not in names]:
             from symlearn.solvers.sympy_bridge import assumptions
 
@@ -95,10 +95,9 @@ class ConceptClass:
 
     def restrict(self, points: Any) -> FiniteClass:
         """The finite class of the labellings that this class gives the points."""
-        from symlearn.concepts.finite import FiniteClass
-        from symlearn.concepts.splittings.listing import splittings
+        from symlearn.concepts.splittings.jobs import TIMEOUT, Job, Splittings  # the solvers are slow to load
 
-        return FiniteClass(splittings(self, points).labels)
+        return FiniteClass(Splittings(Job.of(self.family, points, "auto", TIMEOUT, None)).labels)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, ConceptClass) and self.family == other.family
@@ -122,9 +121,11 @@ def family_of(concepts: object) -> Family:
     return concepts.family
 
 
-def _formula(source: Any, symbols: dict[str, Any]) -> Formula:
+def _formula(
+    source: object, names: tuple[str, ...], symbols: dict[str, Any], commas: bool = False
+) -> Formula:
     if isinstance(source, str):
-        return parse_formula(source)
+        return read_formula(source, names, commas=commas)
     if not isinstance(source, Formula):
         from symlearn.solvers.sympy_bridge import from_sympy
 

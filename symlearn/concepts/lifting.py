@@ -6,35 +6,37 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import count
 
-from symlearn.concepts.classes import ConceptClass
+import numpy as np
+
 from symlearn.concepts.concept import Concept
 from symlearn.concepts.points import Points
 from symlearn.kernel.checks.geometry.lifting import Lifting, lifting
-from symlearn.kernel.errors import InputError, excerpt
+from symlearn.kernel.errors import InputError
+from symlearn.kernel.language.families import Family
 from symlearn.kernel.numbers.polynomials import evaluate, whole
-from symlearn.solvers.integers import Integers, products
+from symlearn.solvers.integers import Integers, Mask, compact, products
 
-ENGINES = ("auto", "z3", "linear")
 MAX_ENTRIES = 100_000_000
 
 
-def choose(concepts: ConceptClass, engine: str) -> Lifting | None:
-    """The lifting if the linear engine is to be used, and None if Z3 is.
-
-    >>> choose(ConceptClass("a <= x <= b", vars=["x"]), "auto") is None
-    True
+def required_lifting(family: Family) -> Lifting:
     """
-    if not isinstance(concepts, ConceptClass):
-        raise InputError(f"expected a ConceptClass, such as halfspaces(2), not {type(concepts).__name__}")
-    if engine not in ENGINES:
-        raise InputError(f"{excerpt(str(engine))} is not an engine; choose from {', '.join(ENGINES)}")
-    found = None if engine == "z3" else lifting(concepts.family)
-    if found is None and engine == "linear":
+    >>> from symlearn.kernel.language.families import built_in
+    >>> required_lifting(built_in("thresholds", ["x"])).slots
+    ((), ('t',))
+    """
+    if (found := lifting(family)) is None:
         raise InputError(
             "the linear engine needs one inequality that is linear in its parameters, or a ball; "
             "use the engine z3 or auto"
         )
     return found
+
+
+def condition_rows(form: Lifting) -> tuple[Integers, Mask]:
+    """The conditions on the weights, and which of them are strict."""
+    rows = np.array([c.row for c in form.conditions], dtype=object).reshape(-1, len(form.slots))
+    return compact(rows), np.array([c.strict for c in form.conditions], dtype=bool)
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,8 +111,8 @@ def _root_between(low: Fraction, high: Fraction | None) -> Fraction:
 def lift(form: Lifting, points: Points) -> Lifted:
     """
     >>> from symlearn.concepts.points import as_points
-    >>> parabolas = ConceptClass("a + b*x + c*x^2 >= 0", vars=["x"])
-    >>> lifted = lift(choose(parabolas, "linear"), as_points([3, "1/2"], 1))
+    >>> from symlearn.kernel.language.families import parse_family
+    >>> lifted = lift(lifting(parse_family("a + b*x + c*x^2 >= 0", ["x"])), as_points([3, "1/2"], 1))
     >>> lifted.rows.tolist(), lifted.concept([1, 0, -1])
     ([[1, 3, 9], [4, 2, 1]], Concept('1 - x^2 >= 0'))
     """

@@ -17,9 +17,10 @@ from numpy.typing import NDArray
 from symlearn.kernel.errors import InputError
 from symlearn.kernel.numbers.polynomials import Polynomial
 from symlearn.kernel.numbers.rationals import parse_rational
-from symlearn.solvers.integers import SMALL, Integers, compact, magnitude
+from symlearn.solvers.integers import SMALL, Indices, Integers, Mask, compact, magnitude
 
 Point = tuple[Fraction, ...]
+Selection = slice | Mask | Indices | list[int]
 Floats = Literal["decimal", "binary"]
 MAX_BITS = 2**30  # of all points with a long number: 1e9999 is short to write and large to keep
 MAX_BYTES = 4_000_000_000
@@ -137,7 +138,7 @@ class Points:
             np.concatenate([self.denominators, other.denominators]),
         )
 
-    def take(self, which: Any) -> Points:
+    def take(self, which: Selection) -> Points:
         """The points that a slice, a mask or a list of indices selects."""
         return Points(self.numerators[which], self.denominators[which])
 

@@ -10,7 +10,7 @@ from numbers import Integral
 from typing import TYPE_CHECKING, Any
 
 from symlearn.concepts.classes import ConceptClass
-from symlearn.concepts.consistency.decide import TIMEOUT, deadline_after
+from symlearn.concepts.deadlines import TIMEOUT, deadline_after
 from symlearn.concepts.finite import FiniteClass
 from symlearn.concepts.points import as_points
 from symlearn.dimensions.finite import measures

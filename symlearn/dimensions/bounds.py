@@ -1,6 +1,5 @@
-"""What every dimension is reported as, and the clock that the searches share."""
+"""What every dimension is reported as."""
 
-import time
 from dataclasses import dataclass
 
 from symlearn.kernel.errors import Outcome, Undecided
@@ -40,21 +39,3 @@ class Bounds(Outcome):
         name = words(self._subject())
         found = f"{name} = {self.lower}" if self.exact else rf"{self.lower} \le {name} \le {self.upper}"
         return cell([found, words(f"at most {self.upper}: {self.reason}")], self.relies_on)
-
-
-def check_time(deadline: float) -> None:
-    """
-    >>> check_time(float("inf"))
-    """
-    if time.monotonic() > deadline:
-        raise Undecided("time ran out")
-
-
-def share(deadline: float, part: float) -> float:
-    """The moment when this part of the remaining time is over.
-
-    >>> share(time.monotonic() + 100, 0.5) <= time.monotonic() + 50
-    True
-    """
-    now = time.monotonic()
-    return now + (deadline - now) * part

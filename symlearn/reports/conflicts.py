@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import reduce
 from itertools import islice
-from typing import Any
+from typing import cast
 
 from symlearn.concepts.consistency.answers import Answer, Impossible, Realized
-from symlearn.kernel.checks.geometry.facts import Example, Fact, Inequality, facts
+from symlearn.kernel.checks.geometry.facts import Choice, Example, Fact, Inequality, facts
 from symlearn.kernel.checks.geometry.lifting import lifting
 from symlearn.kernel.checks.reals import real_json
 from symlearn.kernel.evidence import Json
@@ -17,6 +17,8 @@ from symlearn.kernel.language.printer import text
 from symlearn.kernel.language.terms import Formula, compare, conjunction, disjunction
 from symlearn.kernel.numbers.polynomials import combine, evaluate, times
 from symlearn.kernel.numbers.rationals import parse_rational, rational_text
+from symlearn.notation.numbers import decimal_text
+from symlearn.reports.tables import table
 
 _MAX_COLUMNS = 10  # coordinates, or sums, that are shown
 _MAX_LINES = 40  # of a refutation
@@ -45,19 +47,6 @@ def answer_json(answer: Answer) -> Json:
     }
 
 
-def decimal_text(x: Fraction) -> str:
-    """A decimal where a short one is exact, as the user's file will have had it.
-
-    >>> decimal_text(Fraction(-1, 20)), decimal_text(Fraction(1, 3))
-    ('-0.05', '1/3')
-    """
-    places = next((k for k in range(25) if 10**k % x.denominator == 0), 0)
-    if not places:
-        return rational_text(x)
-    digits = rational_text(abs(x) * 10**places).zfill(places + 1)
-    return f"{'-' * (x < 0)}{digits[:-places]}.{digits[-places:]}"
-
-
 def conflict_lines(answer: Impossible, lines: Sequence[int], noun: str = "line") -> list[str]:
     """The rows of a conflict, which are on the given lines of a file, and why no concept fits them.
 
@@ -77,11 +66,12 @@ def conflict_lines(answer: Impossible, lines: Sequence[int], noun: str = "line")
         [str(line), "positive" if label else "negative", rational_text(weight), *map(decimal_text, point)]
         for line, (point, label), weight in zip(lines, examples, answer.weights or lines, strict=True)
     ]
-    shown = [0, 1] + [2] * bool(answer.weights)
+    shown = [0, 1, 2] if answer.weights else [0, 1]
     shown += range(3, len(rows[0])) if len(family.vars) <= _MAX_COLUMNS else ()
-    widths = {j: max(len(row[j]) for row in rows) for j in shown}
-    table = ["".join(f"  {row[j]:>{widths[j]}}" for j in shown) for row in rows]
-    return table * bool(examples) + _reason(family, examples, answer, [f"{noun} {line}" for line in lines])
+    listed = table(([row[j] for j in shown] for row in rows), ">" * len(shown)) if examples else []
+    return [f"  {line}" for line in listed] + _reason(
+        family, examples, answer, [f"{noun} {line}" for line in lines]
+    )
 
 
 def _reason(family: Family, examples: list[Example], answer: Impossible, places: list[str]) -> list[str]:
@@ -140,22 +130,29 @@ def _formula(known: Sequence[Fact]) -> Formula:
     )
 
 
-def _steps(known: list[tuple[str, Any]], step: Json, indent: str) -> Iterator[str]:
+def _steps(known: list[tuple[str, Fact]], step: Json, indent: str) -> Iterator[str]:
     """The lines of a step that the kernel has accepted. Each fact comes with its origin."""
+    if "like" in step:
+        pairs = ", ".join(f"{first} and {second}" for first, second in step["swap"])
+        yield f"{indent}As in case {step['like'] + 1}, with these exchanged: {pairs}."
+        return
     if "split" in step:
         origin, choice = known[step["split"]]
         yield f"{indent}{origin}:  {text(_formula([choice]))}"
-        for part, case in zip(choice.parts, step["cases"], strict=True):
+        for part, case in zip(cast(Choice, choice).parts, step["cases"], strict=True):
             yield f"{indent}If {text(_formula(part))}:"
             yield from _steps(known + [(origin, fact) for fact in part], case, indent + "  ")
         return
     total, strict = [], False
     for weight, *indices in step["sum"]:
-        origin, fact = known[indices[0]]
-        total.append((parse_rational(weight), reduce(times, (known[i][1].side for i in indices))))
-        strict |= fact.strict
-        notes = ", squared" * (len(indices) > 1) + f", times {weight}" * (weight != "1")
-        yield f"{indent}{origin}:  {text(_formula([fact]))}{notes}"
+        factors = [cast(Inequality, known[i][1]) for i in indices]
+        total.append((parse_rational(weight), reduce(times, (fact.side for fact in factors))))
+        strict |= all(fact.strict for fact in factors)
+        shown = [text(_formula([fact])) for fact in factors]
+        notes = ["squared"] if shown[1:] == shown[:1] else [f"times {other}" for other in shown[1:]]
+        if weight != "1":
+            notes.append(f"times {weight}")
+        yield f"{indent}{known[indices[0]][0]}:  {', '.join([shown[0], *notes])}"
     if len(total) > 1:
         result = Inequality(combine(total), strict)
         yield f"{indent}Together they give {text(_formula([result]))}, which is false."

@@ -18,13 +18,13 @@ _STEPS = 25
 _DAMPINGS = 10.0 ** np.arange(-8, 4, 1.5)
 
 
-def starts(margins: Margins, size: int, scale: float, count: int) -> Iterator[Floats]:
+def starts(margins: Margins, size: int, scale: float, count: int, seed: int = 0) -> Iterator[Floats]:
     """Promising random parameters, each near some power of the scale: a length, say, or its inverse.
 
     >>> [bool(x > 0) for (x,) in starts(lambda p: p, 1, 10.0, count=2)]
     [True, True]
     """
-    rng = np.random.default_rng(0)
+    rng = np.random.default_rng(seed)
     for _ in range(count):
         tried = rng.normal(size=(size, 40)) * scale ** rng.integers(-2, 3, (size, 40)).astype(float)
         yield tried[:, _losses(margins(tried), _TARGETS[0]).argmin()]

@@ -12,7 +12,7 @@ import pytest
 import z3
 
 import symlearn as sl
-from symlearn.concepts.splittings.listing import Job
+from symlearn.concepts.splittings.jobs import Job
 from symlearn.kernel.checks.verify import verify
 
 
@@ -93,7 +93,7 @@ def test_against_a_peer(peer, name):
     rows = [list(map(math.prod, itertools.combinations_with_replacement([1, *p], degree))) for p in points]
 
     def witnesses():
-        batches = Job.of(concepts, points, "linear", 600, None).batches()
+        batches = Job.of(concepts.family, points, "linear", 600, None).batches()
         return sum(len(part.weights) for batch in batches for part in batch.parts())
 
     expected, theirs = timed(lambda: peer(rows))

@@ -11,7 +11,7 @@ from typer.testing import CliRunner
 import symlearn as sl
 from symlearn.cli.app import build
 from symlearn.concepts.splittings import general
-from symlearn.concepts.splittings.listing import Job
+from symlearn.concepts.splittings.jobs import Job
 from symlearn.kernel.checks.verify import verify
 
 SQUARE = [(0, 0), (0, 1), (1, 0), (1, 1)]

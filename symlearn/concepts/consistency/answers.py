@@ -11,13 +11,14 @@ from typing import Any, ClassVar
 import numpy as np
 
 from symlearn.concepts.concept import Concept
-from symlearn.concepts.points import Point, Points, as_points
+from symlearn.concepts.points import Point, Points, Selection, as_points
 from symlearn.kernel.checks.reals import real_json
-from symlearn.kernel.errors import Outcome, located
+from symlearn.kernel.errors import Outcome, Undecided, located
 from symlearn.kernel.evidence import Json, certificate
 from symlearn.kernel.language.families import family_json
 from symlearn.kernel.numbers.algebraic import Algebraic
 from symlearn.notation.latex import cell, concept_lines, points, words
+from symlearn.runtime import unknown
 from symlearn.solvers.integers import Mask
 
 
@@ -40,7 +41,7 @@ class Sample:
     def __add__(self, other: Sample) -> Sample:
         return Sample(self.points + other.points, np.concatenate([self.labels, other.labels]))
 
-    def take(self, which: Any) -> Sample:
+    def take(self, which: Selection) -> Sample:
         return Sample(self.points.take(which), self.labels[which])
 
     def fits(self, concept: Concept) -> bool:
@@ -52,6 +53,15 @@ class Sample:
             "positive": self.points.take(self.labels).json(),
             "negative": self.points.take(~self.labels).json(),
         }
+
+
+@dataclass(frozen=True)
+class Found:
+    """An engine's word, not yet checked: a concept and the points that mattered, or None and a conflict."""
+
+    concept: Concept | None
+    support: list[int]  # in order, if it is a conflict
+    refutation: Json | None = None  # of the conflict, if the engine has one
 
 
 @dataclass(frozen=True)
@@ -108,7 +118,7 @@ class Impossible(Outcome):
 
 
 @dataclass(frozen=True)
-class Unknown(Outcome):
+class Unknown(unknown.Unknown):
     """Neither a concept nor a conflict was found."""
 
     verdict: ClassVar[str] = "unknown"
@@ -120,3 +130,20 @@ class Unknown(Outcome):
 
 
 Answer = Realized | Impossible | Unknown
+
+
+@dataclass(frozen=True)
+class PossibleLabels(Outcome):
+    """The answers for the sample with a new point as a positive one, and with it as a negative one."""
+
+    positive: Answer
+    negative: Answer
+
+    @property
+    def labels(self) -> tuple[bool, ...]:
+        """The labels that are still possible. Raises Undecided if either answer is unknown."""
+        answers = {False: self.negative, True: self.positive}
+        for answer in answers.values():
+            if isinstance(answer, Unknown):
+                raise Undecided(answer.reason)
+        return tuple(label for label, answer in answers.items() if isinstance(answer, Realized))

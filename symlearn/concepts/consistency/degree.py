@@ -7,11 +7,10 @@ from typing import Any, ClassVar
 import numpy as np
 
 from symlearn.concepts.catalogue import default_names
-from symlearn.concepts.classes import ConceptClass
 from symlearn.concepts.concept import Concept
-from symlearn.concepts.consistency.answers import Impossible, Realized, Sample, Unknown
-from symlearn.concepts.consistency.decide import TIMEOUT, deadline_after, decide, impossible
-from symlearn.concepts.lifting import choose
+from symlearn.concepts.consistency.answers import Found, Impossible, Realized, Sample, Unknown
+from symlearn.concepts.consistency.engines import choose, decide, impossible
+from symlearn.concepts.deadlines import TIMEOUT, deadline_after
 from symlearn.kernel.errors import InputError, Outcome
 from symlearn.kernel.evidence import Json, certificate
 from symlearn.kernel.language.families import built_in
@@ -64,15 +63,15 @@ def search_degree(
     (1,)
     """
     degree, below, start = -1, None, list[int]()
-    used = "linear" if choose(ConceptClass.of(built_in("polynomials:0", names)), engine) else "z3"
+    used = choose(built_in("polynomials:0", names), engine)
     while True:
         degree += 1
         known = f"no polynomial of degree below {degree} fits, and " if degree else ""
         try:
-            concepts = ConceptClass.of(built_in(f"polynomials:{degree}", names))
+            family = built_in(f"polynomials:{degree}", names)
             if not degree and (pair := _both_labels(sample)):
-                return impossible(concepts, sample, pair, used, float("inf"))
-            answer, start = decide(concepts, choose(concepts, engine), sample, start, deadline)
+                return impossible(family, sample, Found(None, pair), used, float("inf"))
+            answer, start = decide(family, engine, sample, start, deadline)
         except InputError as limit:
             return Unknown(f"{known}{limit}", used)
         if isinstance(answer, Unknown):

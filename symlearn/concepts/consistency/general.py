@@ -8,71 +8,96 @@ from typing import TypeVar
 
 import numpy as np
 
-from symlearn.concepts.classes import ConceptClass
 from symlearn.concepts.concept import Concept
-from symlearn.concepts.consistency.answers import Sample
-from symlearn.concepts.consistency.guesses import guess
+from symlearn.concepts.consistency.answers import Found, Sample
+from symlearn.concepts.consistency.combined import searcher
+from symlearn.concepts.consistency.guesses import descended
+from symlearn.concepts.consistency.pieces import bits
+from symlearn.concepts.consistency.proofs import Refutation
+from symlearn.concepts.finite import members
+from symlearn.concepts.specialise import constraint
 from symlearn.kernel.errors import Undecided
+from symlearn.kernel.language.families import Family
 from symlearn.kernel.language.terms import And, Num, comparisons, substitute
 from symlearn.runtime.workers import run
 from symlearn.solvers.smtlib import translate
 from symlearn.solvers.z3_bridge import Satisfiable, Solver, Unknown, Unsatisfiable
 
 T = TypeVar("T")
-Found = tuple[Concept | None, list[int]]  # a concept and the points that mattered, or None and a conflict
+_DESCENTS = 200
+_RELAXED_CASES = 500
 _FIRST_TURN = 1.0  # seconds
 _PATIENCE = 5.0  # seconds
 _GRACE = 0.5  # seconds for Z3 to stop by itself
 
 
-def search(concepts: ConceptClass, sample: Sample, start: Sequence[int], deadline: float) -> Found:
+def search(family: Family, sample: Sample, start: Sequence[int], deadline: float) -> Found:
     """Raise Undecided if Z3 cannot tell.
 
-    >>> search(ConceptClass("x >= t", vars=["x"]), Sample.of([1], [0, 2], 1), [], time.monotonic() + 60)
-    (None, [0, 2])
+    >>> from symlearn.kernel.language.families import built_in
+    >>> search(built_in("thresholds", ["x"]), Sample.of([1], [0, 2], 1), [], time.monotonic() + 60).support
+    [0, 2]
     """
-    family, began = concepts.family, time.monotonic()
+    began = time.monotonic()
     anywhere = dict.fromkeys(family.vars, Num(Fraction(1)))
     parts = comparisons(And((substitute(family.formula, anywhere), family.where)))
     linear = all(translate(part)[1] <= 1 for part in parts)
 
     def ask(job: Callable[..., T], points: Sequence[int], until: float) -> T:
         """On nonlinear queries Z3 may ignore its time limit, so they run in a worker."""
-        args = concepts, sample, points, (seconds := until - time.monotonic())
+        args = family, sample, points, (seconds := until - time.monotonic())
         return job(*args) if linear else run(job, *args, seconds=max(seconds, 0) + _GRACE)
 
     try:
         # Z3 answers most nonlinear queries at once or never, so it has a short turn before the guesses.
         turn = deadline if linear else began + min(_FIRST_TURN, (deadline - began) / 4)
-        concept, points = ask(_answer, start, turn)
+        found = ask(_answer, start, turn)
     except Undecided:
-        if guessed := None if linear else guess(concepts, sample, (time.monotonic() + deadline) / 2):
+        if guessed := None if linear else guess(family, sample, (time.monotonic() + deadline) / 2):
             return guessed
-        concept, points = ask(_answer, start, deadline)
-    if concept is None:
-        # A conflict that is known is worth more than one that is minimal, so this gets only a share.
-        now = time.monotonic()
-        with suppress(Undecided):
-            points = ask(_minimal, points, min(now + _PATIENCE + 4 * (now - began), (now + deadline) / 2))
-    return concept, points if concept else sorted(points)
+        found = ask(_answer, start, deadline)
+    if found.concept:
+        return found
+    # A conflict that is known is worth more than one that is minimal, so this gets only a share.
+    now, points = time.monotonic(), found.support
+    with suppress(Undecided):
+        points = ask(_minimal, points, min(now + _PATIENCE + 4 * (now - began), (now + deadline) / 2))
+    return Found(None, sorted(points))
 
 
-def _answer(concepts: ConceptClass, sample: Sample, start: Sequence[int], seconds: float) -> Found:
+def guess(family: Family, sample: Sample, deadline: float) -> Found | None:
+    """A conflict that holds even with each monomial as an unknown of its own, or a concept from a descent.
+
+    >>> from symlearn.kernel.language.families import parse_family
+    >>> parabolas = parse_family("y >= a*(x - b)^2", ["x", "y"], "a > 0")
+    >>> guess(parabolas, Sample.of([(0, 1), (2, 1)], [(1, 1)], 2), float("inf")).support
+    [0, 1, 2]
+    """
+    with suppress(Undecided):
+        positive, negative = bits(sample.labels), bits(~sample.labels)
+        found = searcher(family, sample.points).solve(positive, negative, deadline, _RELAXED_CASES)
+        if isinstance(found, Refutation):
+            return Found(None, sorted(members(found.points & (positive | negative))))
+    concept = descended(family, sample, _DESCENTS, deadline)
+    return concept and Found(concept, [])
+
+
+def _answer(family: Family, sample: Sample, start: Sequence[int], seconds: float) -> Found:
     deadline, solver = time.monotonic() + seconds, Solver()
-    solver.add(concepts.family.where)
+    solver.add(family.where)
     order, posed = np.random.default_rng(0).permutation(len(sample)).tolist(), list[int]()
-    entering = list(start) or order[: len(concepts.parameters) + 1]
+    entering = list(start) or order[: len(family.parameters) + 1]
     while True:
         posed += entering
-        solver.add(*(concepts.constraint(sample.points[i], bool(sample.labels[i])) for i in entering))
+        solver.add(*(constraint(family, sample.points[i], bool(sample.labels[i])) for i in entering))
         answer = solver.check(deadline - time.monotonic())
         if isinstance(answer, Unknown):
             raise Undecided(answer.reason)
         if not isinstance(answer, Satisfiable):
-            return None, posed
-        concept = Concept(concepts.family, {x: answer.model.get(x, Fraction(0)) for x in concepts.parameters})
+            return Found(None, posed)
+        concept = Concept(family, {x: answer.model.get(x, Fraction(0)) for x in family.parameters})
         if not (entering := _mislabelled(concept, sample, order)[: 2 + len(posed) // 8]):
-            return concept, posed
+            return Found(concept, posed)
 
 
 def _mislabelled(concept: Concept, sample: Sample, order: list[int]) -> list[int]:
@@ -86,11 +111,11 @@ def _mislabelled(concept: Concept, sample: Sample, order: list[int]) -> list[int
     return []
 
 
-def _minimal(concepts: ConceptClass, sample: Sample, conflict: list[int], seconds: float) -> list[int]:
+def _minimal(family: Family, sample: Sample, conflict: list[int], seconds: float) -> list[int]:
     """Junker's QuickXplain. A point stays wherever Z3 cannot tell in time that the others conflict."""
     deadline, solver = time.monotonic() + seconds, Solver()
-    solver.add(concepts.family.where)
-    posed = {i: concepts.constraint(sample.points[i], bool(sample.labels[i])) for i in conflict}
+    solver.add(family.where)
+    posed = {i: constraint(family, sample.points[i], bool(sample.labels[i])) for i in conflict}
 
     def needed(suspects: list[int], given: list[int]) -> list[int]:
         """The suspects that conflict with the given points and all before them; together, they do."""

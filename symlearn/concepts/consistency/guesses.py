@@ -1,4 +1,4 @@
-"""Two searches for the nonlinear queries on which Z3 stalls. Each may fail; what it finds is exact."""
+"""Fit a concept by descent in floats, for the queries on which the exact searches stall."""
 
 from contextlib import suppress
 from fractions import Fraction
@@ -6,62 +6,55 @@ from functools import reduce
 
 import numpy as np
 
-from symlearn.concepts.classes import ConceptClass
 from symlearn.concepts.concept import Concept
 from symlearn.concepts.consistency.answers import Sample
-from symlearn.concepts.consistency.refutation import relaxed_conflict
 from symlearn.kernel.errors import Undecided
 from symlearn.kernel.evaluation.evaluate import holds
 from symlearn.kernel.language.expansion import conjuncts, expand, normal
+from symlearn.kernel.language.families import Family
 from symlearn.kernel.language.terms import And, Cmp, Formula, comparisons
 from symlearn.kernel.numbers.polynomials import Monomial, collect
 from symlearn.solvers.descent import descend, starts
 from symlearn.solvers.integers import Floats, Mask
 
-_RESTARTS = 200
 _POINTS = 500  # that a descent sees at first, and at most gains at a time
 
 
-def guess(concepts: ConceptClass, sample: Sample, deadline: float) -> tuple[Concept | None, list[int]] | None:
-    """A concept that fits, or None with a conflict; or None alone if neither is found.
+def descended(family: Family, sample: Sample, tries: int, deadline: float, seed: int = 0) -> Concept | None:
+    """A concept that fits exactly, if one of so many descents finds one.
 
-    >>> parabolas = ConceptClass("y >= a*(x - b)^2", vars=["x", "y"], where="a > 0")
-    >>> guess(parabolas, Sample.of([(0, 1), (2, 1)], [(1, 1)], 2), float("inf"))
-    (None, [0, 1, 2])
+    >>> from symlearn.kernel.language.families import parse_family
+    >>> descended(parse_family("x >= t^3", ["x"]), Sample.of([9], [7], 1), 5, float("inf"))(9)
+    True
     """
     with suppress(Undecided, OverflowError, np.linalg.LinAlgError), np.errstate(all="ignore"):
-        if (conflict := relaxed_conflict(concepts.family, sample, deadline)) is not None:
-            return None, conflict
-        if len(sample) and (concept := _fitted(concepts, sample, deadline)):
-            return concept, []
+        return _fitted(family, sample, tries, deadline, seed) if len(sample) else None
     return None
 
 
-def _fitted(concepts: ConceptClass, sample: Sample, deadline: float) -> Concept | None:
+def _fitted(family: Family, sample: Sample, tries: int, deadline: float, seed: int) -> Concept | None:
     points = (sample.points.numerators / sample.points.denominators[:, None]).astype(np.float64)
     first = np.random.default_rng(0).permutation(len(sample))[:_POINTS]
-    everywhere = _Margins(concepts, points, sample.labels)
-    few = _Margins(concepts, points[first], sample.labels[first])
-    for start in starts(few, len(concepts.parameters), float(abs(points).mean()) or 1, _RESTARTS):
+    everywhere = _Margins(family, points, sample.labels)
+    few = _Margins(family, points[first], sample.labels[first])
+    for start in starts(few, len(family.parameters), float(abs(points).mean()) or 1, tries, seed):
         seen, found = first, descend(few, start, deadline)
         while found is not None:
             wrong = np.flatnonzero(everywhere(found[:, None])[: len(sample), 0] <= 0)
             if not len(wrong := np.setdiff1d(wrong, seen)):
-                if concept := _rounded(concepts, sample, found):
+                if concept := _rounded(family, sample, found):
                     return concept
                 break
             seen = np.append(seen, wrong[:: 1 + len(wrong) // _POINTS])
-            found = descend(_Margins(concepts, points[seen], sample.labels[seen]), found, deadline)
+            found = descend(_Margins(family, points[seen], sample.labels[seen]), found, deadline)
     return None
 
 
-def _rounded(concepts: ConceptClass, sample: Sample, found: Floats) -> Concept | None:
+def _rounded(family: Family, sample: Sample, found: Floats) -> Concept | None:
     """The concept with the fewest significant digits that fits exactly."""
     for digits in range(16):
-        values = {
-            name: Fraction(f"{x:.{digits}e}") for name, x in zip(concepts.parameters, found, strict=True)
-        }
-        if holds(concepts.family.where, values) and sample.fits(concept := Concept(concepts.family, values)):
+        values = {name: Fraction(f"{x:.{digits}e}") for name, x in zip(family.parameters, found, strict=True)}
+        if holds(family.where, values) and sample.fits(concept := Concept(family, values)):
             return concept
     return None
 
@@ -69,17 +62,17 @@ def _rounded(concepts: ConceptClass, sample: Sample, found: Floats) -> Concept |
 class _Margins:
     """By how much each point has its label, whatever the scale; then by how much each condition holds."""
 
-    def __init__(self, concepts: ConceptClass, points: Floats, labels: Mask) -> None:
-        self.formula, self.where = normal(concepts.family.formula), conjuncts(normal(concepts.family.where))
+    def __init__(self, family: Family, points: Floats, labels: Mask) -> None:
+        self.formula, self.where = normal(family.formula), conjuncts(normal(family.where))
         self.signs = np.where(labels, 1.0, -1.0)[:, None]
         self.tables: dict[int, tuple[Floats, Floats]] = {}  # the features, and the exponents of their weights
         for part in comparisons(And((self.formula, *self.where))):
-            terms = collect(expand(part.left), set(concepts.parameters)) or {(): {}}
+            terms = collect(expand(part.left), set(family.parameters)) or {(): {}}
             features = [
-                _powers(_exponents(list(p), concepts.vars), points.T).T @ [float(c) for c in p.values()]
+                _powers(_exponents(list(p), family.vars), points.T).T @ [float(c) for c in p.values()]
                 for p in terms.values()
             ]
-            self.tables[id(part)] = np.column_stack(features), _exponents(list(terms), concepts.parameters)
+            self.tables[id(part)] = np.column_stack(features), _exponents(list(terms), family.parameters)
 
     def __call__(self, parameters: Floats) -> Floats:
         conditions = [self.of(part, parameters, 1) for part in self.where]

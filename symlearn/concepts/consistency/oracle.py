@@ -1,14 +1,18 @@
 """Consistency queries on a sample that grows and shrinks, for counterexample-guided loops."""
 
+import time
 from dataclasses import dataclass, replace
 from functools import reduce
 from typing import Any
 
-from symlearn.concepts.classes import ConceptClass
-from symlearn.concepts.consistency.answers import Answer, Impossible, Realized, Sample
-from symlearn.concepts.consistency.decide import TIMEOUT, deadline_after, decide
-from symlearn.concepts.lifting import choose
+from symlearn.concepts.classes import ConceptClass, family_of
+from symlearn.concepts.consistency.answers import Answer, Impossible, PossibleLabels, Realized, Sample
+from symlearn.concepts.consistency.engines import choose, decide
+from symlearn.concepts.deadlines import TIMEOUT, deadline_after
+from symlearn.concepts.points import as_point
 from symlearn.kernel.errors import InputError
+
+_LEAST_SECONDS = 1e-9
 
 
 @dataclass(frozen=True)
@@ -37,7 +41,7 @@ class Oracle:
     """
 
     def __init__(self, concepts: ConceptClass, *, engine: str = "auto") -> None:
-        self._lifting = choose(concepts, engine)
+        self._asked, self._engine = engine, choose(family_of(concepts), engine)
         self._concepts = concepts
         self._state = _State((Sample.of((), (), concepts.dimension),))
         self._saved: list[_State] = []
@@ -48,8 +52,8 @@ class Oracle:
 
     @property
     def engine(self) -> str:
-        """The engine in use: "linear" or "z3"."""
-        return "linear" if self._lifting else "z3"
+        """The engine in use: "linear", "cases" or "z3"."""
+        return self._engine
 
     @property
     def depth(self) -> int:
@@ -77,10 +81,31 @@ class Oracle:
             self._state = replace(state, answer=kept, answered=state.size)
             return kept
         sample = reduce(Sample.__add__, state.parts)
-        answer, support = decide(self._concepts, self._lifting, sample, state.start, deadline)
+        answer, support = decide(self._concepts.family, self._asked, sample, state.start, deadline)
         if isinstance(answer, Realized | Impossible):
             self._state = _State((sample,), state.size, answer, state.size, tuple(support))
         return answer
+
+    def possible_labels(self, point: Any, *, timeout: float = TIMEOUT) -> PossibleLabels:
+        """Which labels a concept that fits the points held can give a new point, which is not kept.
+
+        >>> oracle = Oracle(ConceptClass("x >= t", vars=["x"]))
+        >>> oracle.add(positive=[5], negative=[1])
+        >>> [oracle.possible_labels(x).labels for x in (0, 3, 6)]
+        [(False,), (False, True), (True,)]
+        """
+        deadline, new = deadline_after(timeout), [as_point(point, self._concepts.dimension)]
+
+        def answer(**labelled: Any) -> Answer:
+            self.push()
+            try:
+                self.add(**labelled)
+                return self.check(timeout=max(deadline - time.monotonic(), _LEAST_SECONDS))
+            finally:
+                self.pop()
+
+        self.check(timeout=timeout)  # its concept answers for one label, here and for later points
+        return PossibleLabels(positive=answer(positive=new), negative=answer(negative=new))
 
     def _unseen(self) -> list[Sample]:
         skip, found = self._state.answered, []

@@ -16,9 +16,9 @@ from functools import cache, partial
 
 import numpy as np
 
-from symlearn.concepts.classes import ConceptClass
 from symlearn.concepts.concept import Concept
 from symlearn.concepts.points import Points
+from symlearn.concepts.specialise import constraint
 from symlearn.kernel.checks.reals import real_json
 from symlearn.kernel.errors import Undecided
 from symlearn.kernel.evidence import Json
@@ -63,7 +63,8 @@ def batches(family: Family, points: Points, executor: Executor | None, deadline:
     """The splittings in the order of their labels. Raises Undecided as soon as Z3 cannot tell.
 
     >>> from symlearn.concepts.points import as_points
-    >>> rays = ConceptClass("x >= t", vars=["x"]).family
+    >>> from symlearn.kernel.language.families import built_in
+    >>> rays = built_in("thresholds", ["x"])
     >>> next(batches(rays, as_points([1, 2], 1), None, time.monotonic() + 60)).labels.astype(int).tolist()
     [[0, 0], [0, 1], [1, 1]]
     """
@@ -122,13 +123,13 @@ def _common(one: str, other: str) -> str:
 
 class _Oracle:
     def __init__(self, family: Family, points: Points, deadline: float) -> None:
-        self.concepts, self.points, self.deadline = ConceptClass.of(family), points, deadline
+        self.family, self.points, self.deadline = family, points, deadline
         self.solver, self.posed, self.queries = Solver(), "", 0
         self.solver.add(family.where)
         self.constraint = cache(self._constraint)
 
     def _constraint(self, i: int, label: bool) -> Formula:
-        return self.concepts.constraint(self.points[i], label)
+        return constraint(self.family, self.points[i], label)
 
     def other(self, prefix: str, agreed: str | None) -> Witnesses:
         """A witness whose labels begin with the prefix, but not with `agreed`; empty if there is none."""
@@ -150,10 +151,8 @@ class _Oracle:
             raise Undecided(answer.reason)
         if not isinstance(answer, Satisfiable):
             return {}
-        parameters = {name: answer.model.get(name, Fraction(0)) for name in self.concepts.parameters}
-        labels = "".join(
-            "01"[x] for x in Concept(self.concepts.family, parameters).labels(self.points).tolist()
-        )
+        parameters = {name: answer.model.get(name, Fraction(0)) for name in self.family.parameters}
+        labels = "".join("01"[x] for x in Concept(self.family, parameters).labels(self.points).tolist())
         if not labels.startswith(prefix) or (agreed is not None and labels.startswith(agreed)):
             raise Undecided("a witness failed its check")
         return {labels: parameters}

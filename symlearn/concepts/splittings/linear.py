@@ -15,7 +15,7 @@ from typing import cast
 import numpy as np
 
 from symlearn.concepts.concept import Concept
-from symlearn.concepts.lifting import Lifted, lift
+from symlearn.concepts.lifting import Lifted, condition_rows, lift
 from symlearn.concepts.points import Points
 from symlearn.kernel.checks.geometry.lifting import Lifting
 from symlearn.kernel.checks.geometry.splittings import Values, labeller
@@ -75,7 +75,7 @@ class LinearBatch:
     def weights(self) -> Integers:
         form = self.lifted.lifting
         weights = primitive(product(self.chambers.points(), self.piece.embedding), axis=1)
-        conditions, strict = _conditions(form)
+        conditions, strict = condition_rows(form)
         values, margins = near_product(weights, self.lifted.rows.T), near_product(weights, conditions.T)
         labels = values > 0 if form.strict else values >= 0
         if (labels != self.labels).any() or np.where(strict, margins <= 0, margins < 0).any():
@@ -143,11 +143,6 @@ def _sums(form: Lifting, weights: Integers) -> list[str]:
     return [(line or "0") + end for line in text.split("\n")[1:]]
 
 
-def _conditions(form: Lifting) -> tuple[Integers, Mask]:
-    rows = np.array([c.row for c in form.conditions], dtype=object).reshape(-1, len(form.slots))
-    return compact(rows), np.array([c.strict for c in form.conditions], dtype=bool)
-
-
 def _lift(form: Lifting, points: Points) -> Lifted:
     if len(points) * len(form.slots) > MAX_LIFTED:
         raise TooLarge(f"points times parameters is past the limit of {MAX_LIFTED:,}")
@@ -156,7 +151,7 @@ def _lift(form: Lifting, points: Points) -> Lifted:
 
 def _pieces(lifted: Lifted, deadline: float) -> Iterator[Piece]:
     rows = -lifted.rows if lifted.lifting.strict else lifted.rows  # a·w > 0 is the negation of -a·w >= 0
-    return filter(None, pieces(rows, *_conditions(lifted.lifting), deadline))
+    return filter(None, pieces(rows, *condition_rows(lifted.lifting), deadline))
 
 
 def _about(number: int) -> str:
@@ -188,7 +183,7 @@ def check_size(form: Lifting, points: Points, most: int, advice: str) -> None:
     >>> check_size(lifting(built_in("thresholds", ["x"])), as_points([1, 2, 3], 1), 4, "")
     """
     rows = _lift(form, points).rows
-    if piece := next(pieces(rows, *_conditions(form), math.inf)):
+    if piece := next(pieces(rows, *condition_rows(form), math.inf)):
         _check_size(piece, most, advice)
 
 
@@ -253,7 +248,7 @@ def bounds(form: Lifting, points: Points, deadline: float) -> tuple[int, int | N
     >>> bounds(lifting(built_in("halfspaces", ["x"])), as_points([1, 2, 3], 1), math.inf)
     (2, 6)
     """
-    rows, (conditions, strict) = _lift(form, points).rows, _conditions(form)
+    rows, (conditions, strict) = _lift(form, points).rows, condition_rows(form)
     rank = len(independent(rows.T))
     # One strict condition can be scaled to an equation, which takes a dimension away.
     vc = len(independent(np.vstack([rows, conditions[strict][:1]]).T)) - 1 if strict.any() else rank

@@ -2,8 +2,8 @@
 
 from contextlib import suppress
 
+from symlearn.concepts.deadlines import check_time
 from symlearn.concepts.finite import FiniteClass
-from symlearn.dimensions.bounds import check_time
 from symlearn.dimensions.finite.splitting import distinct_columns, everything
 from symlearn.kernel.errors import Undecided
 

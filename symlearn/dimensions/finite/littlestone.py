@@ -1,7 +1,7 @@
 """The deepest complete mistake tree, by a search that remembers each version space it has settled."""
 
+from symlearn.concepts.deadlines import check_time
 from symlearn.concepts.finite import FiniteClass
-from symlearn.dimensions.bounds import check_time
 from symlearn.dimensions.finite.splitting import climb, distinct_columns, everything
 
 Tree = int | tuple[int, "Tree", "Tree"]  # a concept; or a point, and the trees for its labels 0 and 1

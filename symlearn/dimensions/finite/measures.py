@@ -4,8 +4,8 @@ from collections.abc import Hashable, Iterator
 from math import comb
 from typing import Any
 
+from symlearn.concepts.deadlines import share
 from symlearn.concepts.finite import FiniteClass
-from symlearn.dimensions.bounds import share
 from symlearn.dimensions.finite.growth import most_labellings
 from symlearn.dimensions.finite.littlestone import Tree, deepest_tree
 from symlearn.dimensions.finite.results import FiniteVC, Growth, Littlestone, MistakeTree, Teaching

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import TypeVar
 
+from symlearn.concepts.deadlines import share
 from symlearn.concepts.finite import FiniteClass
-from symlearn.dimensions.bounds import share
 from symlearn.kernel.errors import Undecided
 
 W = TypeVar("W")

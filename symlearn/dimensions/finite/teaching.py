@@ -4,8 +4,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice
 
+from symlearn.concepts.deadlines import check_time, share
 from symlearn.concepts.finite import FiniteClass, bitset, members
-from symlearn.dimensions.bounds import check_time, share
 from symlearn.dimensions.finite.splitting import distinct_columns, everything
 from symlearn.kernel.errors import Undecided
 

@@ -6,8 +6,8 @@ leave at least 2^(more - 1) concepts on either side in every cell.
 
 from collections.abc import Iterable
 
+from symlearn.concepts.deadlines import check_time
 from symlearn.concepts.finite import FiniteClass, members
-from symlearn.dimensions.bounds import check_time
 from symlearn.dimensions.finite.splitting import climb, distinct_columns, everything
 
 

@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 from itertools import chain
 
-from symlearn.concepts.classes import ConceptClass
 from symlearn.concepts.consistency.answers import Impossible, Realized, Sample, Unknown
-from symlearn.concepts.consistency.decide import decide
-from symlearn.dimensions.bounds import check_time
+from symlearn.concepts.consistency.engines import choose, decide
+from symlearn.concepts.deadlines import check_time
 from symlearn.dimensions.formulas.labellings import MAX_LISTED, Found, hardest_first
 from symlearn.dimensions.formulas.linear import Solved, dependent_labellings
 from symlearn.dimensions.formulas.results import NotShattered, Shattered, Witnesses
@@ -29,7 +28,7 @@ def shatters(
     for point in points:
         if not subject.admits(point):
             raise InputError(f"the parameters {point_text(point)} do not meet the class's condition")
-    concepts, form = ConceptClass.of(family), lifting(family)
+    form = lifting(family)
     if form and points and independent(family, points):
         return Shattered(points, Witnesses(subject, Found(points, Solved(form, points))))
     # If some of the points are not shattered, then all of them are not.
@@ -41,7 +40,7 @@ def shatters(
         for labels in chain(_separating_twins(some), likely, hardest_first(len(some))):
             check_time(deadline)
             positive, negative = ([p for p, x in zip(some, labels, strict=True) if x == y] for y in "10")
-            match decide(concepts, form, Sample.of(positive, negative, concepts.dimension), (), deadline)[0]:
+            match decide(family, "auto", Sample.of(positive, negative, len(family.vars)), (), deadline)[0]:
                 case Impossible() as why:
                     return NotShattered(points, labels.ljust(len(points), "0"), why)
                 case Realized(concept):
@@ -49,7 +48,7 @@ def shatters(
                 case Unknown() as answer:
                     unknown = answer
     except Undecided as problem:
-        unknown = Unknown(str(problem), "linear" if form else "z3")
+        unknown = Unknown(str(problem), choose(family, "auto"))
     if unknown is None and len(some) < len(points):
         unknown = Unknown(f"the first {len(some)} points are shattered, and no more were tried", "z3")
     return Shattered(points, Witnesses(subject, Found(points, witnesses))) if unknown is None else unknown

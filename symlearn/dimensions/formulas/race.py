@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
 
-from symlearn.dimensions.bounds import share
+from symlearn.concepts.deadlines import share
 from symlearn.dimensions.formulas import descent, radon, symbolic
 from symlearn.dimensions.formulas.labellings import MAX_LISTED, Found, Refuted
 from symlearn.dimensions.formulas.linear import independent_points

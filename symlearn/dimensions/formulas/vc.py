@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import product
 
-from symlearn.concepts.consistency.decide import TIMEOUT, deadline_after
+from symlearn.concepts.deadlines import TIMEOUT, deadline_after
 from symlearn.dimensions.bounds import Bounds
 from symlearn.dimensions.formulas.points import shatters
 from symlearn.dimensions.formulas.race import close_bounds

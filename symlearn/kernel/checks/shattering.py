@@ -8,6 +8,7 @@ from flint import fmpz_mat, nmod_mat
 
 from symlearn.kernel.checks.finite_dimensions import check_finite_dimension, range_text
 from symlearn.kernel.checks.geometry.lifting import lifting
+from symlearn.kernel.checks.geometry.samples import point_text as point_text
 from symlearn.kernel.checks.reals import read_real
 from symlearn.kernel.checks.vc_bounds import RULES
 from symlearn.kernel.errors import InputError, Rejected, excerpt
@@ -25,7 +26,6 @@ from symlearn.kernel.evidence import (
 from symlearn.kernel.language.families import Family, class_text, read_family
 from symlearn.kernel.language.terms import TRUE, Formula
 from symlearn.kernel.numbers.algebraic import Algebraic
-from symlearn.kernel.numbers.rationals import rational_text
 
 PRIME = 2**61 - 1
 Point = tuple[Fraction, ...]
@@ -55,14 +55,6 @@ class Subject:
     def __str__(self) -> str:
         shown = class_text(self.original)
         return f"the dual of {shown}" if self.dual else shown
-
-
-def point_text(point: Point) -> str:
-    """
-    >>> point_text((Fraction(1, 2), Fraction(3)))
-    '(1/2, 3)'
-    """
-    return f"({', '.join(map(rational_text, point))})"
 
 
 def check_witnesses(family: Family, points: Sequence[Point], witnesses: Mapping[str, Parameters]) -> None:

@@ -9,9 +9,9 @@ import z3
 
 import symlearn as sl
 from symlearn.concepts.consistency import decide as consistency
-from symlearn.concepts.consistency import general
-from symlearn.concepts.consistency.answers import Sample
-from symlearn.concepts.consistency.guesses import guess
+from symlearn.concepts.consistency import general, linear
+from symlearn.concepts.consistency.answers import Found, Sample
+from symlearn.concepts.consistency.general import guess
 from symlearn.kernel.checks.verify import verify
 from symlearn.solvers import z3_bridge
 
@@ -80,7 +80,7 @@ def test_against_z3_on_degenerate_points(concepts):
     for _ in range(30 if concepts in LIFTED else 12):
         positive, negative = degenerate(rng)
         answer = sl.consistent(concepts, positive, negative)
-        assert answer.engine == ("linear" if concepts in LIFTED else "z3")
+        assert answer.engine == ("linear" if concepts in LIFTED else "cases")
         reference = z3_verdict(concepts, positive, negative)
         assert reference in (answer.verdict, None)
         check(concepts, positive, negative, answer)
@@ -132,18 +132,18 @@ def test_the_guesses_decide_ellipses():
     points = np.random.default_rng(0).integers(-100, 101, (1500, 2))
     labels = (points[:, 0] - 13) ** 2 + 3 * (points[:, 1] - 7) ** 2 < 4000
     sample = Sample.of(points[labels], points[~labels], 2)
-    concept, _ = guess(ELLIPSES, sample, float("inf"))
+    concept = guess(ELLIPSES.family, sample, float("inf")).concept
     assert sample.fits(concept) and min(concept.parameters[name] for name in "pq") > 0
-    concept, conflict = guess(ELLIPSES, Sample.of(points[~labels], points[labels], 2), float("inf"))
-    assert concept is None and len(conflict) <= 6
+    found = guess(ELLIPSES.family, Sample.of(points[~labels], points[labels], 2), float("inf"))
+    assert found.concept is None and len(found.support) <= 6
 
 
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("size", [10**200, 10**400])
 def test_the_guesses_survive_numbers_past_floats(size):
     sample = Sample.of([], [(size, 1)], 2)
-    found = guess(plane("s < 0", "r > 0"), sample, float("inf"))
-    assert found is None or sample.fits(found[0])
+    found = guess(plane("s < 0", "r > 0").family, sample, float("inf"))
+    assert found is None or sample.fits(found.concept)
 
 
 def test_the_guesses_follow_when_z3_stalls(monkeypatch):
@@ -152,7 +152,7 @@ def test_the_guesses_follow_when_z3_stalls(monkeypatch):
     assert sl.consistent(ELLIPSES, [(0, 0), (4, 0)], [(2, 1), (2, -1)]).verdict == "consistent"
     answer = sl.consistent(ELLIPSES, [(0, 0), (4, 0)], [(2, 0), (9, 9)])
     assert answer.negative == (0,) and not verify(answer.certificate).unchecked
-    unknown = sl.consistent(sl.boxes(2), [(0, 0)], [(0, 0)])
+    unknown = sl.consistent(sl.boxes(2), [(0, 0)], [(0, 0)], engine="z3")
     assert (unknown.verdict, unknown.reason) == ("unknown", "stalled")
 
 
@@ -162,12 +162,12 @@ def test_no_time_is_unknown(concepts):
 
 
 def test_a_wrong_concept_is_never_returned(monkeypatch):
-    monkeypatch.setattr(consistency, "_linear", lambda *_: (sl.thresholds().concept(t=0), []))
+    monkeypatch.setattr(linear, "search", lambda *_: Found(sl.thresholds().concept(t=0), []))
     assert sl.consistent(sl.thresholds(), [2], [1]).verdict == "unknown"
 
 
 def test_a_wrong_conflict_is_never_returned(monkeypatch):
-    monkeypatch.setattr(consistency, "_linear", lambda *_: (None, [0, 1]))
+    monkeypatch.setattr(linear, "search", lambda *_: Found(None, [0, 1]))
     assert sl.consistent(sl.thresholds(), [2], [1]).verdict == "unknown"
 
 

@@ -76,3 +76,23 @@ def test_an_answer_outlives_changes_to_the_oracle_and_to_the_array():
     oracle.pop()
     oracle.add(negative=[1])
     assert (answer.certificate["positive"], answer.certificate["negative"]) == ([["1"]], [])
+
+
+@pytest.mark.parametrize("concepts", [sl.halfspaces(2), sl.boxes(2)], ids=repr)
+def test_the_possible_labels_are_those_of_the_splittings(concepts):
+    known, oracle = [(0, 0), (2, 2), (3, 0)], sl.Oracle(concepts)
+    oracle.add(positive=known[:2], negative=known[2:])
+    for point in [(1, 1), (0, 2), (4, -1), (3, 0), (-1, -1), (2, 0)]:
+        rows = sl.splittings(concepts, [*known, point]).labels.tolist()
+        found = oracle.possible_labels(point)
+        assert list(found.labels) == sorted(row[3] for row in rows if row[:3] == [True, True, False])
+        assert not sl.verify(found.positive.certificate).unchecked and (len(oracle), oracle.depth) == (3, 0)
+    oracle.add(negative=[(1, 1)])
+    assert oracle.possible_labels((5, 5)).labels == ()
+
+
+def test_possible_labels_are_never_guessed():
+    oracle = sl.Oracle(sl.halfspaces(1))
+    oracle.add(positive=[1], negative=[3])
+    with pytest.raises(sl.Undecided):
+        _ = oracle.possible_labels(2, timeout=1e-9).labels

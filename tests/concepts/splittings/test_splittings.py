@@ -7,7 +7,8 @@ import pytest
 
 import symlearn as sl
 from symlearn.concepts.splittings import general
-from symlearn.concepts.splittings.listing import Job, strings
+from symlearn.concepts.splittings.jobs import Job
+from symlearn.concepts.splittings.listing import strings
 from symlearn.kernel.checks.verify import verify
 from symlearn.kernel.evaluation.evaluate import holds
 from symlearn.solvers import z3_bridge
@@ -195,6 +196,6 @@ def test_the_result_is_a_sequence():
 )
 def test_each_printed_concept_gives_its_labels(formula):
     points = [*grid(2), (-1, -1), (10**2500, 1), (2, 10**2500)]
-    for batch in Job.of(sl.ConceptClass(formula, ["x", "y"]), points, "auto", 600, None).batches():
+    for batch in Job.of(sl.ConceptClass(formula, ["x", "y"]).family, points, "auto", 600, None).batches():
         for text, labels in zip(batch.texts(), batch.labels.tolist(), strict=True):
             assert sl.ConceptClass(text, ["x", "y"]).concept().labels(points).tolist() == labels

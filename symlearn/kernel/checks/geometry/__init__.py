@@ -1,6 +1,11 @@
 """Checkers for what a class can do on a finite set of points."""
 
-from symlearn.kernel.checks.geometry import consistency, splittings
+from symlearn.kernel.checks.geometry import consistency, fewest_errors, margin, splittings
 from symlearn.kernel.evidence import Checker
 
-CHECKERS: dict[str, Checker] = {**consistency.CHECKERS, **splittings.CHECKERS}
+CHECKERS: dict[str, Checker] = {
+    **consistency.CHECKERS,
+    **fewest_errors.CHECKERS,
+    **margin.CHECKERS,
+    **splittings.CHECKERS,
+}

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cache
 from math import prod
 from typing import cast
 
@@ -39,6 +40,30 @@ class Choice:
 Fact = Inequality | Choice
 
 
+def renamed(fact: Fact, names: Mapping[str, str]) -> Fact:
+    """The fact after a permutation of names.
+
+    >>> renamed(Inequality({("a", "c"): Fraction(1)}, True), {"a": "d", "d": "a"}).side
+    {('c', 'd'): Fraction(1, 1)}
+    """
+    if isinstance(fact, Choice):
+        return Choice([[renamed(x, names) for x in part] for part in fact.parts])
+    return Inequality(
+        {tuple(sorted(names.get(x, x) for x in m)): c for m, c in fact.side.items()}, fact.strict
+    )
+
+
+def content(fact: Fact) -> Hashable:
+    """Equal for two facts exactly if they are the same but for the order of their parts.
+
+    >>> content(Inequality({}, True)) == content(Inequality({}, False))
+    False
+    """
+    if isinstance(fact, Choice):
+        return frozenset(frozenset(map(content, part)) for part in fact.parts)
+    return fact.strict, frozenset((m, *c.as_integer_ratio()) for m, c in fact.side.items())
+
+
 def facts(family: Family, examples: Sequence[Example]) -> list[Fact]:
     """The facts of each example in turn, and then those of `where`.
 
@@ -46,11 +71,16 @@ def facts(family: Family, examples: Sequence[Example]) -> list[Fact]:
     >>> facts(built_in("thresholds", ["x"]), [((Fraction(2),), False)])
     [Inequality(side={('t',): Fraction(1, 1), (): Fraction(-2, 1)}, strict=True)]
     """
-    parameters, found = set(family.parameters), []
-    at = {label: _facts_at(normal(family.formula, label), parameters) for label in {x for _, x in examples}}
-    for point, label in examples:
-        found += at[label](dict(zip(family.vars, point, strict=True)))
-    return found + _facts_at(normal(family.where), parameters)({})
+    return facts_of(family)(examples)
+
+
+def facts_of(family: Family) -> Callable[[Sequence[Example]], list[Fact]]:
+    """`facts` for many samples of one class: no formula or example is worked out twice."""
+    parameters = set(family.parameters)
+    at = cache(lambda label: _facts_at(normal(family.formula, label), parameters))
+    of_example = cache(lambda point, label: at(label)(dict(zip(family.vars, point, strict=True))))
+    conditions = _facts_at(normal(family.where), parameters)({})
+    return lambda examples: [fact for example in examples for fact in of_example(*example)] + conditions
 
 
 def _facts_at(formula: Formula, parameters: set[str]) -> Callable[[_Point], list[Fact]]:

@@ -1,0 +1,118 @@
+"""The engine `cases`, for Boolean combinations of balls and of pieces that are linear in their parameters."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from fractions import Fraction
+
+import numpy as np
+
+from symlearn.concepts.concept import Concept
+from symlearn.concepts.consistency import linear
+from symlearn.concepts.consistency.answers import Found, Sample
+from symlearn.concepts.consistency.cases import OutOfCases, Relaxed, Search
+from symlearn.concepts.consistency.guesses import descended
+from symlearn.concepts.consistency.pieces import Pieces, bits, shape
+from symlearn.concepts.consistency.proofs import Refutation, step_json
+from symlearn.concepts.deadlines import share
+from symlearn.concepts.finite import members, unpack
+from symlearn.concepts.points import Points
+from symlearn.kernel.errors import Undecided
+from symlearn.kernel.evidence import Json
+from symlearn.kernel.language.families import Family
+from symlearn.kernel.numbers.algebraic import Algebraic
+
+MAX_CASES = 20_000  # in the refutation of a conflict that another engine has found
+_FIRST_TURN = 200  # cases, before a descent has its first turn
+_DESCENTS = 4  # in that turn
+_GROWTH = 3  # of each turn over the one before
+
+
+def serves(family: Family) -> bool:
+    """
+    >>> from symlearn.kernel.language.families import built_in
+    >>> serves(built_in("boxes", ["x", "y"]))
+    True
+    """
+    return (found := shape(family)) is not None and found.curved is not None
+
+
+def searcher(family: Family, points: Points) -> Search:
+    if (found := shape(family)) is None:
+        raise Undecided("a polynomial is too large to multiply out")
+    return Search(Pieces(found, points))
+
+
+def search(family: Family, sample: Sample, start: Sequence[int], deadline: float) -> Found:
+    """Cases are quick to refute, but slow to place slanted pieces well. So a descent takes turns with them.
+
+    >>> from symlearn.kernel.language.families import built_in
+    >>> search(built_in("intervals", ["x"]), Sample.of([1, 3], [0, 5], 1), (), float("inf")).concept
+    Concept('1 <= x <= 3')
+    """
+    cases, positive, negative = searcher(family, sample.points), bits(sample.labels), bits(~sample.labels)
+    cases.activity.update(start)
+    slanted, turn = any(len(unknowns) > 1 for unknowns in cases.shape.unknowns), 1
+    while True:
+        try:
+            found = cases.solve(positive, negative, deadline, _FIRST_TURN * turn if slanted else float("inf"))
+            break
+        except OutOfCases:
+            if concept := descended(family, sample, _DESCENTS * turn, share(deadline, 0.5), seed=turn):
+                return Found(concept, [])
+            turn *= _GROWTH
+    if isinstance(found, Relaxed):
+        return Found(as_concept(cases, found, deadline), [])
+    found = minimal(cases, found, positive, negative, positive | negative, share(deadline, 0.5))
+    inside, outside = (sorted(members(side & found.points)) for side in (positive, negative))
+    return Found(None, sorted(inside + outside), step_json(found.step, cases.pieces, inside, outside))
+
+
+def as_concept(cases: Search, relaxed: Relaxed, deadline: float) -> Concept:
+    """A piece that is not linear gets parameters of its own that give the points the same labels."""
+    family, count = cases.shape.family, cases.pieces.condition
+    values: dict[str, Fraction | Algebraic] = {
+        x: relaxed.values.get((x,), Fraction(0)) for x in family.parameters
+    }
+    for piece, form in (cases.shape.curved or {}).items():
+        labels = unpack([relaxed.truth[piece]], count + 1)[0, :count]
+        own = linear.search(
+            form, Sample(cases.pieces.points.take(slice(count)), labels), (), deadline
+        ).concept
+        if own is None:
+            raise Undecided("a piece cannot label the points as its monomials do")
+        values |= own.parameters
+    return Concept(family, values)
+
+
+def minimal(
+    cases: Search, found: Refutation, positive: int, negative: int, suspects: int, deadline: float
+) -> Refutation:
+    """Leave out each of the suspects in turn. One stays if the rest cannot be refuted with a like effort."""
+    effort = _FIRST_TURN + 2 * cases.cases
+    with suppress(Undecided):
+        for point in members(suspects & found.points):
+            if found.points >> point & 1:
+                rest = (found.points | ~suspects) & ~(1 << point)
+                with suppress(OutOfCases):
+                    if isinstance(
+                        less := cases.solve(positive & rest, negative & rest, deadline, effort), Refutation
+                    ):
+                        found = less
+    return found
+
+
+def refutation(family: Family, conflict: Sample, deadline: float) -> Json | None:
+    """The "refutation" of a certificate, or None if none is found.
+
+    With each monomial as an unknown of its own, that is complete for classes that `serves` or have a lifting.
+
+    >>> from symlearn.kernel.language.families import built_in
+    >>> refutation(built_in("thresholds", ["x"]), Sample.of([1], [2], 1), float("inf"))
+    {'sum': [['1', 0], ['1', 1]]}
+    """
+    with suppress(Undecided):
+        cases, sides = searcher(family, conflict.points), (conflict.labels, ~conflict.labels)
+        if isinstance(found := cases.solve(bits(sides[0]), bits(sides[1]), deadline, MAX_CASES), Refutation):
+            inside, outside = (np.flatnonzero(side).tolist() for side in sides)
+            return step_json(found.step, cases.pieces, inside, outside)
+    return None

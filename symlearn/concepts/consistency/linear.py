@@ -1,0 +1,38 @@
+"""The linear engine: a class with a lifting fits the points if some weights meet one row for each."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from symlearn.concepts.consistency.answers import Found, Sample
+from symlearn.concepts.lifting import condition_rows, lift
+from symlearn.kernel.checks.geometry.lifting import Lifting
+from symlearn.solvers.simplex import Solution, separate
+
+
+def search(form: Lifting, sample: Sample, start: Sequence[int], deadline: float) -> Found:
+    """
+    >>> from symlearn.kernel.checks.geometry.lifting import lifting
+    >>> from symlearn.kernel.language.families import built_in
+    >>> search(lifting(built_in("thresholds", ["x"])), Sample.of([1], [0, 2], 1), (), float("inf")).support
+    [0, 2]
+    """
+    lifted = lift(form, sample.points)
+    rows = lifted.rows * np.where(sample.labels, np.int8(1), np.int8(-1))[:, None]
+    strict = sample.labels == form.strict
+    if form.conditions:
+        extra, extra_strict = condition_rows(form)
+        rows, strict = np.vstack([rows, extra]), np.append(strict, extra_strict)
+    found = separate(rows, strict, start=start, deadline=deadline)
+    if isinstance(found, Solution):
+        return Found(lifted.concept(found.weights), [i for i in found.support if i < len(sample)])
+    conflict, conditions = list(found.multipliers), list(range(len(sample), len(rows)))
+    points = [i for i in conflict if i < len(sample)]
+    if len(conflict) - len(points) < len(conditions):
+        # No row of the conflict can go, unless a condition that it does not use takes its place.
+        for suspect in list(points):
+            rest = [i for i in points if i != suspect]
+            kept = rest + conditions
+            if not isinstance(separate(rows[kept], strict[kept], deadline=deadline, tidy=False), Solution):
+                points = rest
+    return Found(None, points)
