@@ -101,7 +101,7 @@ def _limit(goal: Goal, name: str, end: Expr) -> tuple[list[Goal], Expr]:
     return checks + defined(goal, substitute(as_term(e), {name: as_term(end)})), _at(e, name, end)
 
 
-def _throughout(goal: Goal, name: str, inside: list[Condition], show: Fact) -> list[Goal]:
+def throughout(goal: Goal, name: str, inside: list[Condition], show: Fact) -> list[Goal]:
     """Smoothness, and a sign, for all real values of the variable in an open interval."""
     integers, given = goal.integers - {name}, [*shadow(goal, name), *inside]
     needs = [*dict.fromkeys(smoothness(goal.show.expr, name)), show]
@@ -130,7 +130,7 @@ def monotone(goal: Goal, name: str, anchor: Expr, rising: bool, strict: bool, ke
         wider = Goal(goal.integers, (*goal.given, *way), goal.show)
         checks += [*defined(wider, moved), *wider.asking(fact(PLAIN.expr(moved), known.op))]
     slope = fact(derivative(e, name) * sign, ">" if strict else ">=")
-    checks += _throughout(goal, name, [*inside, *kept], slope)
+    checks += throughout(goal, name, [*inside, *kept], slope)
     return checks + goal.asking(fact(start, ">=" if strict else goal.show.op))
 
 
@@ -139,7 +139,7 @@ def concave(goal: Goal, name: str, low: Expr, high: Expr) -> list[Goal]:
     e, x = inequality(goal), variable(name)
     checks = [*goal.asking(fact(x - low, ">=")), *goal.asking(fact(high - x, ">="))]
     bend = fact(derivative(derivative(e, name), name), "<=")
-    checks += _throughout(goal, name, [fact(x - low, ">"), fact(high - x, ">")], bend)
+    checks += throughout(goal, name, [fact(x - low, ">"), fact(high - x, ">")], bend)
     for end in (low, high):
         needs, value = _limit(goal, name, end)
         checks += [*needs, *goal.asking(fact(value, goal.show.op))]

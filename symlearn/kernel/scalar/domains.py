@@ -1,8 +1,9 @@
 """Where terms have no value, and the goals that a claim starts from."""
 
 from collections.abc import Iterable, Iterator
-from functools import cache, lru_cache
+from functools import lru_cache
 
+from symlearn.kernel.errors import Undecided
 from symlearn.kernel.evaluation import formulas
 from symlearn.kernel.functions.registry import REGISTRY
 from symlearn.kernel.language.claims import Claim
@@ -31,9 +32,15 @@ from symlearn.kernel.scalar.goals import Goal, refuting
 Gap = tuple[frozenset[str], Condition]  # it holds for some values of these new integer variables
 
 
-@cache
-def _outside(op: str) -> Formula:
-    return Or(tuple(formulas.condition(gap.when) for gap in REGISTRY[op].gaps))
+def outside(term: App) -> Formula | None:
+    """The condition on its own arguments under which a function has no value; None if it is total."""
+    if term.op not in REGISTRY:
+        raise Undecided(f"the domain of {term.op} is not known")
+    function = REGISTRY[term.op]
+    if not function.gaps:
+        return None
+    anywhere = Or(tuple(formulas.condition(gap.when) for gap in function.gaps))
+    return substitute(anywhere, dict(zip(function.parameters, term.args, strict=True)))
 
 
 def gaps(term: Term, taken: frozenset[str], safe: frozenset[Term] = frozenset()) -> Iterator[Gap]:
@@ -42,11 +49,8 @@ def gaps(term: Term, taken: frozenset[str], safe: frozenset[Term] = frozenset())
         return
     for arg in term.args[2:] if term.op in FOLDS else term.args:
         yield from gaps(arg, taken, safe)
-    if term.op in REGISTRY and REGISTRY[term.op].gaps:
-        outside = substitute(
-            _outside(term.op), dict(zip(REGISTRY[term.op].parameters, term.args, strict=True))
-        )
-        yield frozenset(), PLAIN.condition(outside)
+    if term.op in REGISTRY and (condition := outside(term)) is not None:
+        yield frozenset(), PLAIN.condition(condition)
     elif term.op in FOLDS:
         body, index, first, last = fold_parts(term)
         for limit in (first, last):

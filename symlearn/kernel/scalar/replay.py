@@ -18,6 +18,7 @@ from symlearn.kernel.scalar.exhaustion import exhaust
 from symlearn.kernel.scalar.facts import Fact
 from symlearn.kernel.scalar.goals import Goal
 from symlearn.kernel.scalar.library import LEMMAS, lemma_claim
+from symlearn.kernel.scalar.ranges import Text
 from symlearn.kernel.scalar.rules import CHOICES, RULES, Kind
 from symlearn.kernel.scalar.rules import Rule as Rule
 from symlearn.kernel.scalar.rules import z3 as z3
@@ -99,6 +100,9 @@ def infer(step: Json, goal: Goal, proof: Replay) -> Inference:
         choices = _instance(step, proof)
     else:
         choices = {name: _choice(step[name], kind, name, proof.claim) for name, kind in CHOICES[rule].items()}
+    if rule == "ranges":
+        demand(set(step["cites"]) <= LEMMAS.keys(), "a cited lemma is not in the library")
+        proof.lemmas.update(step["cites"])
     if rule == "z3":
         proof.unchecked.append(f"Z3's word for {goal}")
     subgoals = RULES[rule](goal, **choices)
@@ -112,6 +116,8 @@ def _choice(raw: object, kind: Kind, role: str, claim: Claim) -> object:
     if kind is int or kind is bool:
         return typed(raw, kind, role)
     text, scope = typed(raw, str, role), Scope(classes=claim.classes)
+    if kind is Text:
+        return Text(text)
     if kind is Expr:
         return together(PLAIN.expr(parse_term(text, scope)))
     if kind is Fact:

@@ -31,6 +31,7 @@ def by_blocks(fold, first, last):
         ("sum", "k*0.9999^k + exp(-k/3000)", 0),
         ("sum", "1 + exp(-(k - 6000)^2)", 1),
         ("sum", "log(k + 5, k + 1)", 1),
+        ("sum", "sin(k/3000)*atan(k/500)", 1),
         ("prod", "1 - 1/(3*k)", 1),
         ("prod", "1 - 7/(2*k)", 1),
     ],

@@ -33,6 +33,23 @@ HYPOTHESES = [
     "x != 1",
 ]
 ROUNDS = range(4)
+SPECIAL = [
+    "sin({})", "cos({})", "tan({})", "sin(pi*{} - x)", "cos(pi*{}/2)", "asin({})", "acos({})", "atan({})",
+    "erf({})", "erfc({})", "Phi({})", "gamma({})", "polygamma(n, {})", "lambertw({})", "sign({})",
+    "hypergeom_le(4, n, 2, {})",
+]  # fmt: skip
+
+
+@pytest.fixture
+def random_term(random_term):
+    """Some of them get a special function."""
+
+    def term(rng):
+        if rng.random() < 0.6:
+            return random_term(rng)
+        return f"{rng.choice(SPECIAL).format(random_term(rng, rng.randrange(3)))}*{random_term(rng, 1)}"
+
+    return term
 
 
 def ball(term, point):
@@ -130,6 +147,11 @@ def test_a_normal_form_survives_being_written_down(random_term):
         ("factorial(n + 2)", "(n + 2)*(n + 1)*factorial(n)"),
         ("sum(3*y/i, (i, 1, n))", "3*y*sum(1/k, (k, 1, n))"),
         ("sum(binomial(2*n, i), (i, 1, n))", "sauer(2*n, n) - 1"),
+        ("sin(pi - x) + cos(2*n*pi - y) + sin(n*pi)", "sin(x) + sin(y + 5*pi/2)"),
+        ("tan(-4*pi/3) + cos(7*pi/4)", "sqrt(1/2) - sqrt(3)"),
+        ("Phi(y) + Phi(-y) + erf(y - x)", "erfc(x - y)"),
+        ("acos(-1/2) + atan(-1) + asin(1)", "11*pi/12"),
+        ("gamma(n) + gamma(5/2) + lambertw(e)", "factorial(n - 1) + 3*sqrt(pi)/4 + sign(x)"),
     ],
 )
 def test_ties(left, right):
@@ -139,7 +161,18 @@ def test_ties(left, right):
 
 @pytest.mark.parametrize(
     "source",
-    ["x^x", "ln(1 + x^2)/x", "exp(-x^2)*sqrt(x + y)", "1/(x*y + 1)^2", "ln(ln(x))^3", "(x + 1)^(2/3)"],
+    [
+        "x^x",
+        "ln(1 + x^2)/x",
+        "exp(-x^2)*sqrt(x + y)",
+        "1/(x*y + 1)^2",
+        "ln(ln(x))^3",
+        "(x + 1)^(2/3)",
+        "tan(x)^2/sin(x*y)",
+        "asin(1/x)*acos(2/x)/atan(x^2)",
+        "Phi(x - y)*erf(1/x)",
+        "ln(gamma(x))*polygamma(1, x)/lambertw(x*y)",
+    ],
 )
 def test_derivatives_agree_with_difference_quotients(source):
     term, x, h = parse_term(source), Fraction(7, 3), Fraction(1, 10**12)

@@ -17,6 +17,7 @@ EFFORT = Effort(precisions=(128, 256))
 REALS = [Fraction(k, 4) for k in (-12, -8, -4, -2, -1, 0, 1, 2, 3, 4, 5, 6, 8, 12, 40)]
 UP = {"name": "x", "rising": True, "strict": False, "kept": []}
 LN, SQUARE = {"function": "ln", "exponent": 1}, {"function": "power", "exponent": 2}
+TESTED_APART = ("ranges", "vanishing")  # in test_ranges.py
 HARMONIC = "sum(1/i, (i, 1, n))"
 SQUARES = {"target": "sum(1/i^2, (i, 2, n))", "name": "j"}
 FROM = {"name": "n", "rising": True}
@@ -161,7 +162,7 @@ def test_a_near_miss_is_refused_or_leaves_a_false_goal(rule, choices, given, sho
 
 @pytest.mark.parametrize("table", [SOUND, NEAR_MISSES])
 def test_every_rule_is_in_the_table(table):
-    assert {row[0] for row in table} == RULES.keys() - {"z3"}
+    assert {row[0] for row in table} == RULES.keys() - {"z3", *TESTED_APART}
 
 
 @pytest.mark.parametrize(

@@ -1,15 +1,13 @@
 """Whether a condition on one integer is true, false or undefined throughout a range."""
 
-from fractions import Fraction
-
 from flint import fmpq
 
-from symlearn.kernel.checks.counterexample import Instance
-from symlearn.kernel.errors import InputError, Undefined
+from symlearn.kernel.errors import InputError
 from symlearn.kernel.evaluation.evaluate import Effort
 from symlearn.kernel.evaluation.ranges.truth import Judge
 from symlearn.kernel.evaluation.ranges.truth import Truth as Truth
 from symlearn.kernel.language.claims import Claim
+from symlearn.kernel.scalar.ranges import truth_on
 
 
 class Condition:
@@ -23,7 +21,7 @@ class Condition:
     def __init__(self, claim: Claim, effort: Effort) -> None:
         if claim.variables != claim.integers[:1] or not claim.integers or claim.given:
             raise InputError("a condition has one variable, an integer, and no hypotheses")
-        self.name, self.formula, self.effort = claim.integers[0], claim.show, effort
+        self.name = claim.integers[0]
         self.judge = Judge(claim.show, self.name, whole=True, effort=effort)
         self.lemmas = self.judge.lemmas  # the cited facts that its answers have used
 
@@ -32,11 +30,4 @@ class Condition:
 
         At a single integer there is an answer, or else Undecided is raised.
         """
-        found = self.judge.on(fmpq(first), None if last is None else fmpq(last))
-        if found is not None or first != last:
-            return found
-        try:
-            exactly = Instance({self.name: Fraction(first)}, self.effort)
-            return "true" if exactly.holds(self.formula) else "false"
-        except Undefined:  # the evaluator's verdict on the condition itself
-            return "undefined"
+        return truth_on(self.judge, fmpq(first), None if last is None else fmpq(last))
