@@ -19,7 +19,7 @@ from symlearn.learning.composition.consistency import Asked, Replayed
 from symlearn.learning.composition.figure2 import figure2
 from symlearn.learning.composition.regions import Inequality
 from symlearn.learning.machines import as_machine, replay
-from symlearn.papers.composition.figure2 import tightest
+from symlearn.papers.composition.runs import tightest
 
 LINE, PLANE = sl.thresholds(), sl.halfspaces(2)
 few = settings(max_examples=20)

@@ -118,7 +118,7 @@ def run(
 
 
 def replay(
-    machine: Machine, state: Hashable, examples: Sequence[tuple[Any, bool]], max_queries: int = MAX_QUERIES
+    machine: Machine, state: Hashable, examples: Sequence[tuple[object, bool]], max_queries: int = MAX_QUERIES
 ) -> Hashable:
     """The state in which the machine fits the examples, if it always gets the earliest that it has wrong.
 
@@ -146,14 +146,13 @@ def _required(rng: Random | None) -> Random:
     return rng
 
 
-def _hypothesis(found: Any) -> Concept:
+def _hypothesis(found: object) -> Concept:
     if not callable(found):
         raise InputError(f"a hypothesis must be a function of a point, not {excerpt(repr(found))}")
-    concept: Concept = found
-    return concept
+    return found
 
 
-def _randomised(function: Any) -> bool:
+def _randomised(function: object) -> bool:
     if isinstance(function, type) or not callable(function):
         raise InputError("a learner is a function of the oracle, or an instance with start, ask and update")
     return "rng" in inspect.signature(function).parameters
@@ -164,7 +163,7 @@ class _History:
     """What a function has been told since `before`, and what it then does."""
 
     before: _History | None
-    events: tuple[Any, ...]  # a reply with the hypothesis's value there, then the outcomes of any coins
+    events: tuple[object, ...]  # a reply with the hypothesis's value there, then the outcomes of any coins
     move: Concept | Stop
 
 
@@ -179,7 +178,7 @@ class _Script(Random):
     """Both the oracle and the coins of one replay."""
 
     def __init__(self) -> None:
-        self.left: list[Any] = []  # last first
+        self.left: list[object] = []  # last first
 
     def __call__(self, hypothesis: Concept) -> Any:
         if not self.left:
@@ -221,12 +220,12 @@ class Scripted:
     def ask(self, state: _History) -> Concept | Stop:
         return state.move
 
-    def update(self, state: _History, point: Any) -> _History | Chance:
+    def update(self, state: _History, point: object) -> _History | Chance:
         said = point is not None and not isinstance(state.move, Stop) and bool(state.move(point))
         return self._advance(state, ((point, said),))
 
-    def _advance(self, before: _History | None, reply: tuple[Any, ...]) -> _History | Chance:
-        past, state = list[Any](), before
+    def _advance(self, before: _History | None, reply: tuple[object, ...]) -> _History | Chance:
+        past, state = list[object](), before
         while state is not None:
             past += reversed(state.events)
             state = state.before
@@ -243,7 +242,7 @@ class Scripted:
                 waiting += [((*events, side), chance / move) for side in range(move)]
         return Chance(found) if len(found) > 1 else next(iter(found))
 
-    def _replay(self, events: list[Any]) -> Concept | Stop | int:
+    def _replay(self, events: list[object]) -> Concept | Stop | int:
         script = _Script()
         script.left = events
         try:
@@ -292,7 +291,7 @@ def as_machine(learner: Learner) -> Machine:
     return Scripted(cast(Callable[..., Concept], learner))
 
 
-def counterexample(point: Any) -> Any:
+def counterexample(point: object) -> object:
     """For a hypothesis that has just been refuted."""
     if point is None:
         raise LyingOracle('the oracle gave both a counterexample and a "yes" to one hypothesis')

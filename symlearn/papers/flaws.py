@@ -1,6 +1,8 @@
 """What the audit says is wrong with a paper, tied to the rows that show it and that check its repair."""
 
+import tomllib
 from dataclasses import dataclass
+from pathlib import Path
 
 from symlearn.claims.results import Fault
 
@@ -23,3 +25,10 @@ class Flaw:
     shown_by: tuple[str, ...]  # names of claims and experiments
     repair: str
     checked_by: tuple[str, ...]  # those that state the repair as it is worded
+
+
+def read_flaws(path: Path) -> tuple[Flaw, ...]:
+    return tuple(
+        Flaw(**table | {key: tuple(table[key]) for key in ("shown_by", "checked_by")})
+        for table in tomllib.loads(path.read_text("utf-8"))["flaw"]
+    )

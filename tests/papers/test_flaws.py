@@ -1,9 +1,11 @@
 """What the audit may say of real authors."""
 
 from pathlib import Path
+from typing import get_args
 
 import pytest
 
+from symlearn.claims.results import Fault
 from symlearn.papers.audit import bundled
 from symlearn.papers.experiments import Outside
 
@@ -21,6 +23,7 @@ def test_each_row_has_a_name_a_place_and_a_note_and_each_statement_a_row():
 
 @pytest.mark.parametrize("flaw", FLAWS, ids=lambda flaw: flaw.place)
 def test_a_flaw_has_evidence_and_a_checked_repair(flaw):
+    assert flaw.fault in get_args(Fault)
     assert flaw.shown_by and all(ROWS[name].expect for name in flaw.shown_by)
     assert {ROWS[name].expect for name in flaw.checked_by} in ({"proved"}, {"tested"}, {"proved", "tested"})
 

@@ -6,9 +6,8 @@ from typing import Annotated, cast
 
 import typer
 
-from symlearn.cli.common import AsJson, Strict, Timeout, emit, say, seconds_left
+from symlearn.cli.common import AsJson, Strict, emit, say, seconds_left
 from symlearn.cli.learn.options import (
-    RUN_SECONDS,
     Class,
     GridTarget,
     Save,
@@ -61,7 +60,6 @@ def compose(
     plot: Plot = None,
     strict: Strict = False,
     trace: Trace = False,
-    timeout: Timeout = RUN_SECONDS,
     as_json: AsJson = False,
 ) -> None:
     """Learn any function of a class's concepts exactly (Figure 2)."""
@@ -113,7 +111,6 @@ def exact(
     plot: Plot = None,
     strict: Strict = False,
     trace: Trace = False,
-    timeout: Timeout = RUN_SECONDS,
     as_json: AsJson = False,
 ) -> None:
     """Learn one concept by bisection, cutting planes or halving."""
@@ -132,7 +129,6 @@ def growth(
     bits: Annotated[int, typer.Option(min=4, max=64, metavar="K", help="Go from n = 2^4 to 2^K.")] = 20,
     targets: Annotated[int, typer.Option(metavar="N", help="Random targets for each n.")] = 3,
     seed: Seed = 0,
-    timeout: Timeout = RUN_SECONDS,
     as_json: AsJson = False,
 ) -> None:
     """Count a base learner's queries on {0..n}^d against an adversary."""
@@ -155,7 +151,6 @@ def lower_bound(
     m: Annotated[int, typer.Option("--m", "-m", help="The size of the target.")],
     d: Annotated[int, typer.Option("--d", "-d", help="The VC dimension.")],
     trace: Trace = False,
-    timeout: Timeout = RUN_SECONDS,
     as_json: AsJson = False,
 ) -> None:
     """Run Figure 2 against the adversary of Theorem 5."""

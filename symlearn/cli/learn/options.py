@@ -37,7 +37,7 @@ Analyse = Annotated[
 Worst = Annotated[bool, typer.Option("--worst-case", help="Add the longest run against any adversary.")]
 MaxStates = Annotated[int, typer.Option(min=1, metavar="N", help="Past so many states, give bounds.")]
 STATES = 100_000
-RUN_SECONDS, SEARCH_SECONDS = 600, 60  # the default timeouts
+SEARCH_SECONDS = 60  # the default timeout of a command that gives bounds when time runs out
 
 GridTarget = Annotated[
     str, typer.Option(metavar="FORMULA", help="The function to learn; only the oracle sees it.")

@@ -6,9 +6,8 @@ from typing import Annotated
 
 import typer
 
-from symlearn.cli.common import AsJson, Strict, Timeout, emit, say, seconds_left
+from symlearn.cli.common import AsJson, Strict, emit, say, seconds_left
 from symlearn.cli.learn.options import (
-    RUN_SECONDS,
     Class,
     Delta,
     Epsilon,
@@ -53,7 +52,6 @@ def occam(
     plot: Plot = None,
     strict: Strict = False,
     trace: Trace = False,
-    timeout: Timeout = RUN_SECONDS,
     as_json: AsJson = False,
 ) -> None:
     """Fit one concept to random examples (Lemma 7)."""
@@ -84,7 +82,6 @@ def noisy(
     save: Save = None,
     plot: Plot = None,
     trace: Trace = False,
-    timeout: Timeout = RUN_SECONDS,
     as_json: AsJson = False,
 ) -> None:
     """Learn under malicious noise (Figure 3)."""
@@ -112,7 +109,6 @@ def sq(
     save: Save = None,
     plot: Plot = None,
     trace: Trace = False,
-    timeout: Timeout = RUN_SECONDS,
     as_json: AsJson = False,
 ) -> None:
     """Learn from statistical queries (Figure 3)."""
@@ -162,7 +158,6 @@ def from_csv(
     seed: Seed = 0,
     save: Save = None,
     trace: Trace = False,
-    timeout: Timeout = RUN_SECONDS,
     as_json: AsJson = False,
 ) -> None:
     """Learn from a file of labelled points (Figure 3)."""

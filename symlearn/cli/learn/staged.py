@@ -11,9 +11,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from symlearn.cli.common import AsJson, Jobs, Scheduler, Timeout, comma_list
+from symlearn.cli.common import AsJson, Jobs, Scheduler, comma_list, seconds_left
 from symlearn.cli.learn.options import (
-    RUN_SECONDS,
     STATES,
     Analyse,
     Bias,
@@ -57,7 +56,9 @@ def _report(
     from symlearn.runtime.executors import cluster, processes
 
     with processes(jobs) if scheduler is None else cluster(scheduler) as executor:
-        done = px.run_parallel(learner, px.PExactOracle(target, space, Random(seed)), executor)
+        done = px.run_parallel(
+            learner, px.PExactOracle(target, space, Random(seed)), executor, timeout=seconds_left()
+        )
     errors = [px.error(hypothesis, target, space) for hypothesis in done.hypotheses]
     stages = list(zip(map(show, done.hypotheses), errors, strict=True))
     report = Report([f"{title}: up to {learner.stages} stages of {learner.batch:,} counterexamples"])
@@ -105,7 +106,6 @@ def parallel(
     scheduler: Scheduler = None,
     analyse: Analyse = False,
     max_states: MaxStates = STATES,
-    timeout: Timeout = RUN_SECONDS,
     as_json: AsJson = False,
 ) -> None:
     """Theorem 7: learn a conjunction or a k-DNF almost exactly, in few rounds of many queries."""
@@ -144,7 +144,6 @@ def staged(
     scheduler: Scheduler = None,
     analyse: Analyse = False,
     max_states: MaxStates = STATES,
-    timeout: Timeout = RUN_SECONDS,
     as_json: AsJson = False,
 ) -> None:
     """Theorem 8: learn in stages, each taking the least concept that holds the counterexamples."""

@@ -9,6 +9,7 @@ from symlearn.kernel.evidence import Json
 from symlearn.kernel.numbers.rationals import rational_text
 from symlearn.learning.composition.grid import Point
 from symlearn.learning.composition.hypotheses import Composition
+from symlearn.notation.numbers import decimal_text
 
 Exact = int | Fraction
 
@@ -20,7 +21,7 @@ def _json(value: object) -> object:
 
 
 def point_text(point: Point) -> str:
-    return f"({', '.join(map(rational_text, point))})"
+    return f"({', '.join(map(decimal_text, point))})"
 
 
 @dataclass(frozen=True, slots=True)

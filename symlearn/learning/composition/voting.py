@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -24,6 +24,7 @@ from symlearn.learning.distributions import proportion
 from symlearn.learning.oracles import ExampleOracle, OutsideClass, SampleOracle, StatisticalOracle
 from symlearn.learning.parameters import MAX_EXAMPLES, Number, time_left, timed, whole_number
 
+T = TypeVar("T")
 MAX_R = 10_000
 
 
@@ -53,7 +54,7 @@ def occam(
     return found
 
 
-def _drawn(oracle: Callable[[], Any], count: int, deadline: float) -> Iterable[Any]:
+def _drawn(oracle: Callable[[], T], count: int, deadline: float) -> Iterable[T]:
     draw = timed(oracle, deadline)
     return (draw() for _ in range(count))
 
@@ -153,7 +154,7 @@ class InCell:
 
 def figure3_statistical(
     concepts: ConceptClass,
-    unlabelled: Callable[[], Any],
+    unlabelled: Callable[[], object],
     oracle: StatisticalOracle[Any],
     r: int,
     s: int,

@@ -1,7 +1,7 @@
 """The most queries that an adversary can draw from a learner, and how."""
 
 import time
-from collections.abc import Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -21,7 +21,9 @@ class WorstCase(Outcome):
     target: Concept
     play: tuple[tuple[Concept, Any], ...]  # the longest run on that target: each query with its reply
     repeats_from: int | None  # if the run is endless: after its last query comes this one again, from 0
-    strategy: Mapping[Any, Any] = field(repr=False)  # the adversary's best reply in each state of the learner
+    strategy: Mapping[Hashable, object] = field(
+        repr=False
+    )  # the adversary's best reply in each state of the learner
     mistaken: tuple[Concept, Run] | None  # a target and a run that ends with a wrong hypothesis, if found
     states: int
 

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import product
 
+from symlearn.concepts.finite import members
 from symlearn.kernel.errors import InputError, excerpt
 from symlearn.learning.parameters import check_count
 
@@ -131,12 +132,8 @@ def absorbed(term: Term, others: Iterable[Term]) -> bool:
     return any(a & ones == a and b & zeros == b for a, b in others)
 
 
-def positions(ones: int) -> Iterator[int]:
-    return (i for i, digit in enumerate(reversed(f"{ones:b}")) if digit == "1")
-
-
 def _literals(term: Term) -> list[tuple[int, bool]]:
-    return sorted((i, negated) for negated in (False, True) for i in positions(term[negated]))
+    return sorted((i, negated) for negated in (False, True) for i in members(term[negated]))
 
 
 _TOKEN = re.compile(r"[xv]_?\d+\s*\.\.\.?\s*(?:[xv]_?)?\d+|\w+|&&|\|\||\S")
@@ -220,7 +217,7 @@ class _Reader:
                 return tree
             if not tree.terms:
                 return TRUE
-            return _union(monomial(0, 1 << i) for ones, _ in tree.terms for i in positions(ones))
+            return _union(monomial(0, 1 << i) for ones, _ in tree.terms for i in members(ones))
         word, parts = tree
         if word == "not":
             return self.expand(parts[0], not sign)

@@ -3,10 +3,9 @@
 import heapq
 import time
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Any
 
 from flint import fmpq
 
@@ -34,12 +33,12 @@ class _Confirmed:
 class Graph:
     """Node i stands for `states[i]`. Leaving a node costs one query."""
 
-    states: list[Any] = field(default_factory=list)
+    states: list[Hashable] = field(default_factory=list)
     moves: dict[int, Concept] = field(default_factory=dict)  # what it asks, or its output at an end
     errors: dict[int, Fraction] = field(default_factory=dict)  # of the ends
     start: Masses = field(default_factory=dict)
     edges: list[Masses] = field(default_factory=list)
-    replies: list[dict[int, Any]] = field(default_factory=list)  # one that leads along each edge
+    replies: list[dict[int, object]] = field(default_factory=list)  # one that leads along each edge
     complete: bool = True
 
     @property
@@ -55,7 +54,8 @@ class Explorer:
         self.machine, self.target, self.space = as_machine(learner), target, space
         self.max_states, self.deadline, self.budget = max_states, deadline, max_states * REPLIES_PER_STATE
         self.room, self.graph = max_states * EDGES_PER_STATE, Graph()
-        self.nodes: dict[Any, int] = {}
+        self.hears_yes = isinstance(self.machine, Scripted)  # a function may go on after one
+        self.nodes: dict[Hashable, int] = {}
 
     def explore(self) -> Graph:
         graph = self.graph
@@ -89,7 +89,7 @@ class Explorer:
             graph.edges[node] = self.follow(
                 self.outcomes(state, mistakes), mistakes.total, graph.replies[node]
             )
-        elif isinstance(self.machine, Scripted):
+        elif self.hears_yes:
             after = self.machine.update(state, None)
             graph.edges[node] = self.follow(iter([(None, 1, after)]), 1, graph.replies[node])
         else:
@@ -97,14 +97,16 @@ class Explorer:
             graph.moves[end], graph.errors[end] = move, Fraction(0)
             graph.edges[node], graph.replies[node] = {end: fmpq(1)}, {end: None}
 
-    def outcomes(self, state: Any, mistakes: Induced[Any]) -> Iterator[tuple[Any, int, Any]]:
+    def outcomes(self, state: Hashable, mistakes: Induced[object]) -> Iterator[tuple[object, int, Hashable]]:
         for point, weight in mistakes.weights():
             if self.spent():
                 return
             self.budget -= 1
             yield point, weight, self.machine.update(state, point)
 
-    def follow(self, outcomes: Iterator[tuple[Any, int, Any]], total: int, replies: dict[int, Any]) -> Masses:
+    def follow(
+        self, outcomes: Iterator[tuple[object, int, Hashable]], total: int, replies: dict[int, object]
+    ) -> Masses:
         weights: dict[int, Fraction | int] = defaultdict(int)
         for point, weight, after in outcomes:
             for state, chance in after.distribution if isinstance(after, Chance) else ((after, 1),):
@@ -115,7 +117,7 @@ class Explorer:
                         self.room -= 1 + (len(point) // 16 if isinstance(point, tuple) else 0)
         return {child: to_fmpq(weight) / total for child, weight in weights.items()}
 
-    def node(self, state: Any) -> int | None:
+    def node(self, state: Hashable) -> int | None:
         try:
             found = self.nodes.get(state)
         except TypeError:
@@ -127,7 +129,7 @@ class Explorer:
         self.graph.complete &= found is not None
         return found
 
-    def add(self, state: Any) -> int:
+    def add(self, state: Hashable) -> int:
         self.graph.states.append(state)
         self.graph.edges.append({})
         self.graph.replies.append({})

@@ -6,11 +6,12 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from math import lcm
 
+from symlearn.concepts.finite import members
 from symlearn.kernel.errors import InputError, Outcome
 from symlearn.kernel.language.terms import And, Formula, Or, Var, add, compare, mul
 from symlearn.learning.distributions import proportion
 from symlearn.learning.parameters import Number
-from symlearn.learning.pexact.boolean import Bits, check_variables, cube, mask, positions
+from symlearn.learning.pexact.boolean import Bits, check_variables, cube, mask
 from symlearn.runtime.workers import Worker
 
 MAX_SPECTRUM = 16  # variables
@@ -49,7 +50,7 @@ class ParityThreshold:
 
 
 def parity_text(parity: int) -> str:
-    return f"chi({','.join(f'x{i + 1}' for i in positions(parity))})"
+    return f"chi({','.join(f'x{i + 1}' for i in sorted(members(parity)))})"
 
 
 def _transform(table: list[int]) -> list[int]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial, reduce
@@ -27,10 +27,10 @@ class _Examples:
 
     fit: Callable[[Any, Sample], Concept]
 
-    def summarise(self, hypothesis: Concept, point: Any) -> frozenset[tuple[Any, bool]]:
+    def summarise(self, hypothesis: Concept, point: Hashable) -> frozenset[tuple[Any, bool]]:
         return frozenset([(point, not hypothesis(point))])
 
-    def merge(self, left: frozenset[Any], right: frozenset[Any]) -> frozenset[Any]:
+    def merge(self, left: frozenset[Hashable], right: frozenset[Hashable]) -> frozenset[Hashable]:
         return left | right
 
     def improve(self, hypothesis: Concept, summary: frozenset[tuple[Any, bool]]) -> Concept:
@@ -91,7 +91,7 @@ def _closure(concepts: FiniteClass, hypothesis: Subset[int], sample: Sample) -> 
 class _Either:
     parts: tuple[Concept, ...]
 
-    def __call__(self, point: Any) -> bool:
+    def __call__(self, point: Hashable) -> bool:
         return any(part(point) for part in self.parts)
 
     def __repr__(self) -> str:
@@ -102,15 +102,15 @@ class _Either:
 class _OneSided:
     learn: Callable[[Sample], Concept]
 
-    def summarise(self, hypothesis: Concept, point: Any) -> tuple[Any, ...]:
+    def summarise(self, hypothesis: Concept, point: Hashable) -> tuple[Hashable, ...]:
         if hypothesis(point):
             raise OutsideClass("a counterexample is negative, so the learner is not one-sided on this target")
         return (point,)
 
-    def merge(self, left: tuple[Any, ...], right: tuple[Any, ...]) -> tuple[Any, ...]:
+    def merge(self, left: tuple[Hashable, ...], right: tuple[Hashable, ...]) -> tuple[Hashable, ...]:
         return left + right  # not sorted: a PAC learner may count on independent examples in their order
 
-    def improve(self, hypothesis: Any, summary: tuple[Any, ...]) -> Concept:
+    def improve(self, hypothesis: Any, summary: tuple[Hashable, ...]) -> Concept:
         new = self.learn([(point, True) for point in summary])
         if isinstance(hypothesis, _Either):
             return _Either((*hypothesis.parts, new))

@@ -1,9 +1,8 @@
 """The sequential learners: Example 1, Figure 2, and two classics to set beside them."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
-from typing import Any
 
 from symlearn.kernel.errors import InputError
 from symlearn.learning.distributions import proportion
@@ -89,7 +88,7 @@ class Halving:
     {2}
     """
 
-    def __init__(self, concepts: Iterable[Iterable[Any]]) -> None:
+    def __init__(self, concepts: Iterable[Iterable[Hashable]]) -> None:
         """Each concept is given as its positive points."""
         self._concepts = [frozenset(concept) for concept in concepts]
         if not self._concepts:
@@ -98,11 +97,11 @@ class Halving:
     def start(self) -> tuple[int, ...]:
         return tuple(range(len(self._concepts)))
 
-    def ask(self, state: tuple[int, ...]) -> Subset[Any]:
+    def ask(self, state: tuple[int, ...]) -> Subset[Hashable]:
         votes = Counter(point for i in state for point in self._concepts[i])
         return Subset(frozenset(point for point, count in votes.items() if 2 * count > len(state)))
 
-    def update(self, state: tuple[int, ...], point: Any) -> tuple[int, ...]:
+    def update(self, state: tuple[int, ...], point: Hashable) -> tuple[int, ...]:
         said = 2 * sum(point in self._concepts[i] for i in state) > len(state)
         if left := tuple(i for i in state if (point in self._concepts[i]) != said):
             return left

@@ -1,5 +1,6 @@
 """The equivalence oracles of the paper. Each counts its queries and checks its own replies."""
 
+import time
 from collections.abc import Iterable
 from concurrent.futures import Executor
 from functools import partial
@@ -11,7 +12,7 @@ from typing import Any
 from symlearn.kernel.errors import InputError
 from symlearn.learning.machines import Concept
 from symlearn.learning.oracles import Equivalence
-from symlearn.learning.parameters import check_count
+from symlearn.learning.parameters import check_count, timed
 from symlearn.learning.pexact.boolean import FALSE, Bits, Dnf, bits, check_variables, monomial
 from symlearn.learning.pexact.orders import ByWeight, as_order
 from symlearn.learning.pexact.spaces import Induced, Space, induced
@@ -40,7 +41,9 @@ class PExactOracle(Equivalence[Concept, Any]):
         mistakes = induced(self._distribution, self._target, hypothesis)
         return None if mistakes is None else mistakes.draw(self._rng)
 
-    def batch(self, hypothesis: Concept, count: int, executor: Executor | None = None) -> list[Any]:
+    def batch(
+        self, hypothesis: Concept, count: int, executor: Executor | None = None, *, deadline: float = inf
+    ) -> list[Any]:
         """Independent replies to so many simultaneous queries, drawn on the executor."""
         check_count(count, "the size of a batch", 0)
         mistakes = induced(self._distribution, self._target, hypothesis)
@@ -48,14 +51,18 @@ class PExactOracle(Equivalence[Concept, Any]):
             self._drawn = [None] * count
         else:
             sizes = [(count + i) // SHARES for i in range(SHARES)]
-            tasks = [partial(_draws, mistakes, size, self._rng.getrandbits(128)) for size in sizes]
-            self._drawn = list(chain.from_iterable(results(tasks, executor, inf)))
+            tasks = [
+                partial(_draws, mistakes, size, self._rng.getrandbits(128), deadline - time.monotonic())
+                for size in sizes
+            ]
+            self._drawn = list(chain.from_iterable(results(tasks, executor, deadline)))
         return [self(hypothesis) for _ in range(count)]
 
 
-def _draws(mistakes: Induced[Any], count: int, seed: int) -> list[Any]:
-    rng = Random(seed)
-    return [mistakes.draw(rng) for _ in range(count)]
+def _draws(mistakes: Induced[Any], count: int, seed: int, seconds: float) -> list[Any]:
+    """It is given seconds, as a deadline means nothing on another machine's clock."""
+    rng, draw = Random(seed), timed(mistakes.draw, time.monotonic() + seconds)
+    return [draw(rng) for _ in range(count)]
 
 
 class OrderedOracle(Equivalence[Concept, Any]):

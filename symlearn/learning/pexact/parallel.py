@@ -6,6 +6,7 @@ from itertools import combinations, product
 from math import comb
 from operator import or_
 
+from symlearn.concepts.finite import members
 from symlearn.kernel.errors import InputError
 from symlearn.learning.distributions import proportion
 from symlearn.learning.oracles import OutsideClass
@@ -19,7 +20,6 @@ from symlearn.learning.pexact.boolean import (
     check_variables,
     mask,
     monomial,
-    positions,
 )
 from symlearn.learning.pexact.staged import Staged, occam_plan
 
@@ -60,7 +60,7 @@ class _Terms(_Elimination):
         self.falsified = [[0, 0] for _ in range(n)]  # the terms that a variable's value makes false
         for j, term in enumerate(terms):
             for bit in (0, 1):
-                for i in positions(term[bit]):
+                for i in members(term[bit]):
                     self.falsified[i][bit] |= 1 << j
 
     def summarise(self, hypothesis: Dnf, point: Bits) -> int:
@@ -70,7 +70,7 @@ class _Terms(_Elimination):
         return reduce(or_, (terms[bit] for terms, bit in values))
 
     def improve(self, hypothesis: Dnf, summary: int) -> Dnf:
-        kept = frozenset(self.terms[j] for j in positions(summary))
+        kept = frozenset(self.terms[j] for j in members(summary))
         return Dnf(kept if hypothesis == TRUE else kept & hypothesis.terms)
 
 

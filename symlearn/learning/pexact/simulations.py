@@ -4,7 +4,7 @@ Exact, PExact and PAExact need no simulation between them: a learner for one is 
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from random import Random
@@ -37,7 +37,7 @@ class Majority:
 
     voters: tuple[Concept, ...]
 
-    def __call__(self, point: Any) -> bool:
+    def __call__(self, point: Hashable) -> bool:
         return 2 * sum(bool(voter(point)) for voter in self.voters) > len(self.voters)
 
     def __repr__(self) -> str:
@@ -64,7 +64,7 @@ def boosted_pac(
     return vote
 
 
-def _fitted(learner: Learner, sample: list[tuple[Any, bool]], rng: Random) -> Majority:
+def _fitted(learner: Learner, sample: list[tuple[Hashable, bool]], rng: Random) -> Majority:
     """A mistake doubles a point's weight. The total grows by at most 5/4 a round, which is below sqrt(2),
     so after a number of rounds logarithmic in the sample no point is wrong in half of them."""
     labels, weights, voters = dict(sample), Counter(point for point, _ in sample), list[Concept]()
@@ -87,8 +87,8 @@ def _fitted(learner: Learner, sample: list[tuple[Any, bool]], rng: Random) -> Ma
 
 
 class _Memory(NamedTuple):
-    inner: Any
-    seen: tuple[tuple[Any, bool], ...]  # in the order of arrival
+    inner: Hashable
+    seen: tuple[tuple[Hashable, bool], ...]  # in the order of arrival
 
 
 class Remembering:
@@ -112,12 +112,12 @@ class Remembering:
     def ask(self, state: _Memory) -> Concept | Stop:
         return self._inner.ask(state.inner)
 
-    def update(self, state: _Memory, point: Any) -> _Memory:
+    def update(self, state: _Memory, point: Hashable) -> _Memory:
         move = self._inner.ask(state.inner)
         label = not isinstance(move, Stop) and not move(point)
         return self._settled(self._inner.update(state.inner, point), (*state.seen, (point, label)))
 
-    def _settled(self, inner: Any, seen: tuple[tuple[Any, bool], ...]) -> _Memory:
+    def _settled(self, inner: Hashable, seen: tuple[tuple[Hashable, bool], ...]) -> _Memory:
         return _Memory(replay(self._inner, inner, seen, self._max_queries), seen)
 
 

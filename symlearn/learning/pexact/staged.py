@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Hashable
 from concurrent.futures import Executor
 from dataclasses import dataclass
@@ -81,7 +82,7 @@ class Staged:
     def ask(self, state: _State) -> Concept | Stop:
         return Stop(state.hypothesis) if state.stage == self.stages and state.asked else state.hypothesis
 
-    def update(self, state: _State, point: Any) -> _State:
+    def update(self, state: _State, point: object) -> _State:
         hypothesis, stage, asked, summary = state
         if asked:
             new = self.fitter.summarise(hypothesis, point)
@@ -106,9 +107,15 @@ class ParallelRun(Outcome):
 
 
 def run_parallel(
-    learner: Staged, oracle: EquivalenceOracle[Concept, Any], executor: Executor | None = None
+    learner: Staged,
+    oracle: EquivalenceOracle[Concept, Any],
+    executor: Executor | None = None,
+    *,
+    timeout: float = inf,
 ) -> ParallelRun:
     """Run the batches on the executor. A `PExactOracle` draws there too; others are asked here, in turn.
+
+    Past the timeout, in seconds, it raises Undecided.
 
     >>> from random import Random
     >>> from symlearn.learning.pexact import Dnf, Product, parallel_conjunctions
@@ -117,22 +124,23 @@ def run_parallel(
     >>> done.hypothesis, done.rounds, done.processors
     (Dnf.parse('x2 and x7'), 3, 1040)
     """
+    deadline = time.monotonic() + timeout
     hypotheses, fitter, size = [learner.first], learner.fitter, learner.batch
     while not (confirmed := oracle(last := hypotheses[-1]) is None) and len(hypotheses) <= learner.stages:
         if isinstance(oracle, PExactOracle):
-            points = oracle.batch(last, size, executor)
+            points = oracle.batch(last, size, executor, deadline=deadline)
         else:
             points = [counterexample(oracle(last)) for _ in range(size)]
         step = -(-size // SHARES)
         tasks = [partial(_summary, fitter, last, points[i : i + step]) for i in range(0, size, step)]
-        hypotheses.append(fitter.improve(last, _tree(fitter, list(results(tasks, executor, inf)))))
+        hypotheses.append(fitter.improve(last, _tree(fitter, list(results(tasks, executor, deadline)))))
     stages = len(hypotheses) - 1
     rounds, levels = 2 * stages + 1, stages * (size - 1).bit_length()
     queries = stages * (size + 1) + 1
     return ParallelRun(tuple(hypotheses), confirmed, queries, rounds, rounds + levels, learner.processors)
 
 
-def _summary(fitter: Fitter, hypothesis: Concept, points: list[Any]) -> Hashable:
+def _summary(fitter: Fitter, hypothesis: Concept, points: list[object]) -> Hashable:
     return _tree(fitter, [fitter.summarise(hypothesis, point) for point in points])
 
 

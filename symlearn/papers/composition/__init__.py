@@ -1,11 +1,12 @@
 """The statements about algorithms in Bshouty's composition paper, and its flaws."""
 
+from pathlib import Path
+
 from symlearn.papers.composition import consistency, figure2, sampled
-from symlearn.papers.composition.flaws import FLAWS
 from symlearn.papers.experiments import Outside, declared
+from symlearn.papers.flaws import read_flaws
 
-__all__ = ["EXPERIMENTS", "FLAWS", "OUTSIDE"]
-
+FLAWS = read_flaws(Path(__file__).with_name("flaws.toml"))
 EXPERIMENTS = declared(consistency, figure2, sampled)
 OUTSIDE = (
     Outside(

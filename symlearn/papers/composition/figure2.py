@@ -4,120 +4,39 @@ Bounds in q are tried on thresholds, where they are below the size of the domain
 q is so large that no run on a small grid could pass them.
 """
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
 from fractions import Fraction
-from itertools import product
 from random import Random
 
-from symlearn.concepts.catalogue import halfspaces, thresholds
-from symlearn.learning.composition import Composition, Run, base_learner, compose, lower_bound
+from symlearn.learning.composition import Composition, base_learner, compose, lower_bound
 from symlearn.learning.composition.adversaries import random_concept
 from symlearn.learning.composition.bounds import sauer
 from symlearn.learning.composition.consistency import Asked, Consistency
 from symlearn.learning.composition.figure2 import figure2
 from symlearn.learning.composition.grid import Example, Grid, Point
-from symlearn.learning.composition.regions import Function, Inequality, Region, read_region
+from symlearn.learning.composition.regions import Region, read_region
 from symlearn.learning.composition.results import Step
-from symlearn.learning.composition.teachers import STRATEGIES, Scanner
-from symlearn.learning.oracles import EquivalenceOracle, OutsideClass
-from symlearn.papers.experiments import Check, Checks, Twin, experiment
-
-_LINE, _PLANE = thresholds(), halfspaces(2)
-_SIDE = 6
-_ON_THE_PLANE = "functions of 1 to 3 halfplanes on a 6 x 6 grid, against three oracles"
-_ON_THE_LINE = "functions of 1 to 4 thresholds on {0..62}, against four oracles"
-
-
-def _threshold(t: int) -> Inequality:
-    return Inequality.of(["x"], {("x",): 1, (): -t})
-
-
-def tightest(examples: Sequence[Example]) -> Region | None:
-    """A consistency routine for thresholds: the least positive point.
-
-    >>> tightest([((1,), False), ((7,), True)])
-    Inequality('x >= 7')
-    """
-    h = _threshold(min((x for (x,), label in examples if label), default=10**9))
-    return h if all(h(x) == label for x, label in examples) else None
-
+from symlearn.learning.composition.teachers import Scanner
+from symlearn.learning.oracles import OutsideClass
+from symlearn.papers.composition.runs import (
+    LINE,
+    ON_THE_LINE,
+    ON_THE_PLANE,
+    PLANE,
+    SIDE,
+    line_runs,
+    on_a_line,
+    plane_runs,
+    plane_targets,
+    scripted,
+    threshold,
+    tightest,
+)
+from symlearn.papers.experiments import Checks, Twin, experiment
 
 _TIGHTEST = Twin("CON returns the tightest fit", consistency=tightest)
 _REPLAY = Twin("CON replays the learner in the order of arrival", consistency="replay")
 _FORGETFUL = Twin("a restart empties the table", variant="printed")
-
-
-def _scripted(script: Sequence[int], target: Function, side: int) -> EquivalenceOracle[Function, Point]:
-    """An oracle that gives the script's next counterexample, and after the script the greatest."""
-    left = iter(script)
-
-    def reply(hypothesis: Function) -> Point | None:
-        for candidates in (left, reversed(range(side))):
-            for x in candidates:
-                if bool(hypothesis((x,))) != bool(target((x,))):
-                    return (x,)
-        return None
-
-    return reply
-
-
-@dataclass(frozen=True)
-class _Measured:
-    """A run on a function of m concepts."""
-
-    run: Run
-    m: int
-    setting: str
-
-    @property
-    def q(self) -> int:
-        return int(self.run.parameters["q"] or 0)
-
-    def count(self, name: str) -> int:
-        return int(self.run.quantities[name].value or 0)
-
-    def within(self, name: str, bound: int) -> Check:
-        found = self.count(name)
-        return found <= bound, f"{self.setting}, m = {self.m}, q = {self.q}: {found} {name}, against {bound}."
-
-
-def _on_a_line(
-    formula: str,
-    side: int,
-    oracle: str | Sequence[int],
-    variant: str = "repaired",
-    consistency: str | Consistency = "replay",
-) -> _Measured:
-    """The oracle is a strategy or a script."""
-    replies = oracle if isinstance(oracle, str) else _scripted(oracle, read_region(formula, ["x"]), side)
-    run = compose(_LINE, side, formula, oracle=replies, variant=variant, consistency=consistency)
-    return _Measured(run, int(run.parameters["m"] or 0), f"For {formula} on {{0..{side - 1}}}")
-
-
-def _line_runs(variant: str = "repaired", consistency: str | Consistency = "replay") -> Iterator[_Measured]:
-    formulas = ("x >= 1", "x < 40", "9 < x < 40", "9 < x < 40 or x > 50", "5 <= x <= 20 or 33 <= x <= 57")
-    oracles: list[str | Sequence[int]] = [[], *STRATEGIES]
-    for formula, oracle in product(formulas, oracles):
-        yield _on_a_line(formula, 63, oracle, variant, consistency)
-
-
-def _plane_targets(count: int) -> Iterator[tuple[list[Inequality], Function, str]]:
-    """Random tables over one to three random halfplanes, with each oracle in turn."""
-    rng, grid, learner = Random(0), Grid(_PLANE.vars, _SIDE), base_learner(_PLANE, _SIDE)
-    for k in range(count):
-        m = 1 + k // 3 % 3
-        parts = [random_concept(learner, grid, rng) for _ in range(m)]
-        table = {bits: rng.random() < 0.5 for bits in product((False, True), repeat=m)}
-        table[(False,) * m] = not table[(True,) * m]
-        labels = {x: table[tuple(g(x) for g in parts)] for x in grid}
-        yield parts, labels.__getitem__, STRATEGIES[k % 3]
-
-
-def _plane_runs(variant: str = "repaired", learner: str = "auto") -> Iterator[_Measured]:
-    for seed, (parts, target, oracle) in enumerate(_plane_targets(9)):
-        run = compose(_PLANE, _SIDE, target, oracle=oracle, seed=seed, variant=variant, learner=learner)
-        yield _Measured(run, len(parts), f"For a function of {', '.join(map(str, parts))}, seed {seed}")
 
 
 @experiment(
@@ -128,16 +47,16 @@ def _plane_runs(variant: str = "repaired", learner: str = "auto") -> Iterator[_M
 )
 def claim3_as_printed(bound: Callable[[int, int], int] = pow) -> Checks:
     def routine(examples: Sequence[Example]) -> Region | None:
-        return next((h for h in map(_threshold, (3, 2, 1)) if all(h(x) == y for x, y in examples)), None)
+        return next((h for h in map(threshold, (3, 2, 1)) if all(h(x) == y for x, y in examples)), None)
 
     target = read_region("x != 1", ["x"])
-    reply, tables = _scripted([0, 1, 0, 2, 3], target, 4), list[Composition]()
+    reply, tables = scripted([0, 1, 0, 2, 3], target, 4), list[Composition]()
 
     def oracle(hypothesis: Composition) -> Point | None:
         tables.append(hypothesis)
         return reply(hypothesis)
 
-    compose(_LINE, 4, target, oracle=oracle, variant="printed", consistency=routine)
+    compose(LINE, 4, target, oracle=oracle, variant="printed", consistency=routine)
     for table in tables:
         if t := len(table.concepts):
             setting = "For the thresholds 1, 2 and 3 on {0..3} and the target 1011"
@@ -147,23 +66,23 @@ def claim3_as_printed(bound: Callable[[int, int], int] = pow) -> Checks:
 @experiment(
     "Claim 3",
     "The hypotheses cut the domain into at most sauer(t, V) cells.",
-    on=_ON_THE_LINE,
+    on=ON_THE_LINE,
     twin=Twin("the bound is sauer(t - 2, V)", ignored=2),
 )
 def claim3_repaired(ignored: int = 0) -> Checks:
     return (
-        found.within("cells", sauer(max(0, found.count("hypotheses") - ignored), 1)) for found in _line_runs()
+        found.within("cells", sauer(max(0, found.count("hypotheses") - ignored), 1)) for found in line_runs()
     )
 
 
 @experiment(
     "Figure 2",
     "A counterexample in a filled cell is negative, and an earlier positive one shares its cell.",
-    on=_ON_THE_PLANE,
+    on=ON_THE_PLANE,
     twin=Twin("negative counterexamples fill cells too", variant="compact"),
 )
 def figure2_step8(variant: str = "printed") -> Checks:
-    for found in _plane_runs(variant):
+    for found in plane_runs(variant):
         positives = set()
         for step in (step for step in found.run.transcript if isinstance(step, Step)):
             if step.partner:
@@ -180,8 +99,8 @@ def figure2_step8(variant: str = "printed") -> Checks:
     twin=Twin("one of the g_i is missing", missing=1),
 )
 def claim4(missing: int = 0) -> Checks:
-    rng, grid, learner = Random(4), Grid(_PLANE.vars, _SIDE), base_learner(_PLANE, _SIDE)
-    for k, (parts, target, oracle) in enumerate(_plane_targets(18)):
+    rng, grid, learner = Random(4), Grid(PLANE.vars, SIDE), base_learner(PLANE, SIDE)
+    for k, (parts, target, oracle) in enumerate(plane_targets(18)):
         given = Asked(lambda examples: None)
         given.hypotheses = [*parts[missing:], *(random_concept(learner, grid, rng) for _ in range(k % 5))]
         try:
@@ -200,7 +119,7 @@ def claim4(missing: int = 0) -> Checks:
     expect="refuted",
 )
 def claim5_any_routine(consistency: str | Consistency = tightest) -> Checks:
-    found = _on_a_line("x >= 1", 31, (), consistency=consistency)
+    found = on_a_line("x >= 1", 31, (), consistency=consistency)
     yield found.within("points", 2 * found.q * found.m)
 
 
@@ -209,27 +128,25 @@ def claim5_any_routine(consistency: str | Consistency = tightest) -> Checks:
 )
 def claim5_sorted_replay(consistency: str = "sorted") -> Checks:
     script = [24, 11, 23, 14, 19, 12, 18, 13, 17, 15, 17, 16]
-    found = _on_a_line("x >= 17", 25, script, "printed", consistency)
+    found = on_a_line("x >= 17", 25, script, "printed", consistency)
     yield found.within("points", 2 * found.q * found.m)
 
 
 @experiment(
     "Claim 5",
     "|Q| <= 2m(q - 1), if CON replays the learner in the order of arrival.",
-    on=_ON_THE_LINE,
+    on=ON_THE_LINE,
     twin=_TIGHTEST,
 )
 def claim5_repaired(consistency: str | Consistency = "replay") -> Checks:
     return (
-        found.within("points", 2 * found.m * (found.q - 1)) for found in _line_runs("printed", consistency)
+        found.within("points", 2 * found.m * (found.q - 1)) for found in line_runs("printed", consistency)
     )
 
 
-@experiment("Claim 6", "With that CON, t <= (2mq)^D.", on=_ON_THE_LINE, twin=_TIGHTEST)
+@experiment("Claim 6", "With that CON, t <= (2mq)^D.", on=ON_THE_LINE, twin=_TIGHTEST)
 def claim6(consistency: str | Consistency = "replay") -> Checks:
-    return (
-        found.within("hypotheses", 2 * found.m * found.q) for found in _line_runs("repaired", consistency)
-    )
+    return (found.within("hypotheses", 2 * found.m * found.q) for found in line_runs("repaired", consistency))
 
 
 @experiment(
@@ -239,34 +156,34 @@ def claim6(consistency: str | Consistency = "replay") -> Checks:
     expect="refuted",
 )
 def theorem2_as_printed(variant: str = "printed") -> Checks:
-    found = _on_a_line("100 <= x <= 333 or 600 <= x <= 777", 1023, "adversarial", variant)
+    found = on_a_line("100 <= x <= 333 or 600 <= x <= 777", 1023, "adversarial", variant)
     yield found.within("queries", 2 * found.m * found.q)
 
 
 @experiment(
     "Theorem 2",
     "Figure 2 as drawn, with a CON that replays in the order of arrival, asks at most mq(p + 1) queries.",
-    on=_ON_THE_LINE,
+    on=ON_THE_LINE,
     twin=_TIGHTEST,
 )
 def theorem2_as_drawn(consistency: str | Consistency = "replay") -> Checks:
-    for found in _line_runs("printed", consistency):
+    for found in line_runs("printed", consistency):
         yield found.within("queries", found.m * found.q * (2 * found.m * found.q + 1))
 
 
 @experiment(
     "Theorem 2",
     "If A survives restarts, it asks at most p + m(q - 1) + 1 queries.",
-    on=_ON_THE_LINE,
+    on=ON_THE_LINE,
     twin=_FORGETFUL,
 )
 def theorem2_repaired(variant: str = "repaired") -> Checks:
-    for found in _line_runs(variant):
+    for found in line_runs(variant):
         yield found.within("queries", 2 * found.m * found.q + found.m * (found.q - 1) + 1)
 
 
 def _with_a_wider_class(learner: str, variant: str) -> Checks:
-    for found in _plane_runs(variant, learner):
+    for found in plane_runs(variant, learner):
         yield found.within("restarts", found.m * (found.q - 1))
         yield found.within("queries", found.count("cells") + found.count("restarts") + 1)
 
@@ -275,7 +192,7 @@ def _with_a_wider_class(learner: str, variant: str) -> Checks:
     "Theorem 3",
     "With the halving algorithm, whose majorities are outside the class, and the repairs of Theorem 2, "
     "there are at most m(q - 1) restarts, and at most cells + restarts + 1 queries.",
-    on=_ON_THE_PLANE,
+    on=ON_THE_PLANE,
     twin=_FORGETFUL,
 )
 def theorem3(variant: str = "repaired") -> Checks:
@@ -285,7 +202,7 @@ def theorem3(variant: str = "repaired") -> Checks:
 @experiment(
     "Theorem 4",
     "The same holds with randomised halving, whose coins are fixed so that it can be replayed.",
-    on=_ON_THE_PLANE,
+    on=ON_THE_PLANE,
     twin=_FORGETFUL,
 )
 def theorem4(variant: str = "repaired") -> Checks:

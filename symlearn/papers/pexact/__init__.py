@@ -1,11 +1,12 @@
 """The statements about algorithms in Bshouty, Jackson and Tamon's paper, and its flaws."""
 
+from pathlib import Path
+
 from symlearn.papers.experiments import Outside, declared
+from symlearn.papers.flaws import read_flaws
 from symlearn.papers.pexact import models, separations, staged, stairs
-from symlearn.papers.pexact.flaws import FLAWS
 
-__all__ = ["EXPERIMENTS", "FLAWS", "OUTSIDE"]
-
+FLAWS = read_flaws(Path(__file__).with_name("flaws.toml"))
 EXPERIMENTS = declared(models, stairs, separations, staged)
 OUTSIDE = (
     Outside(

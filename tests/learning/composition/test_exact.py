@@ -248,7 +248,7 @@ def test_a_formula_on_listed_points():
 @pytest.mark.parametrize(
     "concepts, points, labels, message",
     [
-        (LINE, ["0.5", "1/2"], [0, 1], r"\(1/2\) has both labels"),
+        (LINE, ["0.5", "1/2"], [0, 1], r"\(0\.5\) has both labels"),
         (LINE, [1, 2], [0], "each of the 2"),
         (LINE, [], [], "number of points"),
         (sl.ConceptClass("x^2 >= t", ["x"]), ["-1/2", "1/2"], [0, 1], "no concept does"),

@@ -99,7 +99,8 @@ def test_occam():
 
 
 @pytest.mark.parametrize("concepts, target", [(sl.boxes(2), "x1 >= 2"), (sl.intervals(2), "x >= 2")])
-def test_occam_takes_the_dimension_that_can_be_computed(concepts, target):
+def test_occam_takes_the_dimension_that_can_be_computed(concepts, target, monkeypatch):
+    monkeypatch.setattr("symlearn.learning.composition.bounds.VC_SECONDS", 100)
     run = cp.learn_occam(concepts, 4, target, epsilon="1/2", delta="1/2")
     assert run.parameters["D"] == 4 and run.queries == cp.occam_size(4, "1/2", "1/2")
 

@@ -40,6 +40,12 @@ def test_parallel_and_sequential_runs_agree_on_a_fixed_oracle(target):
     assert together.queries == oracle.queries and together.confirmed == (oracle.replies[-1] is None)
 
 
+def test_a_parallel_run_stops_when_time_runs_out():
+    oracle = px.PExactOracle(parse("x1"), px.Product(3), Random(0))
+    with pytest.raises(Undecided, match="time ran out"):
+        px.run_parallel(px.parallel_conjunctions(3, "1/2"), oracle, timeout=-1)
+
+
 def test_an_oracle_that_changes_its_mind():
     replies = iter([(1, 1, 1), None])
     with pytest.raises(LyingOracle):
