@@ -207,14 +207,16 @@ def plain(region: Region, names: Sequence[str]) -> Region:
 
 
 def is_polynomial(formula: Formula, names: Sequence[str]) -> bool:
-    """
-    >>> is_polynomial(parse_formula("abs(x) > 1"), ["x"])
-    False
+    """Whether it is written in polynomials alone, and so has a value at every point.
+
+    >>> [is_polynomial(parse_formula(source), ["x"]) for source in ("x/2 > 1", "2/x > 1", "abs(x) > 1")]
+    [True, False, False]
     """
     try:
-        return not ConceptClass(formula, tuple(names)).parameters
+        family = ConceptClass(formula, tuple(names)).family
     except InputError:
         return False
+    return not family.parameters and family.formula == family.written
 
 
 @dataclass(frozen=True)
@@ -244,7 +246,7 @@ def read_region(source: object, names: Sequence[str]) -> Region:
     """
     formula = parse_formula(source) if isinstance(source, str) else source
     if not isinstance(formula, Formula):
-        formula = ConceptClass(source, tuple(names)).family.formula
+        formula = ConceptClass(source, tuple(names)).family.written
     for stray in sorted(variables(formula) - set(names)):
         hint = suggestion(stray, names) or f"; the variables are {', '.join(names)}"
         raise InputError(f"{excerpt(stray)} is not a variable{hint}")

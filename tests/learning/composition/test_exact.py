@@ -61,6 +61,12 @@ def check(run, names, side, target):
             "(x - 3)^2 + (y - 2)^2 <= 5",
             lambda x, y: (x - 3) ** 2 + (y - 2) ** 2 <= 5,
         ),
+        (
+            "abs(x - a) + abs(y - b) <= r",
+            7,
+            "3 <= x + y < 8 and x >= y",
+            lambda x, y: 3 <= x + y < 8 and x >= y,
+        ),
         ("x*y >= t", 12, "20 <= x*y < 50", lambda x, y: 20 <= x * y < 50),
         ("(a*x + b*y)^2 <= c", 5, "abs(x - y) <= 1", lambda x, y: abs(x - y) <= 1),
         ("a*x + b*y + c >= 0", 1, "x >= 0", lambda x, y: True),
@@ -223,7 +229,14 @@ def test_bad_input(side, target, options, message):
 
 @pytest.mark.parametrize("oracle", STRATEGIES)
 @pytest.mark.parametrize(
-    "concepts, learner", [(sl.boxes(2), "auto"), (PLANE, "auto"), (PLANE, "halving"), (sl.balls(2), "auto")]
+    "concepts, learner",
+    [
+        (sl.boxes(2), "auto"),
+        (sl.stumps(2), "auto"),
+        (PLANE, "auto"),
+        (PLANE, "halving"),
+        (sl.balls(2), "auto"),
+    ],
 )
 def test_any_labelling_of_listed_points(concepts, learner, oracle):
     rng = Random(oracle)
