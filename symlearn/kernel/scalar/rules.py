@@ -7,10 +7,21 @@ from collections.abc import Callable
 from types import GenericAlias
 
 from symlearn.kernel.language.claims import Claim
-from symlearn.kernel.scalar import calculus, discrete, logic, order
+from symlearn.kernel.scalar import (
+    calculus,
+    differences,
+    discrete,
+    infinity,
+    logic,
+    means,
+    order,
+    ranges,
+    taylor,
+)
 from symlearn.kernel.scalar.algebra import Expr
 from symlearn.kernel.scalar.facts import Fact
 from symlearn.kernel.scalar.goals import Goal
+from symlearn.kernel.scalar.ranges import Text
 
 Rule = Callable[..., list[Goal]]  # from a goal and choices, to the goals that suffice for it
 Kind = type | GenericAlias  # how a choice is read from JSON
@@ -49,6 +60,11 @@ _TABLE: dict[str, tuple[Rule, dict[str, Kind]]] = {
     "cut": (discrete.cut, {"target": Expr, "after": Expr}),
     "logarithms": (discrete.logarithms, {"target": Expr}),
     "termwise": (discrete.termwise, {"target": Expr, "name": str, "partial": Expr}),
+    "differences": (differences.differences, {"simplices": list[list[Expr]], "rounds": int}),
+    "holder": (means.holder, {"terms": list[Expr], "weights": list[Expr], "exponent": int, "larger": bool}),
+    "taylor": (taylor.taylor, {"name": str, "order": int, "tree": list[bool]}),
+    "ranges": (ranges.ranges, {"name": str, "holds": Text, "ends": list[Text], "cites": list[Text]}),
+    "vanishing": (infinity.vanishing, {"name": str}),
     "z3": (z3, {}),
 }
 RULES = {name: rule for name, (rule, _) in _TABLE.items()}
