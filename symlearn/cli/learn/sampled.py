@@ -56,8 +56,11 @@ def occam(
 ) -> None:
     """Fit one concept to random examples (Lemma 7)."""
     from symlearn.learning.composition import learn_occam
+    from symlearn.learning.composition.bounds import dimensions
 
     found = named_class(concepts, names, where)
+    if strict and vc is None:  # the search for a better bound may rest on Z3's word
+        vc = dimensions(found)[0]
     run = learn_occam(
         found, grid, target, epsilon=epsilon, delta=delta, vc=vc, seed=seed, timeout=seconds_left()
     )

@@ -18,7 +18,7 @@ from symlearn.papers.experiments import Check
 LINE, PLANE = thresholds(), halfspaces(2)
 SIDE = 6
 ON_THE_PLANE = "functions of 1 to 3 halfplanes on a 6 x 6 grid, against three oracles"
-ON_THE_LINE = "functions of 1 to 4 thresholds on {0..62}, against four oracles"
+ON_THE_LINE = "functions of 1 to 3 thresholds on up to 63 points, against four oracles"
 
 
 def threshold(t: int) -> Inequality:
@@ -83,10 +83,10 @@ def on_a_line(
 
 
 def line_runs(variant: str = "repaired", consistency: str | Consistency = "replay") -> Iterator[Measured]:
-    formulas = ("x >= 1", "x < 40", "9 < x < 40", "9 < x < 40 or x > 50", "5 <= x <= 20 or 33 <= x <= 57")
+    sides = {"x >= 1": 31, "x < 40": 63, "9 < x < 40": 63, "9 < x < 40 or x > 50": 63}
     oracles: list[str | Sequence[int]] = [[], *STRATEGIES]
-    for formula, oracle in product(formulas, oracles):
-        yield on_a_line(formula, 63, oracle, variant, consistency)
+    for (formula, side), oracle in product(sides.items(), oracles):
+        yield on_a_line(formula, side, oracle, variant, consistency)
 
 
 def plane_targets(count: int) -> Iterator[tuple[list[Inequality], Function, str]]:

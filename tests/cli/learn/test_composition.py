@@ -52,6 +52,11 @@ def test_only_a_promised_bound_breaks(learn):
         assert "BREAKS" not in shown and "no contradiction" in shown
 
 
+def test_strict_occam_takes_a_dimension_that_needs_no_search(learn):
+    reply = learn("occam", *ONE, "--class", "intervals:2", "--epsilon", "1/2", "--strict", "--json")
+    assert reply["relies_on"] == [] and reply["parameters"]["D"] >= 4
+
+
 def test_growth_and_sizes(learn):
     assert [
         row["bound"]
