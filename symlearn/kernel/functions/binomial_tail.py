@@ -21,7 +21,16 @@ def choose(n: int, k: int) -> Value:
         return ZERO
     if real.affordable(min(n, min(k, n - k) * n.bit_length())):
         return fmpq(math.comb(n, k))
-    return (arb(n + 1).lgamma() - arb(k + 1).lgamma() - arb(n - k + 1).lgamma()).exp()
+    return _ln_choose(n, k).exp()
+
+
+def _ln_choose(n: int, k: int) -> arb:
+    return arb(n + 1).lgamma() - arb(k + 1).lgamma() - arb(n - k + 1).lgamma()
+
+
+def mass(n: int, p: Value, q: Value, k: int) -> arb:
+    """Pr[Bin(n, p) = k], for 0 <= k <= n and positive p and q = 1 - p."""
+    return (_ln_choose(n, k) + k * arb(p).log() + (n - k) * arb(q).log()).exp()
 
 
 def cumulative(n: int, p: Value, q: Value, last: int) -> Value:
@@ -81,8 +90,7 @@ def _below_mean(n: int, p: arb, q: arb, k: int, bits: int) -> Value:
         if depth > min(k, _DEEPEST) or accuracy > bits or 16 < accuracy <= before:
             break  # the last, if the inputs are too rough for more
         depth *= 2
-    ways = arb(n + 1).lgamma() - arb(k + 1).lgamma() - arb(n - k).lgamma()
-    return real.settled(rest * (ways + (n - k) * q.log() + (k + 1) * p.log()).exp())
+    return real.settled(rest * mass(n, p, q, k) * p * (n - k))
 
 
 def _fraction(a: int, b: int, x: arb, y: arb, depth: int) -> arb:

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from flint import ctx
+from flint import ctx, fmpq
 
 from symlearn.kernel.errors import Undecided
 from symlearn.kernel.evaluation.evaluate import Effort
@@ -19,6 +19,7 @@ from symlearn.kernel.scalar.logic import bounds, proper
 from symlearn.kernel.scalar.order import inequality
 
 _FAR = 2**64  # orders of growth are taken from here on; a limit does not depend on the choice
+_CONSTANT = (fmpq(0), fmpq(0))  # as a scale of growth
 _EFFORT = Effort(precisions=(256,), terms=1000)
 
 
@@ -44,9 +45,9 @@ def _is_harmless(term: Term, unsigned: Term, growth: Growth) -> bool:
     """Whether the term's lower limit is at least 0. `unsigned` is the term or its negation."""
     with suppress(Undecided):
         order = growth.order(term)
-        if order.factor.low >= 0 or (order.factor.bounded and order.scale < (0, 0)):
+        if order.factor.low >= 0 or (order.factor.bounded and order.scale < _CONSTANT):
             return True
     with suppress(Undecided):
         logarithm = growth.log(unsigned)
-        return logarithm.scale > (0, 0) and logarithm.factor.high < 0
+        return logarithm.scale > _CONSTANT and logarithm.factor.high < 0
     return False

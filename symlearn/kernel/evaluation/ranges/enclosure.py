@@ -11,7 +11,7 @@ from flint import ctx, fmpq
 from symlearn.kernel.errors import NoValue, Undecided, Undefined
 from symlearn.kernel.evaluation import formulas
 from symlearn.kernel.evaluation.evaluate import Effort, is_undefined, value
-from symlearn.kernel.evaluation.ranges import taylor
+from symlearn.kernel.evaluation.ranges import moving_tails, taylor
 from symlearn.kernel.functions.operators import power_enclosure
 from symlearn.kernel.functions.registry import REGISTRY
 from symlearn.kernel.language.terms import (
@@ -105,7 +105,10 @@ class Enclosure:
             if all(self._truth(part, ranges, sharp) is not False for part in gap):
                 raise Undecided("a term may have no value")
         found = REGISTRY[term.op].enclosure(*parts)
-        if sharp and sum(bool(variables(arg)) for arg in term.args) > 1:
+        if sharp and moving_tails.moves(term):
+            with suppress(Undecided):
+                found = found.meet(moving_tails.enclose(term, lambda part: self.span(part, ranges, sharp)))
+        elif sharp and sum(bool(variables(arg)) for arg in term.args) > 1:
             ((name, ends),) = ranges.items()
             found = found.meet(taylor.enclose(term, name, ends, self.constant))
         return found
@@ -201,11 +204,11 @@ def _gaps(term: App) -> tuple[tuple[Cmp, ...], ...]:
 
 @lru_cache(maxsize=4096)
 def _may_cancel(term: Term) -> bool:
-    """Whether Taylor's theorem could help: some smooth function has several arguments that vary."""
+    """Whether a sharper method could help: a tail or a smooth function has several arguments that vary."""
     if not isinstance(term, App) or term.op in FOLDS:
         return False
     several = sum(bool(variables(arg)) for arg in term.args) > 1
-    return (several and _may_be_smooth(term)) or any(map(_may_cancel, term.args))
+    return (several and _may_be_smooth(term)) or moving_tails.moves(term) or any(map(_may_cancel, term.args))
 
 
 def _may_be_smooth(term: Term) -> bool:
