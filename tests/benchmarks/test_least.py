@@ -1,6 +1,7 @@
 """With `pytest -s`, this prints the figures of docs/performance.md."""
 
 import os
+import time
 
 import pytest
 
@@ -29,14 +30,15 @@ def timed(symlearn, *arguments):
         "sum(1/i, (i, 1, n)) >= 30",
         "binom_le(n, 0.01, 0.008*n) <= 1e-6",
         "binom_le(n, 0.5, 0.49*n) <= 0.05",
+        "binom_le(n, 0.5, 0.499*n) <= 0.05",
     ],
 )
 def test_least_against_a_walk(symlearn, condition):
-    """The peer evaluates one integer after another; its time is scaled up from the first 200."""
+    """The peer evaluates one integer after another; its time is scaled up from 200 evenly spread."""
     reply, seconds = timed(symlearn, "least", "n", condition)
-    formula, before = parse_formula(condition), os.times().user
-    assert not any(holds(formula, {"n": n}) for _ in range(10) for n in range(1, 201))
-    walk = (os.times().user - before) / 2000 * reply["value"]
+    formula, before = parse_formula(condition), time.process_time()
+    assert not any(holds(formula, {"n": 1 + (reply["value"] - 2) * k // 200}) for k in range(200))
+    walk = (time.process_time() - before) / 200 * reply["value"]
     print(f"\n{condition}: {reply['value']:,} in {seconds:.2f} s; a walk is {walk / seconds:.2g}x slower")
     assert reply["holds_from"]
 

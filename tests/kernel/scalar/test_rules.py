@@ -17,7 +17,8 @@ EFFORT = Effort(precisions=(128, 256))
 REALS = [Fraction(k, 4) for k in (-12, -8, -4, -2, -1, 0, 1, 2, 3, 4, 5, 6, 8, 12, 40)]
 UP = {"name": "x", "rising": True, "strict": False, "kept": []}
 LN, SQUARE = {"function": "ln", "exponent": 1}, {"function": "power", "exponent": 2}
-TESTED_APART = ("ranges", "vanishing")  # in test_ranges.py
+# In test_ranges.py and test_polynomial_rules.py
+TESTED_APART = ("ranges", "vanishing", "differences", "holder", "taylor")
 HARMONIC = "sum(1/i, (i, 1, n))"
 SQUARES = {"target": "sum(1/i^2, (i, 2, n))", "name": "j"}
 FROM = {"name": "n", "rising": True}

@@ -21,6 +21,7 @@ from symlearn.kernel.numbers.arithmetic import ONE, Value
 from symlearn.kernel.numbers.spans import UNIT, Span, between, point
 
 TAILS = ("binom_le", "binom_ge")
+NARROW = 3  # on a range of trials that is shorter than this, the corners are as good
 _BITS = 24  # of accuracy; it affects only speed and width
 
 
@@ -32,7 +33,7 @@ def enclose(term: App, span: Callable[[Term], Span]) -> Span:
     """The tail has a value throughout a bounded range, on which `span` encloses terms sharply."""
     trials, chance, threshold = term.args
     n, p = span(trials).naturals(), span(chance)
-    if not (n.bounded and n.low >= 1 and p.low > 0 and p.high < 1):
+    if not (n.bounded and n.low >= 1 and p.low > 0 and p.high < 1) or n.high - n.low < NARROW:
         return UNIT
     smooth, slack = _unrounded(app("floor" if term.op == "binom_le" else "ceil", threshold))
     share = span(app("/", smooth, trials)) + slack / n
