@@ -12,10 +12,10 @@ CHERNOFF = "binom_ge(n, mu, (1 + xi)*mu*n) <= exp(-xi^2*n*mu/3)"
 MAJORITY = "n >= 1 and m >= 0 and M >= 0 and (1/2)^m <= n*(3/4)^M"
 
 
-def timed(symlearn, *arguments):
+def timed(symlearn, *arguments, timeout=60):
     """The reply, and the CPU time of the command and its workers."""
     before = os.times()
-    reply = symlearn(*arguments, "--json", "--timeout", 60).reply
+    reply = symlearn(*arguments, "--json", "--timeout", timeout).reply
     after = os.times()
     return reply, after.children_user + after.children_system - before.children_user - before.children_system
 
@@ -35,7 +35,7 @@ def timed(symlearn, *arguments):
 )
 def test_least_against_a_walk(symlearn, condition):
     """The peer evaluates one integer after another; its time is scaled up from 200 evenly spread."""
-    reply, seconds = timed(symlearn, "least", "n", condition)
+    reply, seconds = timed(symlearn, "least", "n", condition, timeout=300)
     formula, before = parse_formula(condition), time.process_time()
     assert not any(holds(formula, {"n": 1 + (reply["value"] - 2) * k // 200}) for k in range(200))
     walk = (time.process_time() - before) / 200 * reply["value"]

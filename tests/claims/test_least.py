@@ -35,6 +35,11 @@ def meets(condition, n):
         ("n/(n + 1) >= 0.999999999999", 10**12 - 1),
         ("sum(1/i, (i, 1, n)) >= 10", 12_367),
         ("prod(1 - i/365, (i, 0, n - 1)) <= 1/2", 23),
+        ("Phi(-0.1*sqrt(n)) <= 0.025", 385),  # (1.96/0.1)^2, rounded up
+        ("n*erfc(sqrt(n)/10) <= 1e-3 and n > 1", 1216),
+        ("gamma(n/2 + 1) >= 10^100", 140),
+        ("lambertw(n) >= 10", 220_265),
+        ("atan(n) >= 1.57", 1256),
         ("n^2 > 10^61", math.isqrt(10**61) + 1),
     ],
 )
@@ -73,6 +78,11 @@ def test_sawtooth_conditions_agree_with_a_walk():
         assert found.next_failure == next((n for n in walk if n > found.value), None)
         assert found.holds_from in (max(walk, default=0) + 1, None)
         assert found.holds_from or "ceil" in condition
+
+
+def test_an_audit_draws_without_replacement():
+    found = sl.least("n", "hypergeom_le(10^6, 1000, n, 10) <= 0.01", timeout=PATIENT)
+    assert (found.value, found.undefined_at) == (20_038, 10**6 + 1)
 
 
 def test_a_lone_solution_is_not_stepped_over():

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import takewhile
-from time import monotonic
+from time import monotonic, process_time
 from typing import Any, Literal
 
 from symlearn.claims.least.scan import Scan
@@ -23,6 +23,7 @@ from symlearn.notation.latex import cell, latex, symbol, words
 from symlearn.runtime.workers import Worker, run
 
 _SHARE = 0.04  # of the timeout, for each of the two ways to settle the larger integers
+_HORIZON_BITS = 128  # how far past the answer the scan looks for a failure before the prover has its turn
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -55,12 +56,12 @@ class Least(Outcome):
 
 
 def least(
-    variable: Any,
-    condition: Any,
+    variable: object,
+    condition: object,
     *,
     start: int = 1,
     let: Mapping[Any, Any] | None = None,
-    log_base: Any = None,
+    log_base: object = None,
     timeout: float = 10,
 ) -> Least:
     """The least integer from `start` on that meets the condition, which is text or a SymPy relation.
@@ -108,10 +109,11 @@ def find_least(claim: Claim, start: int, seconds: float) -> Least:
     found, runs = _stage(_up_to_the_answer, claim, start, [], seconds, seconds)
     if found.verdict != "found" or runs[-1].last is None:
         return found
-    # The integer was asked for, so the larger ones must not keep it waiting for long.
+    # The integer was asked for, so the larger ones must not keep it waiting for long. Their share is of
+    # CPU time, so that a busy machine gives the same certificate.
     spent = monotonic() - began
     share = min(max(_SHARE * seconds, 3 * spent), (seconds - spent) / 2)
-    later, _ = _stage(_past_the_answer, claim, start, runs, share, min(seconds - spent, 3 * share))
+    later, _ = _stage(_past_the_answer, claim, start, runs, share, min(seconds - spent, 5 * share))
     return replace(found, reason=later.reason) if later.verdict == "unknown" else later
 
 
@@ -134,14 +136,14 @@ def _steps(stage: _Stage, claim: Claim, start: int, runs: list[Run], seconds: fl
 
 
 def _up_to_the_answer(search: "_Search", seconds: float) -> Iterator[_Step]:
-    scan, report, doubt = search.scan, monotonic(), monotonic() + 0.4 * seconds
+    scan, report, doubt = search.scan, process_time(), process_time() + 0.4 * seconds
     try:
         while not scan.complete and not (scan.runs and scan.runs[-1].truth == "true"):
             scan.step()
-            if monotonic() > report:
+            if process_time() > report:
                 yield Least(verdict="unknown", reason=search.progress()), []
-                report = monotonic() + seconds / 20
-            if monotonic() > doubt:  # perhaps no integer meets it
+                report = process_time() + seconds / 20
+            if process_time() > doubt:  # perhaps no integer meets it
                 doubt = math.inf
                 if step := search.by_proof(seconds / 10):
                     yield step
@@ -158,10 +160,10 @@ def _up_to_the_answer(search: "_Search", seconds: float) -> Iterator[_Step]:
 def _past_the_answer(search: "_Search", seconds: float) -> Iterator[_Step]:
     scan = search.scan
     # If orders of growth say nothing by the first horizon, the prover has its turn before the scan goes on.
-    for horizon in ((abs(scan.position) + 1) << 64, LARGEST):
-        end, trouble = monotonic() + seconds, ""
+    for horizon in ((abs(scan.position) + 1) << _HORIZON_BITS, LARGEST):
+        end, trouble = process_time() + seconds, ""
         try:
-            while not scan.complete and scan.position < horizon and monotonic() < end:
+            while not scan.complete and scan.position < horizon and process_time() < end:
                 scan.step()
         except Undecided as problem:
             trouble = f"{problem}; "
@@ -227,17 +229,15 @@ class _Search:
             **found._asdict(),
             all_larger=found.next_failure is None if settled else None,
             undefined_at=next((part.first for part in runs if part.truth == "undefined"), None),
-            relies_on=(*verified.lemmas, *["z3"] * bool(verified.unchecked)),
+            relies_on=(*verified.lemmas, "z3") if verified.unchecked else verified.lemmas,
             certificate=evidence,
         )
         return result, runs
 
 
 def _proof(claim: Claim, seconds: float) -> Json | None:
-    from symlearn.claims.prove.strategy import (
-        Stuck,
-        find_proof,
-    )  # most conditions never need it, and it is slow to load
+    # Most conditions never need the prover, and it is slow to load.
+    from symlearn.claims.prove.strategy import Stuck, find_proof
 
     found = find_proof(claim, seconds)
     return None if isinstance(found, Stuck) else found

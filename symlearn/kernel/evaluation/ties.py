@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from functools import reduce
+from itertools import product
 
 from flint import ctx, fmpq, fmpq_mat, fmpq_poly
 
@@ -11,9 +12,20 @@ from symlearn.kernel.numbers.algebraic import MAX_DEGREE, Algebraic, polynomial_
 from symlearn.kernel.numbers.arithmetic import Value
 
 
-def _companion(p: fmpq_poly) -> list[list[fmpq]]:
+def _companion(p: fmpq_poly) -> fmpq_mat:
+    """A matrix whose eigenvalues are the roots."""
     n = p.degree()
-    return [[-p[i] / p[n] if j == n - 1 else fmpq(int(i == j + 1)) for j in range(n)] for i in range(n)]
+    matrix = fmpq_mat(n, n)
+    for i in range(n):
+        matrix[i, n - 1] = -p[i] / p[n]
+        if i:
+            matrix[i, i - 1] = 1
+    return matrix
+
+
+def _kronecker(a: fmpq_mat, b: fmpq_mat) -> fmpq_mat:
+    pairs = list(product(range(a.nrows()), range(b.nrows())))
+    return fmpq_mat([[a[i, k] * b[j, m] for k, m in pairs] for i, j in pairs])
 
 
 def _combine(op: str, p: fmpq_poly, q: fmpq_poly) -> fmpq_poly:
@@ -21,18 +33,14 @@ def _combine(op: str, p: fmpq_poly, q: fmpq_poly) -> fmpq_poly:
     if p.degree() * q.degree() > MAX_DEGREE:
         raise Undecided("an algebraic number has too high a degree")
     a, b = _companion(p), _companion(q)
-    pairs = [(i, j) for i in range(len(a)) for j in range(len(b))]
-    entries = [
-        [a[i][k] * b[j][m] if op == "*" else a[i][k] * int(j == m) + b[j][m] * int(i == k) for k, m in pairs]
-        for i, j in pairs
-    ]
-    return fmpq_mat(entries).charpoly()
+    return (_kronecker(a, b) if op == "*" else _kronecker(a, b**0) + _kronecker(a**0, b)).charpoly()
 
 
 def _power(p: fmpq_poly, exponent: fmpq) -> fmpq_poly:
+    """A polynomial that the power of each root solves."""
     if max(abs(exponent.p), exponent.q) * p.degree() > MAX_DEGREE or (exponent < 0 and p[0] == 0):
         raise Undecided("an algebraic number has too high a degree")
-    raised = (fmpq_mat(_companion(p)) ** int(abs(exponent.p))).charpoly()
+    raised = (_companion(p) ** int(abs(exponent.p))).charpoly()
     raised = fmpq_poly(raised.coeffs()[::-1]) if exponent < 0 else raised
     return raised(fmpq_poly([0] * int(exponent.q) + [1]))
 

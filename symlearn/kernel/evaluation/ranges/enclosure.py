@@ -145,7 +145,7 @@ class Enclosure:
             self._demand_whole(limit, ranges)
         if not variables(body) <= {index} and all(x.exact is not None for x in ranges.values()):
             raise Undecided("at a single point, evaluation is quicker")
-        neutral = point(int(term.op == "prod"))
+        neutral = point(1 if term.op == "prod" else 0)
 
         def run(low: Value, high: Value, optional: bool) -> Span:
             if low > high:
