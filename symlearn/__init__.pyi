@@ -1,6 +1,9 @@
 from .claims.api import prove
 from .claims.cautions import ClaimWarning
-from .claims.least.search import least
+from .claims.least.search import Least, least
+from .claims.repair.best import Best
+from .claims.repair.search import Repair
+from .claims.results import IllDefined, Proved, Refuted
 from .concepts.catalogue import (
     balls,
     boxes,
@@ -13,6 +16,7 @@ from .concepts.catalogue import (
     trees,
 )
 from .concepts.classes import ConceptClass
+from .concepts.consistency.answers import Impossible, Realized
 from .concepts.consistency.decide import consistent
 from .concepts.consistency.degree import least_degree
 from .concepts.consistency.oracle import Oracle
@@ -29,32 +33,57 @@ from .dimensions.api import (
     teaching_dimension,
     vc_dimension,
 )
+from .dimensions.bounds import Bounds
+from .dimensions.formulas.results import NotShattered, Shattered
 from .kernel.checks.verify import verify
 from .kernel.errors import InputError, Rejected, SymlearnError, Undecided
+from .kernel.evidence import Verified
+from .library import Sizes, best, check, explain, repair, samples
+from .papers.audit import Audit, audit
 from .reports.pictures.claims import plot_claim
 from .reports.pictures.classes import plot_separator, plot_shattering
 from .reports.pictures.runs import plot_learned
+from .runtime.unknown import Unknown
 
 __version__: str
 
 __all__ = [
+    "Audit",
+    "Best",
+    "Bounds",
     "ClaimWarning",
     "ConceptClass",
     "FiniteClass",
+    "IllDefined",
+    "Impossible",
     "InputError",
+    "Least",
+    "NotShattered",
     "Oracle",
+    "Proved",
+    "Realized",
+    "Refuted",
     "Rejected",
+    "Repair",
+    "Shattered",
+    "Sizes",
     "SymlearnError",
     "Undecided",
+    "Unknown",
+    "Verified",
+    "audit",
     "balls",
+    "best",
     "boxes",
     "cells",
+    "check",
     "complement",
     "compose",
     "consistent",
     "count_splittings",
     "dual_vc_dimension",
     "exact",
+    "explain",
     "growth_function",
     "halfspaces",
     "intersection",
@@ -72,6 +101,8 @@ __all__ = [
     "polynomials",
     "prove",
     "recursive_teaching_dimension",
+    "repair",
+    "samples",
     "shatters",
     "splittings",
     "stumps",

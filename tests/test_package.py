@@ -10,7 +10,6 @@ from zipfile import ZipFile
 import pytest
 
 import symlearn as sl
-from symlearn.readers.claim_files import read_claim_files
 
 ROOT = Path(__file__).parent.parent
 SOLVERS = {"z3", "sympy", "numpy", "networkx", "highspy", "matplotlib", "distributed"}
@@ -33,19 +32,18 @@ def test_each_public_name_loads_and_is_documented():
     assert [name for name in sl.__all__ if not getattr(sl, name).__doc__] == []
 
 
-def test_the_audit_runs_from_a_wheel_outside_the_checkout(tmp_path):
+def test_a_wheel_has_the_papers_and_the_provers_data(tmp_path):
     python("-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path, cwd=ROOT)
     with ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         wheel.extractall(tmp_path / "site")
     there = {"cwd": tmp_path, "env": {**os.environ, "PYTHONPATH": str(tmp_path / "site")}}
-    folder = python("-c", "from symlearn.cli.audit import proofs_folder as f; print(f())", **there).stdout
-    assert Path(folder.strip()).is_relative_to(tmp_path.resolve())
+    folder = python(
+        "-c", "from symlearn.papers.audit import FOLDER, bundled; bundled(); print(FOLDER)", **there
+    )
+    assert Path(folder.stdout.strip()).is_relative_to(tmp_path.resolve())
 
-    # `pytest proofs` gives each claim its time, so here a slow one may stay unknown: status 3.
-    command = [sys.executable, "-m", "symlearn", "audit", "--json", "--timeout", "2"]
-    done = subprocess.run(command, capture_output=True, text=True, **there)
-    assert done.returncode in (0, 3), done.stderr
-    rows = json.loads(done.stdout)["results"]
-    assert {"proved", "refuted", "tested", "outside"} <= {row["verdict"] for row in rows}
-    for file in read_claim_files([Path(folder.strip())]):
-        assert {row["statement"] for row in rows if row["paper"] == file.title} == set(file.statements)
+    # The proof needs a lemma that ships as a certificate, and the page a template.
+    arguments = "prove", "1 + x <= exp(x)", "--html", "a.html", "--timeout", 120, "--json"
+    assert (
+        json.loads(python("-m", "symlearn", *arguments, **there).stdout)["results"][0]["verdict"] == "proved"
+    )

@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from symlearn.cli.claims import Certificates, Explain, Jobs, Options, Scheduler, Strict, report
-from symlearn.cli.common import AsJson, Timeout
+from symlearn.cli.claims import Explain, Options, report
+from symlearn.cli.common import AsJson, Certificates, Jobs, Scheduler, Strict, Timeout
 from symlearn.cli.outputs import Checked, Html, Latex
 from symlearn.cli.repair import Repair
 from symlearn.readers.claim_files import read_claim_files

@@ -12,12 +12,8 @@ import typer
 
 from symlearn.claims.results import Entry, Result
 from symlearn.cli.common import (
-    Certificates,
-    Jobs,
     Progress,
-    Scheduler,
     Status,
-    Strict,
     emit,
     remark,
     say,
@@ -28,18 +24,6 @@ from symlearn.cli.repair import run_repairs
 from symlearn.kernel.evidence import Json
 from symlearn.reports.certificates import certificate_paths, write_certificate
 from symlearn.reports.verdicts import details, explanation, headline, result_json, tally
-
-__all__ = [
-    "Certificates",
-    "Explain",
-    "Jobs",
-    "Options",
-    "Progress",
-    "Scheduler",
-    "Strict",
-    "leave",
-    "run_claims",
-]
 
 Explain = Annotated[bool, typer.Option("--explain", help="Print each proof.")]
 

@@ -15,7 +15,7 @@ from typing import Any
 
 import typer
 
-from symlearn.cli.common import Certificate, Certificates, Status, Timeout
+from symlearn.cli.common import Certificate, Certificates, Jobs, Status, Timeout
 from symlearn.cli.console import Transcript, complain, emit, print_reply, transcript, warn
 from symlearn.cli.limits import TIME_RAN_OUT, overdue, start_clock, stop_clock
 from symlearn.kernel.errors import InputError, Undecided
@@ -31,8 +31,11 @@ Arguments = dict[str, Any]
 
 
 def _added_options(own: Mapping[str, object]) -> list[inspect.Parameter]:
-    """Every command has --timeout, and either both of --certificate and --certificates or neither."""
-    options: dict[str, tuple[object, object]] = {"timeout": (Timeout, _DEFAULT_SECONDS)}
+    """Every command has --timeout and --jobs, and both of --certificate and --certificates or neither.
+
+    A command that does not ask for --jobs runs one search at a time, which is within any such limit.
+    """
+    options: dict[str, tuple[object, object]] = {"timeout": (Timeout, _DEFAULT_SECONDS), "jobs": (Jobs, None)}
     if "certificate" in own or "certificates" in own:
         options |= {"certificate": (Certificate, None), "certificates": (Certificates, None)}
     return [

@@ -1,11 +1,10 @@
 """`symlearn least`."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from symlearn.cli.common import AsJson, Status, Timeout, emit, say
+from symlearn.cli.common import AsJson, Certificate, Status, Strict, Timeout, emit, say, seconds_left, warn
 from symlearn.cli.stating import Lets, LogBase, abbreviations
 
 
@@ -17,16 +16,22 @@ def least(
     start: Annotated[int, typer.Option("--from", metavar="N", help="Where the search starts.")] = 1,
     let: Lets = None,
     log_base: LogBase = None,
-    certificate: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a certificate.")] = None,
+    certificate: Certificate = None,
+    strict: Strict = False,
     timeout: Timeout = 10,
     as_json: AsJson = False,
 ) -> None:
     """The least integer that meets a condition, and whether all larger ones do."""
+    from symlearn.claims.cautions import claim_warnings
     from symlearn.claims.least.search import condition_claim, find_least
+    from symlearn.library import accepted
     from symlearn.reports.certificates import write_certificate
     from symlearn.reports.sizes import least_json, least_lines
 
-    found = find_least(condition_claim(name, condition, abbreviations(let), log_base), start, timeout)
+    claim = condition_claim(name, condition, abbreviations(let), log_base)
+    for warning in claim_warnings(claim):
+        warn(warning)
+    found = accepted(find_least(claim, start, seconds_left()), strict)
     if as_json:
         emit({"variable": name, "from": start, **least_json(found)})
     else:

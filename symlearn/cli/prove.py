@@ -8,8 +8,8 @@ import typer
 import symlearn
 from symlearn.claims.results import Entry
 from symlearn.claims.statements import checked_invariants, open_claim
-from symlearn.cli.claims import Certificates, Explain, Jobs, Options, Scheduler, Strict, report
-from symlearn.cli.common import AsJson, Timeout
+from symlearn.cli.claims import Explain, Options, report
+from symlearn.cli.common import AsJson, Certificates, Jobs, Scheduler, Strict, Timeout
 from symlearn.cli.outputs import Checked, Html, Latex, Plot, draw
 from symlearn.cli.repair import Repair
 from symlearn.cli.stating import (

@@ -1,16 +1,25 @@
 """`symlearn samples`."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from symlearn.cli.common import AsJson, Status, Timeout, comma_list, emit, say
+from symlearn.cli.common import (
+    AsJson,
+    Certificates,
+    Status,
+    Strict,
+    Timeout,
+    comma_list,
+    emit,
+    say,
+    seconds_left,
+)
 from symlearn.cli.consistent import ClassOption, Where
-from symlearn.kernel.errors import InputError, Undecided
-from symlearn.kernel.evidence import Json
+from symlearn.kernel.errors import InputError
 
 _Count = str | None
+_FLAGS = {"m": "--scenario", "H": "--hypotheses", "d": "--vc or --class"}
 
 
 def samples(
@@ -27,58 +36,40 @@ def samples(
     description: ClassOption = None,
     names: Annotated[list[str] | None, typer.Option("--vars", metavar="x,y", help="Its coordinates.")] = None,
     where: Where = None,
-    certificates: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Write each size's evidence to DIR/NAME.json.")
-    ] = None,
-    timeout: Timeout = 10,
+    certificates: Certificates = None,
+    strict: Strict = False,
+    timeout: Timeout = 60,
     as_json: AsJson = False,
 ) -> None:
-    """Certified sample sizes side by side, each with its assumptions. The timeout is per size."""
-    from symlearn.claims.least.samples import BOUNDS, check_values, questions
-    from symlearn.claims.least.search import find_least
-    from symlearn.reports.certificates import write_certificate
-    from symlearn.reports.sizes import sizes_json, sizes_lines
+    """Certified sample sizes side by side, each with its assumptions."""
+    from symlearn import library
+    from symlearn.claims.least.samples import BOUNDS
+    from symlearn.reports.certificates import write_certificates
+    from symlearn.reports.sizes import dimension_line, sizes_json, sizes_lines
 
-    given = {"eps": eps, "delta": delta, "k": failures, "m": scenario, "H": hypotheses, "d": dimension}
-    values = {name: x for name, x in given.items() if x is not None}
-    check_values(values)
     if description is not None and dimension is not None:
         raise InputError("give either --class or --vc")
     if (description is None) != (not names) or (where and description is None):
         raise InputError("--class and --vars go together, and --where needs both")
-    measured, evidence = None, dict[str, Json | None]()
+    concepts = None
     if description is not None:
-        measured, evidence["vc-dimension"] = _measure(description, names or [], where, timeout)
-        values["d"] = str(measured["upper"])
-    sizes = {bound: find_least(claim, 1, timeout) for bound, claim in questions(values).items()}
+        from symlearn.concepts.catalogue import resolve
+
+        concepts = resolve(description, comma_list(names), where)
+    found = library.samples(
+        eps, delta, failures=failures, scenario=scenario, hypotheses=hypotheses, vc=dimension,
+        concepts=concepts, timeout=seconds_left(), strict=strict,
+    )  # fmt: skip
+    evidence, measured = {name: size.certificate for name, size in found.items()}, None
+    if (vc := found.dimension) is not None:
+        measured = {"lower": vc.lower, "upper": vc.upper, "relies_on": list(vc.relies_on)}
+        evidence["vc-dimension"] = vc.certificate
     if as_json:
-        emit({"values": values, "vc": measured, "results": sizes_json(sizes)})
+        emit({"values": found.inputs, "vc": measured, "results": sizes_json(found.sizes)})
     else:
-        say("\n".join(sizes_lines(values, sizes)))
-        if measured:
-            relied = f"; relies on: {', '.join(measured['relies_on'])}" * bool(measured["relies_on"])
-            exact = "" if measured["lower"] == measured["upper"] else "at most "
-            say(f"  the class has VC dimension {exact}{measured['upper']}{relied}")
-        flags = {"m": "--scenario", "H": "--hypotheses", "d": "--vc or --class"}
-        if more := dict.fromkeys(flags[x] for bound in BOUNDS for x in bound.uses if x not in values):
-            say(f"\nFor more sizes, give {', '.join(more)}.")
-    evidence |= {bound.name: found.certificate for bound, found in sizes.items()}
-    for name, certificate in evidence.items():
-        if certificates and certificate:
-            write_certificate(certificates / f"{name}.json", name, certificate)
-    if any(found.value is None for found in sizes.values()):
+        say(*sizes_lines(found.inputs, found.sizes), *([] if vc is None else [dimension_line(vc)]))
+        if more := dict.fromkeys(_FLAGS[x] for bound in BOUNDS for x in bound.uses if x not in found.inputs):
+            say("", f"For more sizes, give {', '.join(more)}.")
+    write_certificates(certificates, evidence)
+    if any(size.value is None for size in found.values()):
         raise typer.Exit(Status.UNDECIDED)
-
-
-def _measure(description: str, names: list[str], where: str | None, timeout: float) -> tuple[Json, Json]:
-    """Bounds on the VC dimension of a class, and their certificate."""
-    from symlearn.concepts.catalogue import resolve
-    from symlearn.concepts.consistency.decide import deadline_after
-    from symlearn.dimensions.formulas.vc import vc
-    from symlearn.kernel.checks.shattering import Subject
-
-    concepts = resolve(description, comma_list(",".join(names)), where)
-    found = vc(Subject(concepts.family, False), deadline_after(timeout))
-    if found.upper is None:
-        raise Undecided("no upper bound on the VC dimension was found; give one with --vc")
-    return {"lower": found.lower, "upper": found.upper, "relies_on": list(found.relies_on)}, found.certificate

@@ -1,14 +1,14 @@
 """Write certificates as files."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from urllib.parse import quote
 
 from symlearn.claims.results import Entry
 from symlearn.kernel.errors import InputError, excerpt
 from symlearn.kernel.evidence import FORMAT, Json
-from symlearn.reports.files import write_file
+from symlearn.reports.files import check_writable, write_file
 
 _LONGEST_FILE_NAME = 230  # bytes; file systems allow 255, and a draft's name is longer
 
@@ -32,15 +32,25 @@ def certificate_paths(entries: Sequence[Entry], folder: Path) -> dict[Entry, Pat
         if len(name.encode()) > _LONGEST_FILE_NAME:
             raise InputError(f"the name {excerpt(entry.name)} is too long for a certificate's file")
         taken.add(name)
+    paths = {entry: folder / file_name(entry.name) for entry in entries}
+    for path in paths.values():
+        check_writable(path)
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise InputError(f"{folder}: cannot make the folder: {error.strerror}") from None
-    return {entry: folder / file_name(entry.name) for entry in entries}
+    return paths
 
 
 def write_certificate(path: Path, name: str, certificate: Json) -> None:
     write_file(path, json.dumps({"name": name, **certificate}) + "\n")
+
+
+def write_certificates(folder: Path | None, named: Mapping[str, Json | None]) -> None:
+    """Write those that there are, if a folder was asked for."""
+    for name, certificate in named.items():
+        if folder and certificate:
+            write_certificate(folder / file_name(name), name, certificate)
 
 
 def bundle(files: Sequence[Path], path: Path) -> None:

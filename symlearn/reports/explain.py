@@ -37,6 +37,11 @@ _REASONS = {
     "cut": "cut {target} after the index {after}",
     "logarithms": "write the product as the exponential of a sum",
     "termwise": "compare the terms with those of the telescope {partial}, in {name}",
+    "differences": "order the variables and write them by their differences; no coefficient is then negative",
+    "holder": "clear the roots by Hölder's inequality",
+    "taylor": "by Taylor models of order {order} in {name}",
+    "ranges": "by interval arithmetic on ranges of {name}",
+    "vanishing": "the margin falls as {name} grows, and its limit is not negative",
     "z3": "on Z3's word, unchecked",
 }
 
@@ -126,4 +131,5 @@ def _reason(goal: Goal, inference: Inference) -> str:
             credit = f" [{source}]" if source in LEMMAS and LEMMAS[source].citation else ""
             values = [f"{name} = {shown(x)}" for name, x in c["values"].items() if shown(x) != name]
             return f"use {c['claim'].table['show']}{credit}" + f" at {', '.join(values)}" * bool(values)
-    return _REASONS[inference.rule].format_map({key: shown(choice) for key, choice in c.items()})
+    reason = _REASONS.get(inference.rule, f"by the rule {inference.rule}")
+    return reason.format_map({key: shown(choice) for key, choice in c.items()})

@@ -9,14 +9,19 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from symlearn.claims.results import Entry
+from symlearn.claims.statements import DECLARING
 from symlearn.kernel.evidence import Json
 from symlearn.kernel.language.claims import Claim
 from symlearn.kernel.language.printer import trusted_text
 from symlearn.kernel.numbers.rationals import rational_text
+from symlearn.notation.numbers import decimal_text
 
 if TYPE_CHECKING:
     from symlearn.claims.repair.best import Best
     from symlearn.claims.repair.search import Repair
+
+
+_SAYS_LITTLE = "it seems to leave the claim with little to say"
 
 
 def _toml(value: object) -> str:
@@ -32,14 +37,14 @@ def claim_table(entry: Entry) -> list[str]:
     ['[[claim]]', 'name = "a"', 'let.t = "2"', 'show = "t > 1"']
     """
     table = entry.claim.table
-    rows = [
-        ("name", entry.name),
-        *((k, table[k]) for k in ("class", "int", "real", "log_base") if k in table),
-    ]
-    rows += [(f"let.{x if x.isascii() else _toml(x)}", body) for x, body in table.get("let", {}).items()]
+    rows: list[tuple[str, object]] = [("name", entry.name)]
+    rows += [(key, table[key]) for key in (*DECLARING, "log_base") if key in table]
+    for name, body in table.get("let", {}).items():
+        rows.append((f"let.{name if name.isascii() and name.isidentifier() else _toml(name)}", body))
     rows += [(key, table[key]) for key in ("given", "show") if key in table]
-    lines = ["[[claim]]", *(f"{key} = {_toml(value)}" for key, value in rows)]
-    return lines + [f"using = {_toml([lemma.name for lemma in entry.using])}"] * bool(entry.using)
+    hints = {"using": [lemma.name for lemma in entry.using], "invariant": list(entry.invariants)}
+    rows += [(key, listed) for key, listed in hints.items() if listed]
+    return ["[[claim]]", *(f"{key} = {_toml(value)}" for key, value in rows)]
 
 
 def command(claim: Claim) -> str:
@@ -50,7 +55,13 @@ def command(claim: Claim) -> str:
     """
     table = claim.table
     words = ["symlearn", "prove", table["show"]]
-    flags = [(f"--{key}", ",".join(table[key])) for key in ("class", "int") if key in table]
+    flags = [
+        (f"--{key}", ",".join(table[key]))
+        for key in ("class", "int", "vector", "independent", "exists")
+        if key in table
+    ]
+    flags += [(f"--{key}", line) for key in ("function", "random") for line in table.get(key, [])]
+    flags += [("--real", line) for line in table.get("real", []) if "[" in line]
     flags += [("--given", hypothesis) for hypothesis in table.get("given", [])]
     flags += [("--let", f"{name}={body}") for name, body in table.get("let", {}).items()]
     flags += [("--log-base", table["log_base"])] if "log_base" in table else []
@@ -62,7 +73,7 @@ def _pasted(entry: Entry, repair: Repair, in_file: bool) -> list[str]:
 
 
 def _relied(lemmas: Sequence[str]) -> list[str]:
-    return [f"relies on: {trusted_text(lemmas)}"] * bool(lemmas)
+    return [f"relies on: {trusted_text(lemmas)}"] if lemmas else []
 
 
 def repair_lines(entry: Entry, repairs: Sequence[Repair], in_file: bool) -> list[str]:
@@ -72,12 +83,13 @@ def repair_lines(entry: Entry, repairs: Sequence[Repair], in_file: bool) -> list
     >>> repair_lines(Entry("a", read_claim({"show": "1 < 0"})), (), True)
     ['a: no repair was found']
     """
-    label = f"{entry.name}: " * in_file
+    label = f"{entry.name}: " if in_file else ""
     lines = [] if repairs else [f"{label}no repair was found"]
     for repair in repairs:
         status = "proved" if repair.proved else "NOT PROVED, though not refuted"
         lines.append(f"{label}repair, {status}: {repair.change}")
-        lines += [f"  {line}" for line in (*_relied(repair.relies_on), *_pasted(entry, repair, in_file))]
+        remarks = [repair.where, _SAYS_LITTLE if repair.says_little else "", *_relied(repair.relies_on)]
+        lines += [f"  {line}" for line in (*remarks, *_pasted(entry, repair, in_file)) if line]
     return lines
 
 
@@ -92,6 +104,8 @@ def repairs_json(entry: Entry, repairs: Sequence[Repair], in_file: bool) -> list
     return [
         {
             "change": repair.change,
+            "where": repair.where,
+            "says_little": repair.says_little,
             "verdict": "proved" if repair.proved else "unknown",
             "claim": repair.claim.table,
             "paste": "\n".join(_pasted(entry, repair, in_file)),
@@ -108,19 +122,17 @@ def best_json(found: Best) -> Json:
     >>> best_json(Best(direction="largest", holds_at=2))["lower"]
     '2'
     """
-    holds, fails, guess = (
-        None if x is None else rational_text(x) for x in (found.holds_at, found.fails_at, found.conjecture)
-    )
-    ends = (holds, fails if found.beyond else None)
-    lower, upper = ends if found.direction == "largest" else reversed(ends)
+    numbers = (found.lower, found.upper, found.holds_at, found.fails_at, found.conjecture)
+    lower, upper, holds, fails, guess = (None if x is None else rational_text(x) for x in numbers)
     return {
-        "verdict": "enclosed" if found.beyond else "unknown",
+        "verdict": found.verdict,
         "direction": found.direction,
         "lower": lower,
         "upper": upper,
         "holds_at": holds,
         "fails_at": fails,
         "counterexample": found.certificates.get("fails", {}).get("point"),
+        "partly_undefined": found.partly_undefined,
         "conjecture": guess,
         "relies_on": list(found.relies_on),
         "reason": found.reason or None,
@@ -133,19 +145,21 @@ def best_lines(name: str, found: Best) -> list[str]:
     >>> best_lines("c", Best(direction="largest", holds_at=2, fails_at=3, beyond=True))
     ['the largest c is between 2 and 3', '  proved for c = 2', '  refuted for every c >= 3']
     """
-    from symlearn.claims.repair.dials import number_text
-
-    holds, fails, guess = (
-        x if x is None else number_text(x) for x in (found.holds_at, found.fails_at, found.conjecture)
-    )
-    largest, lines = found.direction == "largest", [f"proved for {name} = {holds}"] * (holds is not None)
+    numbers = (found.holds_at, found.fails_at, found.conjecture)
+    holds, fails, guess = (None if x is None else decimal_text(x) for x in numbers)
+    largest, lines = found.direction == "largest", [] if holds is None else [f"proved for {name} = {holds}"]
     if found.fails_at is not None:
         point = found.certificates.get("fails", {}).get("point", {})
         place = ", ".join(f"{x} = {y if isinstance(y, str) else _toml(y)}" for x, y in point.items())
-        sign = "positive " * (not largest and found.fails_at > 0)
+        sign = "positive " if not largest and found.fails_at > 0 else ""
         values = f"every {sign}{name} {'>=' if largest else '<='}" if found.beyond else f"{name} ="
-        lines.append(f"refuted for {values} {fails}" + f", at {place}" * bool(place))
-    lines += [f"neither proved nor refuted for {name} = {guess}"] * (guess is not None)
+        lines.append(f"refuted for {values} {fails}")
+        if found.partly_undefined:
+            lines[-1] += " at which it has a value"
+        if place:
+            lines[-1] += f", at {place}"
+    if guess is not None:
+        lines.append(f"neither proved nor refuted for {name} = {guess}")
     low, high = (holds, fails) if largest else (fails, holds)
     head = f"the {found.direction} {name} is between {low} and {high}"
     return [

@@ -5,8 +5,10 @@ from textwrap import wrap
 
 from symlearn.claims.least.samples import Bound
 from symlearn.claims.least.search import Least
+from symlearn.dimensions.bounds import Bounds
 from symlearn.kernel.evidence import Json
 from symlearn.kernel.language.printer import trusted_text
+from symlearn.reports.tables import table
 
 
 def least_json(found: Least) -> Json:
@@ -27,11 +29,13 @@ def least_lines(name: str, start: int, found: Least) -> list[str]:
         return ["unknown", f"  {found.reason}"]
     lines = []
     if found.verdict == "found":
-        lines += [f"no smaller {name} >= {start} meets the condition"] * (found.value != start)
+        if found.value != start:
+            lines.append(f"no smaller {name} >= {start} meets the condition")
         lines += _larger(name, found)
     if found.undefined_at is not None:
         lines.append(f"a term has no value at {name} = {found.undefined_at}, which counts as failing")
-    lines += [f"relies on: {trusted_text(found.relies_on)}"] * bool(found.relies_on)
+    if found.relies_on:
+        lines.append(f"relies on: {trusted_text(found.relies_on)}")
     head = f"no {name} >= {start} meets the condition" if found.value is None else f"{name} = {found.value}"
     return [head, *(f"  {line}" for line in lines)]
 
@@ -45,9 +49,8 @@ def _larger(name: str, found: Least) -> list[str]:
     if found.holds_from is not None:
         return [again, f"every {name} >= {found.holds_from} meets it, and {found.holds_from - 1} does not"]
     if found.fails_from is not None:
-        return [again] * (found.fails_from != found.next_failure) + [
-            f"no {name} >= {found.fails_from} meets it"
-        ]
+        never = f"no {name} >= {found.fails_from} meets it"
+        return [never] if found.fails_from == found.next_failure else [again, never]
     return [again, f"unknown whether it holds for all large {name}"]
 
 
@@ -61,6 +64,12 @@ def sizes_json(sizes: Mapping[Bound, Least]) -> list[Json]:
     return [{key: getattr(bound, key) for key in keys} | least_json(found) for bound, found in sizes.items()]
 
 
+def dimension_line(vc: Bounds) -> str:
+    size = f"{vc.upper}" if vc.lower == vc.upper else f"at most {vc.upper}"
+    relied = f"; relies on: {trusted_text(vc.relies_on)}" if vc.relies_on else ""
+    return f"  the class has VC dimension {size}{relied}"
+
+
 def sizes_lines(values: Mapping[str, str], sizes: Mapping[Bound, Least]) -> list[str]:
     """A table, and under it what each size gives and assumes.
 
@@ -71,9 +80,8 @@ def sizes_lines(values: Mapping[str, str], sizes: Mapping[Bound, Least]) -> list
     rows = [("bound", "n", "the least n with")]
     for bound, found in sizes.items():
         rows.append((bound.title, "unknown" if found.value is None else f"{found.value:,}", bound.condition))
-    left, middle = (max(len(row[k]) for row in rows) for k in (0, 1))
     lines = [", ".join(f"{name} = {x}" for name, x in values.items()), ""]
-    lines += [f"{title:<{left}}  {size:>{middle}}  {condition}" for title, size, condition in rows]
+    lines += table(rows, "<><")
     lines += ["", "With probability at least 1 - delta, over independent samples from one distribution:"]
     for bound, found in sizes.items():
         lines += ["", bound.title]

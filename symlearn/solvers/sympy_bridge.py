@@ -14,6 +14,7 @@ import sympy
 from sympy.core.facts import InconsistentAssumptions
 
 from symlearn.kernel.errors import InputError, Undecided, excerpt
+from symlearn.kernel.functions.registry import REGISTRY
 from symlearn.kernel.language.parser import SIGNATURES
 from symlearn.kernel.language.scope import check_names
 from symlearn.kernel.language.sorts import INFINITY, MINUS_INFINITY
@@ -41,22 +42,16 @@ from symlearn.kernel.language.terms import (
     variables,
 )
 
-_SAME = {
-    "+": sympy.Add, "*": sympy.Mul, "^": sympy.Pow, "exp": sympy.exp, "ln": sympy.log, "abs": sympy.Abs,
-    "min": sympy.Min, "max": sympy.Max, "floor": sympy.floor, "ceil": sympy.ceiling, "sinh": sympy.sinh,
-    "cosh": sympy.cosh, "tanh": sympy.tanh, "factorial": sympy.factorial, "binomial": sympy.binomial,
-}  # fmt: skip
-_NAMES = {function: name for name, function in _SAME.items()}
+_TWINS = {name: getattr(sympy, record.sympy) for name, record in REGISTRY.items() if record.sympy}
+_NAMES = {twin: name for name, twin in _TWINS.items()}
 _SPELT_OUT: dict[str, Callable[..., Any]] = {
-    "e": lambda: sympy.E,
-    "pi": lambda: sympy.pi,
     "neg": operator.neg,
     "/": operator.truediv,
-    "sqrt": sympy.sqrt,
     "log2": lambda x: sympy.log(x) / sympy.log(2),
     "log": lambda x, base: sympy.log(x) / sympy.log(base),
     "kl": lambda p, q: _x_ln(p, q) + _x_ln(1 - p, 1 - q),
     "entropy": lambda p: -(_x_ln(p, 1) + _x_ln(1 - p, 1)) / sympy.log(2),
+    "Phi": lambda x: sympy.erfc(-x / sympy.sqrt(2)) / 2,
 }
 _SIGN_ASSUMPTIONS = {  # the strongest first
     "zero": "==",
@@ -104,8 +99,8 @@ def to_sympy(node: Term | Formula, symbols: Mapping[str, Any] | None = None) -> 
             to_sympy(body, {**known, name: index}), limits
         )
     args = [to_sympy(arg, known) for arg in node.args]
-    if node.op in _SAME:
-        return _SAME[node.op](*args, evaluate=not _explosive(node.op, args))
+    if node.op in _TWINS:
+        return _TWINS[node.op](*args, evaluate=not _explosive(node.op, args)) if args else _TWINS[node.op]
     return (_SPELT_OUT.get(node.op) or sympy.Function(node.op))(*args)
 
 
@@ -114,7 +109,7 @@ def _explosive(op: str, args: list[Any]) -> bool:
     if op == "^" and args[1].is_Rational:
         bits = sum(x.p.bit_length() + x.q.bit_length() for x in args[0].atoms(sympy.Rational))
         return bool(abs(args[1]) * bits > _MAX_POWER_BITS)
-    return op in ("factorial", "binomial") and bool(args[-1].is_Rational and abs(args[-1]) > 10_000)
+    return op in ("factorial", "binomial", "gamma") and bool(args[-1].is_Rational and abs(args[-1]) > 10_000)
 
 
 Follows = Callable[[Formula, list[str]], bool]  # whether it holds, for all values of these integers too
@@ -212,8 +207,11 @@ class _Reader:
             if node.is_Pow and node.exp == sympy.S.Half:
                 return app("sqrt", self.term(node.base))
         name = _NAMES.get(node.func) or node.func.__name__
-        if node.func in _NAMES or len(SIGNATURES.get(name, ())) == len(node.args) > 0:
-            return app("log" if name == "ln" and len(node.args) == 2 else name, *map(self.term, node.args))
+        name = "log" if name == "ln" and len(node.args) == 2 else name
+        if len(SIGNATURES.get(name, ())) == len(node.args) > 0 or (
+            name in REGISTRY and (REGISTRY[name].variadic or node.is_Pow)
+        ):
+            return app(name, *map(self.term, node.args))
         if name.startswith("class:"):
             return App(name)
         raise InputError(f"the claim language has nothing like {excerpt(str(node))}")

@@ -7,6 +7,7 @@ import pytest
 from symlearn.claims.repair import search, trials
 from symlearn.claims.repair.best import best
 from symlearn.claims.repair.dials import between
+from symlearn.claims.repair.emptiness import says_little
 from symlearn.claims.results import Entry, Unsettled
 from symlearn.claims.settle import settle
 from symlearn.claims.statements import open_claim
@@ -105,3 +106,52 @@ def test_no_constant_may_do():
 def test_the_constant_must_occur():
     with pytest.raises(InputError, match="did you mean 'C'"):
         best(open_claim("x <= C"), "c", 3, PATIENT)
+
+
+@pytest.mark.parametrize(
+    ("show", "given", "lower", "upper"),
+    [
+        ("binom_le(40, c, 2) <= 0.025", [], "0.169", "0.17"),
+        ("binom_ge(40, c, 2) <= 0.025", [], "0.00611", "0.00612"),
+        ("kl(0.3, c) <= 0.05", ["0 < c < 0.3"], "0.171", "0.172"),
+    ],
+)
+def test_confidence_limits(show, given, lower, upper):
+    found = best(open_claim(show, given), "c", 3, PATIENT)
+    assert (found.lower, found.upper) == (Fraction(lower), Fraction(upper))
+    assert found.certificates["fails"]["verdict"] == "refuted"
+
+
+def test_the_other_end_of_an_interval_is_mentioned():
+    assert "also fails" in best(open_claim("(c - 2)^2 <= 1"), "c", 3, PATIENT).warnings[0]
+
+
+def test_the_edge_of_the_domain_is_no_threshold():
+    found = best(open_claim("sqrt(2 - c) >= 0"), "c", 3, PATIENT)
+    assert (found.verdict, found.fails_at) == ("unknown", None) and "no value" in found.reason
+
+
+def test_a_gap_behind_a_guard_is_no_failure():
+    found = best(open_claim("c > 1e13 or sqrt(3 - c) >= 1"), "c", 3, PATIENT)
+    assert (found.holds_at, found.beyond) == (2, False)
+
+
+@pytest.mark.parametrize(
+    ("show", "given", "empty"),
+    [
+        ("x <= y", ["y >= x"], True),
+        ("x^2 <= x^2", [], True),
+        ("binom_ge(n, 1/2, n) <= 3*exp(-n/9)", ["1 <= n <= 9"], True),
+        ("binom_ge(n, 1/2, n) <= 3*exp(-n/9)", ["1 <= n"], False),
+        ("x^2 + 0.25 >= x", [], False),
+    ],
+)
+def test_a_claim_that_was_emptied(show, given, empty):
+    claim = open_claim(show, given, ["n"])
+    assert says_little(claim, trials.Trials(claim, PATIENT)) == empty
+
+
+def test_a_repair_that_empties_the_claim_comes_last(monkeypatch):
+    found = repairs(monkeypatch, open_claim("n <= m", ["n >= 0", "m >= n - 1"], ["n", "m"]), most=3)
+    assert [repair.says_little for repair in found] == sorted(repair.says_little for repair in found)
+    assert found[0].change != "assume m >= n" and "«" in found[0].where

@@ -7,50 +7,59 @@ from fractions import Fraction
 from functools import partial
 from typing import Literal
 
-from symlearn.claims.repair.dials import Dial, number_text
+from symlearn.claims.cautions import claim_warnings
+from symlearn.claims.repair.beyond import failure_beyond
+from symlearn.claims.repair.dials import Dial
 from symlearn.claims.repair.trials import THOROUGH, Guess, Trials, established
+from symlearn.claims.results import IllDefined
 from symlearn.claims.settle import settle
-from symlearn.kernel.checks.counterexample import Instance
 from symlearn.kernel.errors import InputError, Outcome, Undecided, excerpt, suggestion
-from symlearn.kernel.evaluation.matrices import MEASURES
 from symlearn.kernel.evidence import Json
 from symlearn.kernel.language.claims import Claim, read_claim
-from symlearn.kernel.language.printer import text
-from symlearn.kernel.language.terms import (
-    FOLDS,
-    And,
-    App,
-    Cmp,
-    Formula,
-    Not,
-    Num,
-    Term,
-    map_comparisons,
-    substitute,
-    variables,
-)
+from symlearn.kernel.language.sorts import Declared, Sort
+from symlearn.kernel.language.terms import And, Num, subterms, variables
+from symlearn.notation.numbers import decimal_text, rounded_text
 from symlearn.runtime.workers import Worker
 
 MAX_DIGITS = 12
-_EXPONENTS = (0, 1, -1, 2, -2, 3, -3, 6, -6, 12, -12)
+_NEAR_EXPONENTS, _FAR_EXPONENTS = (0, 1, -1, 2, -2), (3, -3, 6, -6, 12, -12)
+_MOST_LANDMARKS = 6
+_NUDGES = (Fraction(101, 100), Fraction(99, 100))
+_GRACE = 0.5  # seconds
 
 
 @dataclass(frozen=True, kw_only=True)
 class Best(Outcome):
     """The claim is proved at `holds_at` and refuted at `fails_at`; either is None if none was found.
 
-    It is an enclosure only if `beyond`: the claim is also refuted at every value further on than
-    `fails_at`, or at every positive one when `fails_at` is positive and the smallest is sought.
+    It is an enclosure only if `beyond`: the claim also fails at every value further on than `fails_at`, or
+    at every positive one when `fails_at` is positive and the smallest is sought.
     """
 
     direction: Literal["largest", "smallest"] | None = None
     holds_at: Fraction | None = None
     fails_at: Fraction | None = None
     beyond: bool = False
+    partly_undefined: bool = False  # at some of the values further on it has no value, and is not false
     conjecture: Fraction | None = None  # nearer than `holds_at`, and neither proved nor refuted
     relies_on: tuple[str, ...] = ()
     reason: str = ""
+    warnings: tuple[str, ...] = ()
     certificates: dict[str, Json] = field(default_factory=dict, repr=False)
+
+    @property
+    def verdict(self) -> Literal["enclosed", "unknown"]:
+        return "enclosed" if self.beyond else "unknown"
+
+    @property
+    def lower(self) -> Fraction | None:
+        """A certified lower bound on the best constant, if there is one."""
+        return self.holds_at if self.direction == "largest" else self.fails_at if self.beyond else None
+
+    @property
+    def upper(self) -> Fraction | None:
+        """A certified upper bound on the best constant, if there is one."""
+        return self.holds_at if self.direction == "smallest" else self.fails_at if self.beyond else None
 
 
 def best(claim: Claim, name: str, digits: int, seconds: float, strict: bool = False) -> Best:
@@ -60,36 +69,45 @@ def best(claim: Claim, name: str, digits: int, seconds: float, strict: bool = Fa
     >>> found.direction, found.holds_at, found.fails_at, found.beyond
     ('smallest', Fraction(1, 4), Fraction(249, 1000), True)
     """
-    used = variables(And((*claim.given, claim.show))) - set(claim.classes)
+    if name in claim.named(Sort.CONSTANT):  # its best value is wanted, and not just any
+        claim = _declared_real(claim, name)
+    numbers = (Declared(Sort.INT), Declared(Sort.REAL))
+    used = {x for x in variables(And((*claim.given, claim.show))) if claim.sorts[x] in numbers}
     if name not in used:
         raise InputError(f"the claim does not mention a number {excerpt(name)}{suggestion(name, used)}")
     if not 1 <= digits <= MAX_DIGITS:
         raise InputError(f"the number of digits must be from 1 to {MAX_DIGITS}")
-    with Worker(_enclosures, claim, name, digits, seconds, strict, seconds=seconds + 2) as worker:
+    with Worker(_enclosures, claim, name, digits, seconds, strict, seconds=seconds + _GRACE) as worker:
         worker.finish()
     found: Best = worker.values[-1] if worker.values else Best()
-    return (
-        found
-        if found.beyond and found.holds_at is not None
-        else replace(found, reason=found.reason or worker.interruption or "time ran out")
-    )
+    reason = "" if found.beyond else found.reason or worker.interruption or "time ran out"
+    return replace(found, reason=reason, warnings=(*claim_warnings(claim), *found.warnings))
+
+
+def _declared_real(claim: Claim, name: str) -> Claim:
+    table = claim.table
+    moved = {"exists": [x for x in table["exists"] if x != name], "real": [*table.get("real", []), name]}
+    return read_claim({**table, **moved, "given": [f"{name} > 0", *table.get("given", [])]})
 
 
 def _fixed(claim: Claim, name: str, x: Fraction) -> Claim:
     sorts = {key: [other for other in claim.table.get(key, []) if other != name] for key in ("int", "real")}
-    return read_claim({**claim.table, **sorts, "let": {**claim.table.get("let", {}), name: number_text(x)}})
+    return read_claim({**claim.table, **sorts, "let": {**claim.table.get("let", {}), name: decimal_text(x)}})
 
 
 def _enclosures(claim: Claim, name: str, digits: int, seconds: float, strict: bool) -> Iterator[Best]:
     """Each supersedes the one before."""
     trials, whole = Trials(claim, seconds, strict=strict), name in claim.integers
     dial = Dial(partial(_fixed, claim, name), Fraction(0), None if whole else digits)
+    ladder = _ladder(claim, whole)
     with suppress(Undecided):
-        if (start := _straddle(dial, trials, whole)) is None:
-            yield Best(reason="no value that was tried is refuted" if not trials.witnesses else _NONE_HOLDS)
+        if (start := _straddle(dial, trials, ladder)) is None:
+            yield Best(reason=_why_no_edge(dial, trials, ladder))
             return
         dial.false, far = start
         found = Best(direction="largest" if far < dial.false else "smallest")
+        if len(claim.variables) == 1:  # each guess is then one evaluation
+            found = replace(found, warnings=_other_end(name, dial, trials, ladder, far))
         dial.seek(trials, [far])
         yield (found := _with_refutation(found, dial, trials))
         for x, result in dial.proofs(trials):
@@ -102,81 +120,94 @@ def _enclosures(claim: Claim, name: str, digits: int, seconds: float, strict: bo
         found = _with_refutation(found, dial, trials)
         if found.holds_at is None:
             yield replace(found, reason="the claim was not proved at any value")
-            return
-        yield replace(found, reason="it is not shown to fail at every value further on")
-        further = _further(claim, name, found, dial, trials)
-        if (
-            established(result := settle(further, max(1, trials.left / 2), strict=strict))
-            and result.certificate
-        ):
+        elif trials.is_undefined(dial.claim(dial.false)):
+            edge = f"{name} = {decimal_text(dial.false)}"
+            yield replace(
+                found, reason=f"it holds up to the edge of its domain: at {edge} a term has no value"
+            )
+        else:
+            yield replace(found, reason="it is not shown to fail at every value further on")
+            yield from _closed(found, claim, name, dial, trials)
+
+
+def _closed(found: Best, claim: Claim, name: str, dial: Dial, trials: Trials) -> Iterator[Best]:
+    """The enclosure, if the counterexample at `fails_at` is proved to serve for every value further on."""
+    if (edge := found.fails_at) is None:
+        return
+    for gaps in (False, True):
+        further = failure_beyond(
+            claim, name, edge, found.direction == "largest", dial.claim(edge), trials, gaps
+        )
+        result = settle(further, max(1, trials.left / 2), strict=trials.strict)
+        if established(result) and result.certificate:
             evidence = {**found.certificates, "beyond": result.certificate}
             relies_on = tuple(dict.fromkeys((*found.relies_on, *result.relies_on)))
-            yield replace(found, beyond=True, relies_on=relies_on, certificates=evidence)
+            yield replace(
+                found, beyond=True, partly_undefined=gaps, relies_on=relies_on, certificates=evidence
+            )
+        if not isinstance(result, IllDefined):
+            return
 
 
-_NONE_HOLDS = "every value that was tried is refuted, from -1e12 to 1e12"
+def _ladder(claim: Claim, whole: bool) -> list[Fraction]:
+    """The values to try: plain ones, those beside the claim's own numbers, far ones and negative ones."""
+    near, far = ([Fraction(10) ** k for k in own] for own in (_NEAR_EXPONENTS, _FAR_EXPONENTS))
+    numbers = dict.fromkeys(t.value for t in subterms(And((*claim.given, claim.show))) if isinstance(t, Num))
+    landmarks = [x for x in numbers if min(far) < abs(x) < max(far)][:_MOST_LANDMARKS]
+    if whole:
+        beside = [Fraction(2), *(x + step for x in landmarks for step in (1, -1))]
+    else:
+        beside = [Fraction(1, 2), *(Fraction(rounded_text(x * k, 3)) for x in landmarks for k in _NUDGES)]
+    every = (*near, beside[0], *far, *beside[1:], Fraction(0), *(-x for x in (*near, *far)))
+    return [x for x in dict.fromkeys(every) if x.denominator == 1 or not whole]
 
 
-def _straddle(dial: Dial, trials: Trials, whole: bool) -> tuple[Fraction, Fraction] | None:
-    """A value that is refuted, and the nearest that is not. Positive ones are tried first."""
-    sizes = [Fraction(10) ** k for k in _EXPONENTS if k >= 0 or not whole]
-    tried: list[Fraction] = []
-    for x in (
-        *sizes[:5],
-        Fraction(1, 2) + Fraction(3, 2) * whole,
-        *sizes[5:],
-        Fraction(0),
-        *(-x for x in sizes),
-    ):
-        tried.append(x)
-        guesses = {y: trials.guess(dial.claim(y)) for y in tried}
-        false, plausible = (
-            [y for y in tried if guesses[y] is kind] for kind in (Guess.FALSE, Guess.PLAUSIBLE)
-        )
-        if false and plausible:
-            pair = min(((a, b) for a in false for b in plausible), key=lambda ends: abs(ends[0] - ends[1]))
+def _straddle(dial: Dial, trials: Trials, ladder: list[Fraction]) -> tuple[Fraction, Fraction] | None:
+    """A value that is refuted, and the nearest that is plausible.
+
+    Only if there is no such pair does a value without meaning serve, since refuted ones may lie before it.
+    """
+    for tried, undefined in (*((ladder[:k], False) for k in range(2, len(ladder) + 1)), (ladder, True)):
+        guesses = {x: trials.guess(dial.claim(x)) for x in tried}
+        false = [
+            x for x in tried if guesses[x] is Guess.FALSE and trials.is_undefined(dial.claim(x)) == undefined
+        ]
+        if pairs := [(a, b) for a in false for b in tried if guesses[b] is Guess.PLAUSIBLE]:
+            pair = min(pairs, key=lambda ends: abs(ends[0] - ends[1]))
             if trials.guess(dial.claim(pair[1]), THOROUGH) is not Guess.FALSE:
                 return pair
     return None
 
 
+def _refuted(dial: Dial, trials: Trials, x: Fraction) -> bool:
+    return trials.guess(dial.claim(x)) is Guess.FALSE and not trials.is_undefined(dial.claim(x))
+
+
+def _why_no_edge(dial: Dial, trials: Trials, ladder: list[Fraction]) -> str:
+    if not any(_refuted(dial, trials, x) for x in ladder):
+        return "no value that was tried is refuted"
+    if all(_refuted(dial, trials, x) for x in ladder):
+        return "every value that was tried is refuted, from -1e12 to 1e12"
+    return "every value that was tried is refuted, or leaves the claim undefined or without instances"
+
+
+def _other_end(
+    name: str, dial: Dial, trials: Trials, ladder: list[Fraction], far: Fraction
+) -> tuple[str, ...]:
+    """A warning if the claim fails on both sides of a plausible value, as for a two-sided interval."""
+    upwards = far > dial.false
+    for x in ladder:
+        if x > 0 and x != far and (x > far) == upwards and _refuted(dial, trials, x):
+            side = f"{name} {'>=' if upwards else '<='} {decimal_text(far)}"
+            return (f"the claim also fails at {name} = {decimal_text(x)}; for that end, assume {side}",)
+    return ()
+
+
 def _with_refutation(found: Best, dial: Dial, trials: Trials) -> Best:
     if found.conjecture is not None and dial.claim(found.conjecture) in trials.witnesses:
         found = replace(found, conjecture=None)
-    if dial.false == found.fails_at or (evidence := trials.refutation(dial.claim(dial.false))) is None:
+    if dial.false == found.fails_at or trials.is_undefined(claim := dial.claim(dial.false)):
+        return found
+    if (evidence := trials.refutation(claim)) is None:
         return found
     return replace(found, fails_at=dial.false, certificates={**found.certificates, "fails": evidence})
-
-
-def _further(claim: Claim, name: str, found: Best, dial: Dial, trials: Trials) -> Claim:
-    """That the counterexample at `fails_at` serves for every value further on."""
-    if (edge := found.fails_at) is None:
-        raise Undecided("no value is refuted")
-    point = trials.witnesses[dial.claim(edge)]
-    values = {
-        x: Num(y) if isinstance(y, Fraction) else y for x, y in point.items() if isinstance(y, Fraction | App)
-    }
-
-    def closed(term: Term) -> Term:
-        if isinstance(term, App) and term.op in MEASURES and term.free <= point.keys():
-            return Num(Fraction(str(Instance(point, trials.effort).value(term))))
-        return (
-            App(term.op, tuple(map(closed, term.args)))
-            if isinstance(term, App) and term.op not in FOLDS
-            else term
-        )
-
-    own = [part for part in claim.given if variables(part) == {name}]
-    failure: Formula = And(
-        (*(part for part in claim.given if name in variables(part) and part not in own), Not(claim.show))
-    )
-    failure = substitute(
-        map_comparisons(failure, lambda c: Cmp(c.op, closed(c.left), closed(c.right))), values
-    )
-    if not variables(failure) <= {name}:
-        raise Undecided("the counterexample cannot be written as a term")
-    given = [f"{name} {'>=' if found.direction == 'largest' else '<='} {number_text(edge)}", *map(text, own)]
-    given += [f"{name} > 0"] * (found.direction == "smallest" and edge > 0)
-    return read_claim(
-        {"int" if name in claim.integers else "real": [name], "given": given, "show": text(failure)}
-    )

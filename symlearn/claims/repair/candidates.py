@@ -10,19 +10,28 @@ from functools import partial
 from itertools import permutations
 
 from symlearn.claims.repair import edits
-from symlearn.claims.repair.dials import Dial, number_text
+from symlearn.claims.repair.dials import Dial
 from symlearn.claims.repair.trials import Guess, Point, Trials
 from symlearn.kernel.checks.counterexample import Instance
 from symlearn.kernel.errors import InputError, Undecided, Undefined
 from symlearn.kernel.evaluation.matrices import MEASURES
 from symlearn.kernel.language.claims import Claim
 from symlearn.kernel.language.printer import text
+from symlearn.kernel.language.sorts import Declared, Sort
 from symlearn.kernel.language.terms import And, App, Term, Var, subterms
+from symlearn.notation.numbers import decimal_text, rounded_text
 
 _FACTORS = (2, 10, 1000)
 _CORNER_NODES = 16
 # How far each kind of change is from the claim. A constant's distance is the logarithm of its ratio.
-_SWAP, _EDGE, _RANGE, _PLUS_ONE, _ORDER, _HOLE, _FEW_LEFT = 0.02, 0.05, 0.1, 0.15, 0.12, 0.3, 0.8
+_SWAP = 0.02  # one word
+_EDGE = 0.05  # one real value is excluded
+_RANGE = 0.1
+_ORDER = 0.12  # between two integers
+_PLUS_ONE = 0.15
+_HOLE = 0.3  # one integer is excluded, or a new factor or a number in a hypothesis changes
+_FEW_LEFT = 0.8  # most instances are excluded
+_IN_THE_HYPOTHESES = "in the hypotheses"
 
 
 @dataclass(frozen=True)
@@ -30,6 +39,7 @@ class Edit:
     distance: float
     change: str
     claim: Claim
+    where: str
 
 
 @dataclass(frozen=True)
@@ -37,6 +47,11 @@ class Turn:
     distance: float
     change: Callable[[Fraction], str]
     dial: Dial
+    where: str
+
+    @property
+    def claim(self) -> Claim:
+        return self.dial.claim(self.dial.plausible[-1])
 
 
 Candidate = Edit | Turn
@@ -61,13 +76,15 @@ def candidates(claim: Claim, trials: Trials) -> Iterator[Candidate]:
     yield from _corners(claim, trials, subjects) if len(subjects) > 1 else ()
 
 
-def _plausible(trials: Trials, distance: float, change: str, claim: Claim) -> list[Edit]:
-    return [Edit(distance, change, claim)] * (trials.guess(claim) is Guess.PLAUSIBLE)
+def _plausible(trials: Trials, distance: float, change: str, claim: Claim, where: str) -> list[Edit]:
+    return [Edit(distance, change, claim, where)] if trials.guess(claim) is Guess.PLAUSIBLE else []
 
 
 def _rewordings(claim: Claim, trials: Trials) -> Iterator[Edit]:
     for place, new in edits.swaps(claim):
-        yield from _plausible(trials, _SWAP, f"write {new} for {place.text}", place.replaced(new))
+        yield from _plausible(
+            trials, _SWAP, f"write {new} for {place.text}", place.replaced(new), place.where
+        )
     for larger in edits.larger_sides(claim):
         # A probability is at most anything plus 1, which repairs nothing.
         idle = larger.replaced("1")
@@ -75,7 +92,7 @@ def _rewordings(claim: Claim, trials: Trials) -> Iterator[Edit]:
             (_PLUS_ONE, "add 1 to the larger side", f"{larger.text} + 1"),
             (_PLUS_ONE - _SWAP, "round the larger side up", f"ceil({larger.text})"),
         ):
-            found = _plausible(trials, distance, change, larger.replaced(new))
+            found = _plausible(trials, distance, change, larger.replaced(new), larger.where)
             if found and trials.guess(idle) is Guess.FALSE:
                 yield from found
 
@@ -83,21 +100,25 @@ def _rewordings(claim: Claim, trials: Trials) -> Iterator[Edit]:
 def _constants(claim: Claim, trials: Trials) -> Iterator[Turn]:
     def turns(old: Fraction, place: edits.Place, form: str, wording: str, extra: float) -> Iterator[Turn]:
         def written(x: Fraction) -> str:
-            return form.replace("#", f"({number_text(x)})" if "/" in number_text(x) else number_text(x), 1)
+            return form.replace("#", f"({decimal_text(x)})" if "/" in decimal_text(x) else decimal_text(x), 1)
 
         # The 1 of 1 + x and the 2 of x^2 are part of a formula's shape, so they stay integers.
         whole = form == "#" and old.denominator == 1 and (old == 1 or place.is_exponent)
         rising, falling = ([_round(old * Fraction(k) ** sign) for k in _FACTORS] for sign in (1, -1))
-        for ladder in ([old + 1, old + 10], [old - 1] * (old > 1)) if whole else (rising, falling):
+        for ladder in ([old + 1, old + 10], [old - 1] if old > 1 else []) if whole else (rising, falling):
             dial = Dial(lambda x: place.replaced(written(x)), old, None if whole else 3)
             with suppress(InputError):  # a grid's dimension, for one, cannot be just any number
                 if x := dial.seek(trials, ladder):
                     distance = abs(math.log(x / old)) + extra
-                    yield Turn(distance, lambda x: wording.replace("#", number_text(x), 1), dial)
+                    yield Turn(
+                        distance, lambda x: wording.replace("#", decimal_text(x), 1), dial, place.where
+                    )
 
     for old, place in edits.numbers(claim):
         if Fraction(1, 10**12) < old < 10**100:
-            yield from turns(old, place, "#", f"write # for {place.text}", _HOLE * (place.key == "given"))
+            yield from turns(
+                old, place, "#", f"write # for {place.text}", _HOLE if place.key == "given" else 0
+            )
     for larger in edits.larger_sides(claim):
         if not larger.text[0].isdigit():
             form = f"#*{edits.as_factor(larger.text)}"
@@ -105,12 +126,15 @@ def _constants(claim: Claim, trials: Trials) -> Iterator[Turn]:
 
 
 def _round(x: Fraction) -> Fraction:
-    return Fraction(f"{float(x):.1e}")
+    return Fraction(rounded_text(x, 2))
 
 
 def _subjects(claim: Claim) -> dict[Term, bool]:
     """What a new hypothesis may bound, and whether each is an integer."""
-    found: dict[Term, bool] = {Var(x): x in claim.integers for x in (*claim.integers, *claim.reals)}
+    numbers = (Declared(Sort.INT), Declared(Sort.REAL))
+    found: dict[Term, bool] = {
+        Var(x): own.sort == Sort.INT for x, own in claim.sorts.items() if own in numbers
+    }
     for term in subterms(And((*claim.given, claim.show))):
         if isinstance(term, App) and term.op in MEASURES and term.free and term.free <= set(claim.classes):
             found[term] = True
@@ -130,7 +154,11 @@ def _values(subjects: dict[Term, bool], point: Point, trials: Trials) -> dict[Te
 
 def _assumed(trials: Trials, distance: float, claim: Claim, *hypotheses: str) -> list[Edit]:
     return _plausible(
-        trials, distance, f"assume {' and '.join(hypotheses)}", edits.assuming(claim, *hypotheses)
+        trials,
+        distance,
+        f"assume {' and '.join(hypotheses)}",
+        edits.assuming(claim, *hypotheses),
+        _IN_THE_HYPOTHESES,
     )
 
 
@@ -138,22 +166,24 @@ def _ranges(
     claim: Claim, trials: Trials, subjects: dict[Term, bool], values: dict[Term, Fraction]
 ) -> Iterator[Candidate]:
     def bounded(name: str, op: str, x: Fraction) -> Claim:
-        return edits.assuming(claim, f"{name} {op} {number_text(x)}")
+        return edits.assuming(claim, f"{name} {op} {decimal_text(x)}")
 
     def wording(name: str, op: str, x: Fraction) -> str:
-        return f"assume {name} {op} {number_text(x)}"
+        return f"assume {name} {op} {decimal_text(x)}"
 
     for term, x in values.items():
         name, whole, short = text(term), subjects[term], len(str(x)) < 12
         hole = (
-            _assumed(trials, _HOLE if whole else _EDGE, claim, f"{name} != {number_text(x)}") if short else []
+            _assumed(trials, _HOLE if whole else _EDGE, claim, f"{name} != {decimal_text(x)}")
+            if short
+            else []
         )
         edges = list[Edit]()
         for op, sign in ((">", 1), ("<", -1)):
             if (
                 short
                 and not whole
-                and (edge := _assumed(trials, _RANGE, claim, f"{name} {op} {number_text(x)}"))
+                and (edge := _assumed(trials, _RANGE, claim, f"{name} {op} {decimal_text(x)}"))
             ):
                 edges += edge
                 continue
@@ -161,7 +191,7 @@ def _ranges(
             steps = (sign * k * max(Fraction(1), abs(x)) for k in (1, 10, 1000, 10**6))
             if dial.seek(trials, (x + step if whole else _round(x + step) for step in steps)) is not None:
                 distance = _FEW_LEFT if whole and sign < 0 else _RANGE
-                yield Turn(distance, partial(wording, name, f"{op}="), dial)
+                yield Turn(distance, partial(wording, name, f"{op}="), dial, _IN_THE_HYPOTHESES)
         # At the end of a range, x > 0 says what x != 0 does.
         yield from edges if len(edges) == 1 else hole
     for (a, x), (b, y) in permutations(values.items(), 2):
@@ -183,7 +213,7 @@ def _corners(claim: Claim, trials: Trials, subjects: dict[Term, bool]) -> Iterat
         false, bounds = waiting.popleft()
         for term, x in _values(subjects, trials.witnesses[false], trials).items():
             if len(str(x)) < 8:
-                bound = f">= {x + 1}" if subjects[term] else f"> {number_text(x)}"
+                bound = f">= {x + 1}" if subjects[term] else f"> {decimal_text(x)}"
                 more = {**bounds, term: f"{text(term)} {bound}"}
                 hypotheses = [more[subject] for subject in subjects if subject in more]
                 variant = edits.assuming(claim, *hypotheses)

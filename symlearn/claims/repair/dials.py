@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from decimal import Decimal
 from fractions import Fraction
 
 from symlearn.claims.repair.trials import QUICK, THOROUGH, Guess, Trials, established
@@ -10,19 +9,8 @@ from symlearn.claims.results import Result
 from symlearn.kernel.language.claims import Claim
 
 _SMALLEST = -15  # the exponent of the least positive number that is tried
-_RETREATS = 3
-
-
-def number_text(x: Fraction) -> str:
-    """A decimal if there is one.
-
-    >>> [number_text(Fraction(x)) for x in ("9/5", "1/3", "-100", "1e-9")]
-    ['1.8', '1/3', '-100', '1e-9']
-    """
-    places = next((k for k in range(40) if 10**k % x.denominator == 0), None)
-    if places is None or not places:
-        return str(x)
-    return str(Decimal(f"{int(x * 10**places)}e-{places}")).lower()
+_RETREATS = 3  # to looser values, when a proof fails
+_MISSES = 8  # halvings without a plausible value
 
 
 def _at(rank: int, digits: int) -> Fraction:
@@ -103,10 +91,11 @@ class Dial:
     def _bisect(self, trials: Trials, far: Fraction) -> Fraction | None:
         x: Fraction | None = far
         misses = 0
-        while x is not None and misses < 8:
+        while x is not None and misses < _MISSES:
             guess = self.guess(trials, x)
             self.false, far = (x, far) if guess is Guess.FALSE else (self.false, x)
-            self.plausible += [x] * (guess is Guess.PLAUSIBLE and x not in self.plausible)
+            if guess is Guess.PLAUSIBLE and x not in self.plausible:
+                self.plausible.append(x)
             misses = 0 if self.plausible else misses + 1  # it may be false right up to the empty range
             x = between(self.false, far, self.digits)
         return self.plausible[-1] if self.plausible else None

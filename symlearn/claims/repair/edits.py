@@ -6,14 +6,16 @@ from fractions import Fraction
 from itertools import pairwise
 
 from symlearn.kernel.language.claims import Claim, read_claim
-from symlearn.kernel.language.parser import Scope, parse_formula
+from symlearn.kernel.language.parser import parse_formula
 from symlearn.kernel.language.terms import SIGNS, App, Cmp, Num, Term, comparisons
 from symlearn.kernel.language.tokens import Token, tokens
 from symlearn.kernel.numbers.rationals import parse_rational
 
 _SWAPS = {"floor": "ceil", "ceil": "floor", "ln": "log2", "log2": "ln"}
 _WEAKER = {"<": "<=", ">": ">="}
-_BREAKS = (*SIGNS, "and", "or", "not", "end")
+_BREAKS = (*SIGNS, "and", "or", "not", ",", "end")
+_DEPTH = {"(": 1, "[": 1, ")": -1, "]": -1}
+_CONTEXT = 30  # characters on each side of a change
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,16 @@ class Place:
     @property
     def is_exponent(self) -> bool:
         return self.source[: self.start].rstrip().endswith(("^", "**"))
+
+    @property
+    def where(self) -> str:
+        """The part of the claim, and the stretch marked among its neighbours."""
+        part = {"show": "the conclusion", "let": f"let {self.item}"}.get(self.key)
+        before, after = self.source[: self.start], self.source[self.end :]
+        before = before if len(before) <= _CONTEXT else f"...{before[-_CONTEXT:]}"
+        after = after if len(after) <= _CONTEXT else f"{after[:_CONTEXT]}..."
+        shown = " ".join(f"{before}«{self.text}»{after}".split())
+        return f"in {part or f'hypothesis {int(self.item or 0) + 1}'}: {shown}"
 
     def written(self, new: str) -> str:
         return self.source[: self.start] + new + self.source[self.end :]
@@ -103,8 +115,8 @@ def larger_sides(claim: Claim) -> Iterator[Place]:
     def reach(k: int, step: int) -> int:
         """The first token in that direction that is no part of the side."""
         depth, k = 0, k + step
-        while k >= 0 and (depth or found[k].kind not in _BREAKS):
-            depth += step * {"(": 1, ")": -1}.get(found[k].kind, 0)
+        while k >= 0 and (depth or (found[k].kind not in _BREAKS and found[k].text != "implies")):
+            depth += step * _DEPTH.get(found[k].kind, 0)
             if depth < 0:
                 break
             k += step
@@ -113,8 +125,11 @@ def larger_sides(claim: Claim) -> Iterator[Place]:
     def place(first: int, after: int) -> Place:
         return Place(claim, "show", None, found[first].start, len(source[: found[after].start].rstrip()))
 
+    calls = list[str]()  # the word before each open bracket
     for k, token in enumerate(found):
-        if token.kind in ("<", "<=", ">", ">="):
+        if token.kind in _DEPTH:
+            calls = [*calls, found[k - 1].text] if _DEPTH[token.kind] > 0 else calls[:-1]
+        elif token.kind in ("<", "<=", ">", ">=") and not {"Pr", "indicator"} & set(calls):
             yield place(k + 1, reach(k, 1)) if "<" in token.kind else place(reach(k, -1) + 1, k)
 
 
@@ -125,7 +140,7 @@ def as_factor(side: str) -> str:
     """
     depth = 0
     for token in tokens(side):
-        depth += {"(": 1, ")": -1}.get(token.kind, 0)
+        depth += _DEPTH.get(token.kind, 0)
         if not depth and token.kind in "+-":
             return f"({side})"
     return side
@@ -138,10 +153,9 @@ def assuming(claim: Claim, *hypotheses: str) -> Claim:
     ['n >= 2']
     """
     table = claim.table
-    scope = Scope(None, claim.classes, table.get("let", {}), Num(Fraction(2)))
     given, old = list(table.get("given", [])), [_bound(part) for part in claim.given]
     for hypothesis in hypotheses:
-        new = _bound(parse_formula(hypothesis, scope))
+        new = _bound(parse_formula(hypothesis, claim.scope))
         looser = (k for k, was in enumerate(old) if new and was and was[:2] == new[:2] and was[2] <= new[2])
         if (k := next(looser, None)) is None:
             given.append(hypothesis)

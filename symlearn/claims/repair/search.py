@@ -3,11 +3,12 @@
 from collections import deque
 from collections.abc import Generator, Iterator, Mapping, Sequence
 from contextlib import closing, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
-from operator import attrgetter, itemgetter
+from operator import itemgetter
 
 from symlearn.claims.repair.candidates import Candidate, Edit, candidates
+from symlearn.claims.repair.emptiness import says_little
 from symlearn.claims.repair.trials import THOROUGH, Guess, Trials, established
 from symlearn.claims.results import Entry, IllDefined, Proved, Refuted, Result, Unsettled
 from symlearn.kernel.checks.counterexample import read_point
@@ -19,22 +20,31 @@ from symlearn.runtime.workers import Worker, each_done
 MOST = 3  # repairs of one claim
 TIMEOUTS = 3  # the search takes so many times the timeout of a claim
 _MUCH_FURTHER = 0.5  # than a repair that is proved, so not worth the wait
+_EMPTY = 100.0  # further than any change that leaves the claim with something to say
 
 
 @dataclass(frozen=True)
 class Repair(Outcome):
+    """A variant of a false claim. `change` says what was changed, and `where` in which part of the claim."""
+
     change: str
     claim: Claim = field(repr=False)
     proved: bool  # if not, it is only not refuted
     relies_on: tuple[str, ...] = ()
     certificate: Json | None = field(default=None, repr=False)
+    where: str = ""
+    says_little: bool = False  # it seems to be true for a trivial reason
 
 
 Repairs = tuple[Repair, ...]
 
 
 def repair_all(
-    results: Mapping[Entry, Result], seconds: float, jobs: int = 1, strict: bool = False
+    results: Mapping[Entry, Result],
+    seconds: float,
+    jobs: int = 1,
+    strict: bool = False,
+    more_lemmas: Sequence[Json] = (),
 ) -> Generator[tuple[Entry, Repairs]]:
     """The repairs of each false claim, the nearest first. Unproved ones appear only if none is proved.
 
@@ -47,7 +57,7 @@ def repair_all(
 
     def start(entry: Entry) -> Worker[Repairs]:
         lemmas = [results[lemma] for lemma in entry.using if lemma in results]
-        using = [lemma.certificate for lemma in lemmas if isinstance(lemma, Proved)]
+        using = [lemma.certificate for lemma in lemmas if isinstance(lemma, Proved)] + list(more_lemmas)
         arguments = entry.claim, results[entry].certificate, seconds, using, strict
         return Worker(_repairs, *arguments, seconds=TIMEOUTS * seconds + 2)
 
@@ -71,22 +81,30 @@ def _repairs(
     trials.deadline += TIMEOUTS * seconds / 2
     trials.shrinking = False
     proved, unproved = dict[Claim, tuple[float, Repair]](), list[Repair]()
-    found.sort(key=attrgetter("distance"))
-    waiting = deque((candidate.distance, _attempts(candidate, trials)) for candidate in found)
     with suppress(Undecided):
+        ranked = sorted(
+            ((c.distance + (_EMPTY if says_little(c.claim, trials) else 0), c) for c in found),
+            key=itemgetter(0),
+        )
+        waiting = deque((distance, candidate, _attempts(candidate, trials)) for distance, candidate in ranked)
         while waiting and len(proved) < MOST:
-            distance, attempts = waiting.popleft()
+            distance, candidate, attempts = waiting.popleft()
             if any(distance > nearer + _MUCH_FURTHER for nearer, _ in proved.values()):
                 continue
             # Once there is a repair, others are only worth having if they come easily.
             trials.patience = seconds / 3 if proved else 0.8 * seconds
             for change, result in islice(attempts, 1):
+                repair = Repair(
+                    change, result.claim, False, where=candidate.where, says_little=distance >= _EMPTY
+                )
                 if established(result):
-                    repair = Repair(change, result.claim, True, result.relies_on, result.certificate)
+                    repair = replace(
+                        repair, proved=True, relies_on=result.relies_on, certificate=result.certificate
+                    )
                     proved.setdefault(result.claim, (distance, repair))
                 elif isinstance(result, Unsettled):
-                    unproved.append(Repair(change, result.claim, False))
-                    waiting.append((distance, attempts))  # its looser variants wait for the other candidates
+                    unproved.append(repair)
+                    waiting.append((distance, candidate, attempts))  # its looser variants wait their turn
             standing = [repair for repair in unproved if repair.claim not in trials.witnesses]
             yield tuple(
                 [repair for _, repair in sorted(proved.values(), key=itemgetter(0))] or standing[:MOST]

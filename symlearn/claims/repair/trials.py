@@ -6,6 +6,7 @@ from enum import Enum, auto
 from fractions import Fraction
 from random import Random
 from time import monotonic
+from typing import cast
 
 from symlearn.claims.refute.confirm import confirm
 from symlearn.claims.refute.refuter import Refuter
@@ -15,8 +16,21 @@ from symlearn.claims.settle import settle
 from symlearn.kernel.checks.counterexample import Coordinate, Instance, read_point
 from symlearn.kernel.errors import Undecided
 from symlearn.kernel.evaluation.evaluate import Effort
+from symlearn.kernel.evaluation.matrices import MEASURES
 from symlearn.kernel.evidence import Json
 from symlearn.kernel.language.claims import Claim
+from symlearn.kernel.language.terms import (
+    App,
+    Formula,
+    Node,
+    Num,
+    Term,
+    bound_name,
+    children,
+    substitute,
+    term,
+    with_children,
+)
 
 Point = Mapping[str, Coordinate]
 
@@ -99,6 +113,22 @@ class Trials:
         if isinstance(result, Refuted | IllDefined) and result.certificate:
             self.remember(claim, read_point(claim, result.certificate))
         return result
+
+    def is_undefined(self, claim: Claim) -> bool:
+        """Whether a claim that was found to fail does so by having no value."""
+        return Instance(self.witnesses[claim], self.effort).verdict(claim) == "undefined"
+
+    def at_witness(self, claim: Claim, formula: Formula, free: str) -> Formula:
+        """The formula with the values of the claim's counterexample put in, where they can be written."""
+        point = self.witnesses[claim]
+
+        def closed(node: Node) -> Node | Term:
+            if isinstance(node, App) and node.op in MEASURES and node.free <= point.keys():
+                return Num(Fraction(str(Instance(point, self.effort).value(node))))
+            return node if bound_name(node) else with_children(node, map(closed, children(node)))
+
+        values = {x: term(y) for x, y in point.items() if isinstance(y, Fraction | App) and x != free}
+        return substitute(cast(Formula, closed(formula)), values)
 
     def refutation(self, claim: Claim) -> Json | None:
         """The certificate of a claim that was found false."""
