@@ -3,7 +3,7 @@
 from symlearn.kernel.checks import counterexample, geometry, proof, shattering
 from symlearn.kernel.checks.least import check as least
 from symlearn.kernel.errors import InputError, Rejected, Undecided, Undefined, excerpt
-from symlearn.kernel.evidence import FORMAT, Checker, Json, Verified, field
+from symlearn.kernel.evidence import Checker, Json, Verified, field
 
 CHECKERS: dict[str, Checker] = {
     **counterexample.CHECKERS,
@@ -12,17 +12,18 @@ CHECKERS: dict[str, Checker] = {
     **shattering.CHECKERS,
     **least.CHECKERS,
 }
+FORMATS: dict[int, dict[str, Checker]] = {1: CHECKERS, 2: {**proof.FORMAT_2}}
 
 
 def verify(certificate: Json) -> Verified:
     """Return what the certificate establishes. Raise Rejected if it fails, InputError if it is malformed."""
     version, kind = field(certificate, "format", int), field(certificate, "kind", str)
-    if version != FORMAT:
-        raise InputError(f"the certificate has format {version}, and this release reads format {FORMAT}")
-    if kind not in CHECKERS:
-        raise InputError(f"{excerpt(kind)} is not a kind of certificate")
+    if version not in FORMATS:
+        raise InputError(f"the certificate has format {version}, and this release reads formats 1 and 2")
+    if kind not in FORMATS[version]:
+        raise InputError(f"{excerpt(kind)} is not a kind of certificate of format {version}")
     try:
-        return CHECKERS[kind](certificate)
+        return FORMATS[version][kind](certificate)
     except (Undecided, Undefined) as problem:
         raise Rejected(str(problem)) from None
     except RecursionError:

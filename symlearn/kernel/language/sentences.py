@@ -69,8 +69,8 @@ def _quantifiers(sorts: Mapping[str, Declared], independent: Sequence[str]) -> I
 
 
 def _family(name: str, family: Family) -> str:
-    condition = "" if family.where == TRUE else f" with ({text(family.where)})"
-    return f"{name} is {{{', '.join(family.vars)}: {text(family.formula)}}}{condition}"
+    condition = "" if family.condition == TRUE else f" with ({text(family.condition)})"
+    return f"{name} is {{{', '.join(family.vars)}: {text(family.written)}}}{condition}"
 
 
 def _has_open_expectation(formula: Formula, sorts: Mapping[str, Declared]) -> bool:

@@ -1,0 +1,243 @@
+"""Farkas's lemma with parameters: write a goal as a combination of facts that are linear in the unknowns.
+
+A linear program at one value of the parameters chooses the facts. Elimination then gives each multiplier as a
+formula in the parameters, whose sign is left to a scalar proof.
+"""
+
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
+from math import inf, log2
+from typing import NamedTuple
+
+import numpy as np
+
+from symlearn.claims.derive.context import SIDE_WORK, Context
+from symlearn.claims.derive.facts import Fact, Lead
+from symlearn.claims.derive.leaves import Names
+from symlearn.claims.derive.shapes import margin, unknowns
+from symlearn.claims.prove.methods.plans import DEAD_ENDS
+from symlearn.claims.prove.methods.sampling import Point, sample
+from symlearn.kernel.language.sorts import Sort
+from symlearn.kernel.language.terms import ONE, ZERO, App, Cmp, Formula, Term, add, mul, substitute, variables
+from symlearn.kernel.logic import normal
+from symlearn.kernel.scalar import algebra, display
+from symlearn.kernel.scalar.algebra import Expr, Monomial, together
+from symlearn.kernel.scalar.context import PLAIN
+from symlearn.kernel.scalar.facts import ABSURD
+from symlearn.kernel.scalar.goals import goals
+from symlearn.solvers.highs import Program
+
+_TRIES, _TOLERANCE, _TIE_BREAK = 3, 1e-7, 1e-5
+Row = dict[Monomial, Expr]  # for each product of unknowns, its coefficient; the empty product is the rest
+
+
+class Column(NamedTuple):
+    lead: Lead
+    margin: Expr
+    op: str
+    row: Row
+
+
+class Solution(NamedTuple):
+    weights: list[tuple[Column, Term]]
+    rest: Term  # what is left of the target, in the parameters alone
+
+
+class Cone:
+    """The combinations of some facts. `parameters` are unknown terms that count as plain numbers here."""
+
+    def __init__(self, context: Context, leads: Sequence[Lead], parameters: Collection[App] = ()) -> None:
+        self.context, self.parameters, self.names = context, set(parameters), Names(context.scope)
+        self.known: list[Fact] = []
+        self.columns: list[Column] = []
+        self.coefficients: dict[Monomial, Expr] = {}
+        for lead in {normal.normal(lead.formula): lead for lead in reversed(leads)}.values():
+            if set(unknowns(lead.formula)) <= self.parameters:
+                self.known += filter(None, [lead.fact])
+            elif (compared := margin(lead.formula)) and compared[1] != "!=":
+                with suppress(*DEAD_ENDS):
+                    self.columns.append(Column(lead, *compared, self.row(compared[0])))
+        context.session.charge(150 * len(leads))
+
+    def _parts(self, e: Expr) -> dict[Monomial, Expr]:
+        parts: dict[Monomial, dict[Monomial, object]] = {}
+        for m, c in e.terms.items():
+            moving = tuple(p for p in m if not set(unknowns(normal.term_of(p[0]))) <= self.parameters)
+            parts.setdefault(moving, {})[tuple(p for p in m if p not in moving)] = c
+        return {m: Expr(terms) for m, terms in parts.items()}  # type: ignore[arg-type]
+
+    def row(self, e: Expr) -> Row:
+        def scalar(m: Monomial) -> Expr:
+            if m not in self.coefficients:
+                self.coefficients[m] = PLAIN.expr(self.names.term(normal.as_term(algebra.monomial(m))))
+            return self.coefficients[m]
+
+        parts = self._parts(e).items()
+        return {m: algebra.total(scalar(n) * c for n, c in part.terms.items()) for m, part in parts}
+
+    def _term(self, e: Expr) -> Term:
+        return substitute(display.as_term(e), self.names.values)
+
+    def _facts(self, term: Term | Formula) -> list[Fact]:
+        names = variables(term).union(*(variables(fact.formula) for fact in self.known))
+        return list(dict.fromkeys([*self.context.plain_facts(names), *self.known]))
+
+    def _sample(self) -> list[Point]:
+        """The tamest points first: floats are accurate there, and no coefficient vanishes by chance."""
+        given = [PLAIN.condition(self.names.formula(f.formula)) for f in self._facts(add(*self.names.of))]
+        integers = frozenset(name for name, sort in self.names.sorts.items() if sort == Sort.INT)
+        found = goals(integers, given, ABSURD)
+        if not found:
+            return []
+        sizes = [*map(algebra.variable, self.names.values), *(f.expr for f in found[0].facts if f.op != "==")]
+
+        def wildness(point: Point) -> tuple[bool, float]:
+            values = [abs(float(point.value(e))) for e in sizes]
+            return point.plain, sum(abs(log2(x)) ** 2 if 0 < x < inf else 400 for x in values)
+
+        whole = [Point(point.number, integers) for point in sample(found[0])]
+        for new, old in zip(whole, sample(found[0]), strict=True):
+            new.atoms = dict(old.atoms)
+        return sorted(whole, key=wildness)
+
+    def solutions(self, target: Expr, closing: bool = True) -> Iterator[Solution]:
+        """Multipliers that cancel each unknown of the target. If `closing`, the rest looks >= 0."""
+        try:
+            wanted = self.row(target)
+            points = self._sample()
+        except DEAD_ENDS:
+            return
+        if not wanted.keys() - {()} <= {m for column in self.columns for m in column.row}:
+            return
+        tried = set()
+        for point, best in ((point, best) for best in (True, False) for point in points[:_TRIES]):
+            support = self._support(wanted, point, best, closing)
+            if support is None:
+                return
+            if support not in tried:
+                tried.add(support)
+                with suppress(*DEAD_ENDS):
+                    if found := self._solution(wanted, [self.columns[j] for j in support], points, closing):
+                        yield found
+
+    def _support(self, wanted: Row, point: Point, best: bool, closing: bool) -> tuple[int, ...] | None:
+        """The facts that leave the greatest rest at the point if `best`, and else the fewest that suffice."""
+        rows = {m: k for k, m in enumerate({(): 0, **wanted} | {m: 0 for c in self.columns for m in c.row})}
+
+        def vector(row: Row) -> np.ndarray:
+            found = np.zeros(len(rows))
+            for m, c in row.items():
+                found[rows[m]] = float(point.value(c))
+            return found
+
+        vectors = [(j, vector(column.row)) for j, column in enumerate(self.columns)]
+        vectors = [(j, v / abs(v).max()) for j, v in vectors if np.isfinite(v).all() and abs(v).max() > 1e-12]
+        vectors += [(j, -v) for j, v in vectors if self.columns[j].op == "=="]
+        target, rest = vector(wanted), np.eye(1, len(rows))[0]
+        self.context.session.charge(1000 + 20 * len(vectors))
+        if not np.isfinite(target).all() or not vectors:
+            return None
+        program = Program(target / max(abs(target).max(), 1e-12))
+        costs = np.array([1 + len(self.columns[j].row) / 10 + j / 1000 for j, _ in vectors])
+        program.add(np.array([v for _, v in vectors]), costs * _TIE_BREAK if best else costs)
+        program.add(np.array([rest]), np.array([-1.0 if best else 0.0]))
+        if not closing:
+            program.add(np.array([-rest]), np.array([1.0]))
+        if (optimum := program.solve()) is None:
+            return None
+        return tuple(
+            sorted({j for (j, _), x in zip(vectors, optimum.values, strict=False) if x > _TOLERANCE})
+        )
+
+    def _solution(
+        self, wanted: Row, used: list[Column], points: list[Point], closing: bool
+    ) -> Solution | None:
+        self.context.session.charge(500 * len(used))
+        weights = _eliminate(wanted, [column.row for column in used])
+        if weights is None:
+            return None
+        zero = algebra.ZERO
+        rest = together(
+            wanted.get((), zero)
+            - algebra.total(w * c.row.get((), zero) for w, c in zip(weights, used, strict=True))
+        )
+        signed = [w for w, column in zip(weights, used, strict=True) if column.op != "=="]
+        if any(point.sign(e) == -1 for e in ([*signed, rest] if closing else signed) for point in points):
+            return None
+        return Solution(
+            [(c, self._term(w)) for c, w in zip(used, weights, strict=True) if w.terms], self._term(rest)
+        )
+
+    def prove(self, goal: Formula) -> Fact | None:
+        if (compared := margin(goal)) is None or compared[1] not in (">", ">="):
+            return None
+        return next(
+            filter(None, (self.derive(*compared, found) for found in self.solutions(compared[0]))), None
+        )
+
+    def bound(self, target: Expr) -> Fact | None:
+        """The best lower bound on the target in terms of the parameters."""
+        for found in self.solutions(target, closing=False):
+            if fact := self.derive(target - normal.expand(found.rest), ">=", found):
+                return fact
+        return None
+
+    def derive(self, target: Expr, op: str, solution: Solution) -> Fact | None:
+        """The target is a sum of products, each of which has a sign."""
+        context = self.context
+        left = target - algebra.total(
+            normal.expand(mul(w, normal.as_term(c.margin))) for c, w in solution.weights
+        )
+        parts = self._parts(left)
+        products: list[tuple[Term, Term, str, Fact | None]] = []
+        rest = normal.as_term(parts.pop((), algebra.ZERO))
+        strict = op == ">" and context.leaf(self._facts(rest), Cmp(">", rest, ZERO), SIDE_WORK)
+        if not (signed := strict or self._sign(rest, ">=", None)):
+            return None
+        products.append((ONE, rest, ">" if strict else ">=", signed))
+        products += [(w, normal.as_term(c.margin), c.op, c.lead.fact) for c, w in solution.weights]
+        for m, part in parts.items():  # it is 0, but only after cancelling
+            zero = normal.as_term(part)
+            products.append(
+                (normal.as_term(algebra.monomial(m)), zero, "==", self._sign(zero, "==", SIDE_WORK))
+            )
+        given, facts, values = [], [], dict[str, Term]()
+        for k, (weight, factor, own, fact) in enumerate(products):
+            given.append(f"h{k} {own} 0")
+            facts.append(fact)
+            values |= {f"w{k}": weight, f"h{k}": factor}
+            if own != "==":
+                positive = self._sign(weight, ">", SIDE_WORK) if op == own == ">" else None
+                given.append(f"w{k} {'>' if positive else '>='} 0")
+                facts.append(positive or self._sign(weight, ">=", None))
+        return context.law(
+            given, " + ".join(f"w{k}*h{k}" for k in range(len(products))) + f" {op} 0", facts, **values
+        )
+
+    def _sign(self, term: Term, op: str, work: int | None) -> Fact | None:
+        goal = Cmp(op, term, ZERO)
+        return self.context.find(goal) or self.context.leaf(self._facts(term), goal, work)
+
+
+def _eliminate(wanted: Row, columns: list[Row]) -> list[Expr] | None:
+    """Gauss-Jordan elimination over the rational functions of the parameters."""
+    zero, size = algebra.ZERO, len(columns)
+    monomials = dict.fromkeys(m for row in (*columns, wanted) for m in row if m)
+    rows = [[together(row.get(m, zero)) for row in (*columns, wanted)] for m in monomials]
+    solved: dict[int, list[Expr]] = {}
+    while pivots := [
+        (len(row[j].key), sum(bool(x.terms) for x in row), k, j)
+        for k, row in enumerate(rows)
+        for j in range(size)
+        if row[j].terms
+    ]:
+        *_, k, j = min(pivots, key=lambda p: (p[1], p[0]))
+        inverse = algebra.inverse(rows[k][j])
+        pivot = [together(x * inverse) if x.terms else x for x in rows.pop(k)]
+        for row in (*rows, *solved.values()):
+            if (scale := row[j]).terms:
+                row[:] = [together(x - scale * y) if y.terms else x for x, y in zip(row, pivot, strict=True)]
+        solved[j] = pivot
+    if any(row[size].terms for row in rows):
+        return None
+    return [solved[j][size] if j in solved else zero for j in range(size)]

@@ -1,0 +1,197 @@
+"""Potentials: add up the facts about one step over all steps, and let the sums telescope.
+
+Each fact is summed with a few weights. A linear program finds the combination, which is the potential.
+"""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from symlearn.claims.derive import folds, vectors
+from symlearn.claims.derive.combination import Cone
+from symlearn.claims.derive.context import Context, Effort, Index
+from symlearn.claims.derive.direct import combined
+from symlearn.claims.derive.facts import Fact, Lead, lead
+from symlearn.claims.derive.gathering import Reach, gather
+from symlearn.claims.derive.instances import instance, positions
+from symlearn.claims.derive.shapes import all_unknowns, free_parts, is_ground, margin, offset, unknowns
+from symlearn.kernel.language.sorts import is_infinite, is_vector
+from symlearn.kernel.language.terms import (
+    ONE,
+    ZERO,
+    And,
+    App,
+    Cmp,
+    Formula,
+    Quantified,
+    Term,
+    add,
+    app,
+    mul,
+    sub,
+    substitute,
+    variables,
+)
+from symlearn.kernel.logic.normal import as_term, expand, normal, normal_term
+from symlearn.kernel.logic.sums import term_at
+from symlearn.kernel.scalar.algebra import monomial
+
+_MOST_RANGES, _MOST_BOUNDED = 3, 8
+
+
+def by_summing(context: Context, goal: Formula, effort: Effort) -> Fact | None:
+    if margin(goal) is None:
+        return None
+    for first, last in _ranges(context, goal):
+        index = context.index(first, last)
+        steps = _step_facts(index, goal)
+        if not steps:
+            continue
+        leads: list[Lead] = []
+        for weights in _weights(index, goal):
+            leads += [_summed(index, fact, weight) for fact in steps for weight in weights]
+            everything = _with_ends(index, goal, leads)
+            if found := combined(context, goal, everything):
+                return found
+            if weights == [ONE] and (found := _by_summaries(context, goal, everything, last)):
+                return found
+    return None
+
+
+def _ranges(context: Context, goal: Formula) -> list[tuple[Term, Term]]:
+    """Those of the goal's sums, or those that end just before its indices; and those of the hypotheses."""
+    stated = [
+        f.formula.limits for f in context.facts() if isinstance(f.formula, Quantified) and f.formula.limits
+    ]
+    ends = sorted({index for _, index in positions(normal(goal)) if variables(index)}, key=repr)
+    found = [x.args[2:] for x in free_parts(normal(goal)) if x.op == "sum"]
+    found = found or [(first, sub(end, 1)) for first, _ in stated for end in ends]
+    finite = (limits for limits in (*found, *stated) if not any(map(is_infinite, limits)))
+    return list(dict.fromkeys((normal_term(first), normal_term(last)) for first, last in finite))[
+        :_MOST_RANGES
+    ]
+
+
+def _step_facts(index: Index, goal: Formula) -> list[Lead]:
+    inner, t = index.inner, index.variable
+    for fact in list(index.outer.facts()):
+        if isinstance(every := fact.formula, Quantified) and every.every and every.limits:
+            inner.learn(*filter(None, [instance(inner, fact, t)]))
+    own = [x for x in free_parts(normal(goal)) if x.op == "sum" and not is_vector(x)]
+    seeds = [term_at(x, t) for x in own] + [
+        x for x in unknowns(goal) if x.op == "call" and not _moves(x, index)
+    ]
+    stated = [fact.formula for fact in inner.known.values() if is_ground(fact.formula)]
+    # The value of a function at the next point, and the products with the vectors that stay.
+    for u in vectors.directions(stated):
+        if isinstance(u, App) and u.op == "grad" and t.name in u.free:
+            seeds += [app("call", *substitute(u, {t.name: add(t, k)}).args) for k in (0, 1)]
+    outer = [fact.formula for fact in index.outer.facts() if is_ground(fact.formula)]
+    seeds += [app("dot", u, u) for u in vectors.directions([goal, *outer]) if not positions(u)]
+    seed = And((*stated, *(Cmp("!=", x, ZERO) for x in seeds)))
+    facts = [*inner.known.values(), *gather(inner, seed, Reach(2))]
+    leads = [lead(fact) for fact in facts if is_ground(fact.formula)]
+    leads += vectors.squares(inner, ZERO_GOAL, [x.formula for x in leads])
+    moving = (x for x in leads if any(t.name in u.free for u in unknowns(x.formula)) and margin(x.formula))
+    return list({normal(x.formula): x for x in moving}.values())
+
+
+ZERO_GOAL = Cmp(">=", ZERO, ZERO)
+
+
+def _moves(term: Term, index: Index) -> bool:
+    """Whether the term is about the last step."""
+    return not any(x.op == "sum" for x in free_parts(term)) and any(
+        offset(i, index.last) is not None for _, i in positions(term)
+    )
+
+
+def _weights(index: Index, goal: Formula) -> Iterator[list[Term]]:
+    """None; the factors that the goal's own sums have; and powers of the index."""
+    t = index.variable
+    yield [ONE]
+    factors = []
+    for x in (x for x in free_parts(normal(goal)) if x.op == "sum"):
+        for m in expand(term_at(x, t)).terms:
+            parts = [as_term(monomial((power,))) for power in m]
+            numbers = [part for part in parts if all(u.op == "entry" for u in unknowns(part))]
+            factors += (
+                [mul(*numbers)]
+                if numbers and len(numbers) < len(parts)
+                else numbers
+                if len(parts) > 1
+                else []
+            )
+    if own := [
+        factor for factor in dict.fromkeys(factors) if index.inner.prove(Cmp(">=", factor, ZERO), Effort.SIDE)
+    ]:
+        yield own
+    yield [sub(t, index.first)]
+    yield [app("^", sub(t, index.first), 2)]
+
+
+def _summed(index: Index, step: Lead, weight: Term) -> Lead:
+    e, op = margin(step.formula) or (expand(ZERO), ">=")
+    h, relation = as_term(e), "==" if op == "==" else ">="
+
+    def derive() -> Fact | None:
+        inner = index.inner
+        sign = inner.prove(Cmp(">=", weight, ZERO), Effort.SIDE)
+        each = inner.law([f"h {op} 0", "w >= 0"], f"w*h {relation} 0", [step.fact, sign], w=weight, h=h)
+        return index.summed(mul(weight, h), relation, each)
+
+    return Lead(Cmp(relation, index.sum(mul(weight, h)), ZERO), derive)
+
+
+def _with_ends(index: Index, goal: Formula, summed: Sequence[Lead]) -> list[Lead]:
+    """Add the equations that bring all sums to one range, and what is known of the terms that this frees."""
+    context = index.outer
+    sums = [x for x in all_unknowns([goal, *(x.formula for x in summed)]) if x.op == "sum"]
+    links = list(
+        filter(
+            None, (context.once(("link", x, index.first, index.last), partial(_link, index, x)) for x in sums)
+        )
+    )
+    in_play = all_unknowns([goal, *(x.formula for x in (*summed, *links))])
+    closed = filter(None, (folds.closed_form(context, x) for x in in_play))
+    ends = [x for x in in_play if x.op != "sum" or x in unknowns(goal)]
+    seed = And(tuple(Cmp("!=", x, ZERO) for x in ends))
+    facts = context.once(("ends", seed), lambda: gather(context, seed, Reach(1))) or []
+    stated = [fact for fact in context.facts() if is_ground(fact.formula)]
+    around = vectors.about(context, [*facts, *stated], [seed])
+    return [*summed, *links, *closed, *(lead(part) for f in (*facts, *stated, *around) for part in f.parts())]
+
+
+def _link(index: Index, fold: App) -> Lead | None:
+    """The sum as one of terms at the index itself, over the range of the steps, and the terms at the ends."""
+    t, context = index.variable, index.outer
+    shifts = [offset(i, t) for _, i in positions(term_at(fold, t))]
+    by = -min((shift for shift in shifts if shift is not None), default=0)
+    target = index.sum(term_at(fold, add(t, by)))
+    low, high = offset(sub(fold.args[2], by), index.first), offset(sub(fold.args[3], by), index.last)
+    if low is None or high is None or (by, low, high) == (0, 0, 0) or abs(low) + abs(high) > 3:
+        return None
+
+    def signed(start: Term, steps: int) -> Term:
+        """The terms from `start` on, or those just before it with a minus sign."""
+        terms = [term_at(target, add(start, k)) for k in range(min(steps, 0), max(steps, 0))]
+        return add(*terms) if steps > 0 else app("neg", add(*terms))
+
+    equation = Cmp("==", fold, sub(add(target, signed(add(index.last, 1), high)), signed(index.first, low)))
+
+    def derive() -> Fact | None:
+        return combined(context, equation, list(map(lead, folds.aligned(context, fold, target, by))))
+
+    return Lead(equation, derive)
+
+
+def _by_summaries(context: Context, goal: Formula, leads: Sequence[Lead], last: Term) -> Fact | None:
+    """Bound each quantity after the last step on its own, and conclude from these bounds by any means."""
+    final = [
+        x for x in all_unknowns(x.formula for x in leads)
+        if x.op != "sum" and any((offset(i, last) or 0) > 0 for _, i in positions(x))
+    ]  # fmt: skip
+    if not final or len(final) > _MOST_BOUNDED:
+        return None
+    cone = Cone(context, leads)
+    bounds = [cone.bound(expand(x) * sign) for x in final for sign in (1, -1)]
+    return context.using(*found).prove(goal, Effort.DIRECT) if (found := list(filter(None, bounds))) else None

@@ -1,0 +1,144 @@
+"""Take a goal apart by its logic, and try the methods on what is left."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+from symlearn.claims.derive import reductions
+from symlearn.claims.derive.context import Context, Effort
+from symlearn.claims.derive.direct import direct, glance
+from symlearn.claims.derive.facts import Fact, positive, together
+from symlearn.claims.derive.induction import by_induction, on_a_limit
+from symlearn.claims.derive.instances import positions, witnessed
+from symlearn.claims.derive.lemmas import by_lemmas
+from symlearn.claims.derive.potentials import by_summing
+from symlearn.claims.derive.shapes import is_ground, is_plain
+from symlearn.claims.derive.termwise import by_terms
+from symlearn.kernel.errors import Undecided
+from symlearn.kernel.language.sorts import is_infinite, is_random
+from symlearn.kernel.language.terms import (
+    FALSE,
+    ONE,
+    ZERO,
+    And,
+    Formula,
+    Not,
+    Or,
+    Quantified,
+    Term,
+    disjunction,
+)
+from symlearn.kernel.logic.normal import normal
+from symlearn.kernel.logic.quantifiers import body_at
+
+
+class Method(NamedTuple):
+    prove: Callable[[Context, Formula, Effort], Fact | None]
+    reduces: bool  # it only changes the shape of the goal, so what it leaves gets the same effort
+
+
+METHODS = [
+    Method(by_lemmas, reduces=False),
+    Method(reductions.by_squaring, reduces=True),
+    Method(by_terms, reduces=False),
+    Method(on_a_limit, reduces=False),
+    Method(by_summing, reduces=False),
+    Method(reductions.by_pieces, reduces=True),
+    Method(reductions.by_logarithms, reduces=True),
+    Method(reductions.by_a_bound, reduces=True),
+    Method(reductions.by_sides, reduces=True),
+]
+
+
+def search(context: Context, goal: Formula, effort: Effort) -> Fact | None:
+    def attempt() -> Fact | None:
+        try:
+            return _search(context, positive(goal), effort)
+        except Undecided:  # a term is too large
+            return None
+
+    return context.once(("goal", normal(goal), effort), attempt)
+
+
+def _search(context: Context, goal: Formula, effort: Effort) -> Fact | None:
+    if is_ground(goal) and effort == Effort.GLANCE and not isinstance(goal, And):
+        return glance(context, goal)
+    match goal:
+        case And(parts):
+            found: list[Fact] = []
+            for part in parts:
+                if not (fact := (context.knowing(*found) if found else context).prove(part, effort)):
+                    return None
+                found.append(fact)
+            return together(goal, *found)
+        case Or(parts) if parts:
+            return _either(context, goal, effort)
+        case Quantified(every=True):
+            return _for_all(context, goal, effort)
+        case Quantified():
+            return _for_some(context, goal, effort)
+    return _comparison(context, goal, effort)
+
+
+def _comparison(context: Context, goal: Formula, effort: Effort) -> Fact | None:
+    session = context.session
+    if effort <= Effort.DIRECT:
+        before, found = session.leaves.spent, direct(context, goal, effort)
+        if found is None and effort == Effort.DIRECT:
+            session.obstacles.append((session.leaves.spent - before, context.role, goal))
+        return found
+    if found := context.prove(goal, Effort(effort - 1)):
+        return found
+    for method in METHODS:
+        if found := method.prove(context, goal, effort if method.reduces else Effort(effort - 1)):
+            return found
+    return None
+
+
+def _either(context: Context, goal: Or, effort: Effort) -> Fact | None:
+    """Prove one part where the others are false. The last is the likeliest, as in an implication."""
+    if is_random(goal):
+        return direct(context, goal, max(effort, Effort.SIDE)) if is_ground(goal) else None
+    if is_ground(goal) and is_plain(goal) and (found := glance(context, goal)):
+        return found
+    for place in reversed(range(len(goal.parts))):
+        others = disjunction(part for k, part in enumerate(goal.parts) if k != place)
+        inside = partial(_with_effort, effort)
+        if found := context.within("assume", inside, that=Not(others), then=goal.parts[place]):
+            return found
+    return None
+
+
+def _with_effort(effort: Effort, context: Context, goal: Formula) -> Fact | None:
+    return context.prove(goal, effort)
+
+
+def _for_all(context: Context, goal: Quantified, effort: Effort) -> Fact | None:
+    def plainly(own: Effort) -> Fact | None:
+        return context.for_all(goal, lambda inner, body, _: inner.prove(body, own))
+
+    if found := plainly(min(effort, Effort.DIRECT)):
+        return found
+    return (
+        (by_induction(context, goal, Effort(effort - 1)) or plainly(effort))
+        if effort > Effort.DIRECT
+        else None
+    )
+
+
+def _for_some(context: Context, goal: Quantified, effort: Effort) -> Fact | None:
+    """Try the ends of the range and the indices in play; or suppose that there is no such value."""
+    for fact in list(context.facts()):
+        if isinstance(fact.formula, Quantified) and not fact.formula.every:
+            witnessed(context, fact)
+    stated = (index for fact in context.facts() for _, index in positions(fact.formula))
+    values: list[Term] = [x for x in goal.limits if not is_infinite(x)] or [ZERO, ONE]
+    for value in dict.fromkeys([*values, *sorted(stated, key=repr)]):
+        if (holds := context.prove(body_at(goal, value), min(effort, Effort.DIRECT))) and (
+            found := context.knowing(holds).by("witness", of=goal, at=value)
+        ):
+            return found
+    if is_random(goal) or effort <= Effort.DIRECT:
+        return None
+    absurd = context.within("assume", partial(_with_effort, effort), that=Not(goal), then=FALSE)
+    return context.logic(goal, absurd)

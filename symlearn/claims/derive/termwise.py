@@ -1,0 +1,124 @@
+"""Prove an inequality between sums from one between their terms.
+
+The multipliers are those of Lagrange: the goal's derivatives in its sums. What they leave of the goal is
+spread over the range by weights that add up to 1. This finds the tangent lines behind Jensen's and Gibbs's
+inequalities, and plain comparison term by term.
+"""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from itertools import combinations
+
+from symlearn.claims.derive.context import Context, Effort, Index
+from symlearn.claims.derive.direct import as_leaf
+from symlearn.claims.derive.facts import Fact
+from symlearn.claims.derive.folds import throughout
+from symlearn.claims.derive.gathering import Reach, gather
+from symlearn.claims.derive.leaves import Names
+from symlearn.claims.derive.shapes import folds, is_ground, is_plain, margin, solved, unknowns
+from symlearn.claims.prove.methods.plans import DEAD_ENDS
+from symlearn.kernel.language.terms import (
+    ONE,
+    ZERO,
+    App,
+    Cmp,
+    Formula,
+    Term,
+    add,
+    app,
+    mul,
+    sub,
+    substitute,
+)
+from symlearn.kernel.logic import normal
+from symlearn.kernel.logic.sums import term_at
+from symlearn.kernel.scalar import algebra, display
+from symlearn.kernel.scalar.calculus import derivative
+from symlearn.kernel.scalar.context import PLAIN
+
+_SHARES = tuple(map(Fraction, ("1", "0", "1/2", "1/3", "2/3")))
+_MULTIPLES = (1, -1, 2, -2, 0)
+
+
+def by_terms(context: Context, goal: Formula, effort: Effort) -> Fact | None:
+    if (compared := margin(goal)) is None or compared[1] == "!=":
+        return None
+    e, op = compared
+    sums = [x for x in unknowns(goal) if x.op == "sum" and x in folds(x)]
+    for limits in dict.fromkeys(x.args[2:] for x in sums):
+        index = context.index(*limits)
+        index.inner.role = "the comparison of the terms"
+        own = [x for x in sums if x.args[2:] == limits]
+        for body, spread in _bodies(index, normal.as_term(e), own):
+            for relation in ("==",) if op == "==" else (">=",) if op == ">=" else (">", ">="):
+                claim = Cmp(relation, body, ZERO)
+                each = _briefly(index.inner, claim) if spread else index.inner.prove(claim, effort)
+                if (total := index.summed(body, relation, each)) and (
+                    found := context.using(total).prove(goal, Effort.DIRECT)
+                ):
+                    return found
+    return None
+
+
+def _briefly(context: Context, goal: Formula) -> Fact | None:
+    """One of many guesses, most of which a sample point breaks."""
+    facts = context.once(("gathered", unknowns(goal)), lambda: gather(context, goal, Reach(1))) or []
+    leaf = as_leaf(context, goal, facts)
+    return leaf.restore(context.leaf(leaf.facts, leaf.goal))
+
+
+def _bodies(index: Index, target: Term, sums: Sequence[App]) -> Iterator[tuple[Term, bool]]:
+    """Terms whose sum is the target, or a positive multiple of it; and whether each is a mere guess."""
+    weights = list(_weights(index, sums))
+    forms = list(_linearised(index, target, sums))
+    for tangent, rest in forms:
+        yield tangent, False
+        if rest != ZERO:
+            yield from ((add(tangent, mul(rest, weight)), False) for weight in weights)
+    for tangent, rest in forms:
+        for u, v in combinations(weights, 2):
+            for share in _SHARES if rest != ZERO else _SHARES[:1]:
+                spread = mul(rest, add(mul(share, u), mul(1 - share, v)))
+                yield from ((add(tangent, spread, mul(c, sub(u, v))), True) for c in _MULTIPLES)
+
+
+def _linearised(index: Index, target: Term, sums: Sequence[App]) -> Iterator[tuple[Term, Term]]:
+    """The target as the sum of a term, plus a rest. Its denominators are first cleared."""
+    names = Names(index.outer.scope)
+    try:
+        e = algebra.together(PLAIN.expr(names.term(target)))
+        own = {names.of[x].name: x for x in sums}
+        below = (part**-k for part, k in algebra.factor(e)[1].items() if k < 0 and part.free & own.keys())
+        forms = dict.fromkeys([algebra.together(e * algebra.product(below)), e])
+        for form in forms:
+            slopes = {name: derivative(form, name) for name in own}
+            rest = algebra.together(
+                form - algebra.total(c * algebra.variable(name) for name, c in slopes.items())
+            )
+            parts = (mul(_term(c, names), term_at(own[name], index.variable)) for name, c in slopes.items())
+            yield add(*parts), normal.normal_term(_term(rest, names))
+    except DEAD_ENDS:
+        return
+
+
+def _term(e: algebra.Expr, names: Names) -> Term:
+    return substitute(display.as_term(e), names.values)
+
+
+def _weights(index: Index, sums: Sequence[App]) -> Iterator[Term]:
+    """Terms that add up to 1: by a hypothesis, as a share of a positive sum, or as an equal share."""
+    context, t = index.outer, index.variable
+    stated: dict[App, Term] = {}
+    for fact in context.facts():
+        if (
+            is_ground(fact.formula)
+            and (compared := margin(fact.formula))
+            and len(own := unknowns(fact.formula)) == 1
+        ):
+            x, value = own[0], solved(compared[0], own[0])
+            normalised = compared[1] == "==" and value is not None and value != ZERO and is_plain(value)
+            if value is not None and normalised and x.op == "sum" and x.args[2:] == sums[0].args[2:]:
+                stated[x] = app("/", term_at(x, t), value)
+    yield from stated.values()
+    yield app("/", ONE, add(sub(index.last, index.first), 1))
+    yield from (app("/", term_at(x, t), x) for x in sums if x not in stated and throughout(context, x, ">"))

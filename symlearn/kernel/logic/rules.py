@@ -1,0 +1,60 @@
+"""The rules of format 2, by the names and with the choices that certificates use. None may ever change."""
+
+from collections.abc import Callable, Mapping
+from enum import Enum, auto
+from typing import NamedTuple
+
+from symlearn.kernel.logic import quantifiers, sums, theorems, vectors
+from symlearn.kernel.logic.inference import Inference
+
+
+class Kind(Enum):
+    """How a choice is written."""
+
+    TERM = auto()  # a number or a vector
+    NUMBER = auto()
+    FORMULA = auto()
+    FORMULAS = auto()
+    WORD = auto()
+    FLAG = auto()
+    PLACE = auto()  # in a list, from 0
+    THEOREM = auto()  # a place in `using`
+    VALUES = auto()  # for the variables of that theorem
+
+
+class Rule(NamedTuple):
+    infer: Callable[..., Inference]
+    choices: Mapping[str, Kind]
+
+
+_OF = {"of": Kind.TERM}
+_AT = {"of": Kind.FORMULA, "at": Kind.TERM}
+_NAMING = {"of": Kind.FORMULA, "name": Kind.WORD}
+_POINTS = {"function": Kind.WORD, "x": Kind.TERM, "y": Kind.TERM}
+
+RULES = {
+    "logic": Rule(quantifiers.logic, {"given": Kind.FORMULAS, "then": Kind.FORMULA}),
+    "assume": Rule(quantifiers.assume, {"that": Kind.FORMULA, "then": Kind.FORMULA}),
+    "instance": Rule(quantifiers.instance, _AT),
+    "witness": Rule(quantifiers.witness, _AT),
+    "obtain": Rule(quantifiers.obtain, _NAMING),
+    "generalise": Rule(quantifiers.generalise, _NAMING),
+    "induction": Rule(quantifiers.induction, _NAMING),
+    "equal": Rule(quantifiers.equal, {"old": Kind.TERM, "new": Kind.TERM, "then": Kind.FORMULA}),
+    "rewrite": Rule(quantifiers.rewrite, {"old": Kind.TERM, "new": Kind.TERM, "of": Kind.FORMULA}),
+    "lemma": Rule(theorems.lemma, {"claim": Kind.THEOREM, "values": Kind.VALUES}),
+    "empty": Rule(sums.empty, _OF),
+    "peel": Rule(sums.peel, {**_OF, "last": Kind.FLAG}),
+    "split": Rule(sums.split, {**_OF, "after": Kind.NUMBER}),
+    "reindex": Rule(sums.reindex, {**_OF, "by": Kind.NUMBER, "reverse": Kind.FLAG}),
+    "swap": Rule(sums.swap, _OF),
+    "count": Rule(sums.count, {"first": Kind.NUMBER, "last": Kind.NUMBER}),
+    "termwise": Rule(sums.termwise, {**_OF, "relation": Kind.WORD}),
+    "logarithms": Rule(sums.logarithms, _OF),
+    "extreme": Rule(sums.extreme, _OF),
+    "indicator": Rule(sums.indicator, _OF),
+    "length": Rule(vectors.length, _OF),
+    "pair": Rule(vectors.pair, {**_POINTS, "property": Kind.PLACE}),
+    "interpolation": Rule(vectors.interpolation, {**_POINTS, "lower": Kind.PLACE, "upper": Kind.PLACE}),
+    "stationary": Rule(vectors.stationary, {"function": Kind.WORD, "at": Kind.TERM}),
+}

@@ -1,0 +1,158 @@
+"""What a proof of a claim must show, and what a proved claim lets a later proof conclude."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import NamedTuple, cast
+
+from symlearn.kernel.errors import Rejected
+from symlearn.kernel.evidence import demand
+from symlearn.kernel.language.claims import Claim, split_demands
+from symlearn.kernel.language.scope import Scope
+from symlearn.kernel.language.sorts import INFINITY, MINUS_INFINITY, Declared, Sort, is_vector
+from symlearn.kernel.language.terms import (
+    App,
+    Cmp,
+    Formula,
+    Node,
+    Num,
+    Quantified,
+    Term,
+    Var,
+    bound_name,
+    children,
+    compare,
+    fresh,
+    implication,
+    substitute,
+    variables,
+    with_children,
+)
+from symlearn.kernel.logic.definedness import defined
+from symlearn.kernel.logic.inference import Inference, whole
+
+
+@dataclass(frozen=True)
+class Theorem:
+    """A claim with values for its constants."""
+
+    sorts: Mapping[str, Declared]
+    independent: tuple[str, ...]
+    given: tuple[Formula, ...]
+    show: Formula
+    demands: tuple[Formula, ...] = ()  # on the constants
+
+    @property
+    def scope(self) -> Scope:
+        """A proof's formulas use no abbreviations, so that each step can be read alone."""
+        classes = frozenset(name for name, own in self.sorts.items() if own.sort == Sort.CLASS)
+        return Scope((), classes, declared=self.sorts)
+
+
+def theorem(claim: Claim, constants: Mapping[str, Fraction]) -> Theorem:
+    demand(constants.keys() == set(claim.named(Sort.CONSTANT)), "each constant needs one value")
+    demand(all(value > 0 for value in constants.values()), "a constant must be positive")
+    values = {name: Num(value) for name, value in constants.items()}
+    sorts = {
+        name: replace(
+            own,
+            law=own.law and substitute(own.law, {x: v for x, v in values.items() if x not in own.indices}),
+            properties=tuple(substitute(part, values) for part in own.properties),
+        )
+        for name, own in claim.sorts.items()
+        if name not in constants
+    }
+    demands, given = (tuple(substitute(part, values) for part in parts) for parts in split_demands(claim))
+    return Theorem(sorts, claim.independent, given, substitute(claim.show, values), demands)
+
+
+def assumptions(statement: Theorem) -> list[Formula]:
+    """All that is known at first: no hypothesis is false. Each is true once it is shown to have a value."""
+    return [implication(defined(part, statement.scope), part) for part in statement.given]
+
+
+def obligations(statement: Theorem) -> list[Formula]:
+    """The hypotheses and parameters have values, and the conclusion is defined and true."""
+    scope = statement.scope
+    demand(not any(own.law for own in statement.sorts.values()), "there are no rules yet for laws")
+    parameters = [x for own in statement.sorts.values() for part in own.properties for x in part.args]
+    stated = [*(compare(x, ">=", 0) for x in parameters), statement.show]
+    return [*(defined(part, scope) for part in (*statement.given, *stated)), *stated]
+
+
+def demanded(statement: Theorem) -> list[Formula]:
+    """What must be shown of the constants, without the hypotheses: too large a constant may void those."""
+    return [*(defined(part, statement.scope) for part in statement.demands), *statement.demands]
+
+
+class Value(NamedTuple):
+    """The value of a lemma's variable: a term, in which the names of its indices may occur."""
+
+    body: Term
+    indices: tuple[str, ...] = ()
+
+
+def instantiated(node: Node, values: Mapping[str, Value]) -> Node:
+    """Replace every free name at once. A member of a sequence becomes the value at its indices."""
+    return cast(Node, _instantiated(node, values))
+
+
+def _instantiated(node: Term | Formula, values: Mapping[str, Value]) -> Term | Formula:
+    match node:
+        case Var(name):
+            return values[name].body
+        case App("entry" | "vector" | "random", (Var(name), *indices)):
+            body, own = values[name]
+            return substitute(body, {i: instantiated(x, values) for i, x in zip(own, indices, strict=True)})
+    parts, bound = children(node), bound_name(node)
+    if bound is None:
+        return with_children(node, (_instantiated(part, values) for part in parts))
+    taken = (variables(values[name].body) - set(values[name].indices) for name in variables(node))
+    new = substitute(cast(Term, parts[1]), {bound: Var(fresh(bound, frozenset().union(*taken)))})
+    inner = _instantiated(parts[0], {**values, bound: Value(new)})
+    return with_children(node, [inner, new, *(_instantiated(limit, values) for limit in parts[2:])])
+
+
+def lemma(scope: Scope, claim: Theorem, values: Mapping[str, Value]) -> Inference:
+    """Where a proved claim's hypotheses are true none is false, so its conclusion is true.
+
+    A claim with no random variable holds at each outcome, so its values may be random.
+    """
+    demand(values.keys() == claim.sorts.keys(), "a lemma needs a value for each of its variables")
+    demand(all(own.sort != Sort.RANDOM for own in claim.sorts.values()), "there are no rules yet for those")
+    premises: list[Formula] = []
+    for name, declared in claim.sorts.items():
+        body, indices = values[name]
+        demand(len(indices) == len(declared.indices), f"{name} takes {len(declared.indices)} indices")
+        demand(is_vector(body) == (declared.sort == Sort.VECTOR), f"the value of {name} has the wrong sort")
+        if declared.sort == Sort.INT:
+            premises += _always_whole(scope, values[name])
+        if declared.sort == Sort.FUNCTION:
+            premises += _same_class(scope, body, [instantiated(part, values) for part in declared.properties])
+    premises += (instantiated(part, values) for part in claim.given)
+    return Inference(premises, instantiated(claim.show, values))
+
+
+def _always_whole(scope: Scope, value: Value) -> list[Formula]:
+    for index in value.indices:
+        scope = scope.with_name(index, Sort.INT)
+    premises = whole(scope, value.body)
+    for index in value.indices:
+        premises = [Quantified(True, part, Var(index), (MINUS_INFINITY, INFINITY)) for part in premises]
+    return premises
+
+
+def _same_class(scope: Scope, function: Term, wanted: list[App]) -> list[Formula]:
+    """The premises under which a declared function has each of these properties."""
+    declared = scope.sorts.get(function.name) if isinstance(function, Var) else None
+    if declared is None or declared.sort != Sort.FUNCTION:
+        raise Rejected("the value of a function must be a declared function")
+    premises: list[Formula] = []
+    for need in wanted:
+        ops = ("convex", "strongly_convex") if need.op == "convex" else (need.op,)
+        own = next((part for part in declared.properties if part.op in ops), None)
+        if own is None:
+            raise Rejected(f"the function is not declared {need.op}")
+        premises += (compare(x, ">=", 0) for x in own.args)
+        premises += (Cmp("==", x, y) for x, y in zip(own.args, need.args, strict=False))
+    return premises
