@@ -6,9 +6,9 @@ from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
 from contextlib import closing
 from dataclasses import replace
 from itertools import chain, islice, repeat
-from math import inf
 from typing import NamedTuple
 
+from symlearn.claims.derive.deriver import Deriver
 from symlearn.claims.prove.strategy import Prover, Stuck
 from symlearn.claims.refute.confirm import Counterexample, Scene
 from symlearn.claims.refute.refuter import Refuter
@@ -33,13 +33,16 @@ class _Round(NamedTuple):
     proving: float
 
 
-def _rounds() -> Iterator[_Round]:
+def _rounds(claim: Claim) -> Iterator[_Round]:
     # Most false claims fall at once and most proofs are short, so the first turns are brief.
     opening = (
         _Round(refuting=SECOND / 500, proving=SECOND / 50),
-        _Round(refuting=SECOND / 10, proving=SECOND / 4),
+        _Round(refuting=SECOND / 10, proving=SECOND / 10),
+        _Round(refuting=SECOND / 5, proving=SECOND / 5),
     )
-    return chain(opening, repeat(_Round(refuting=SECOND / 20, proving=SECOND / 5)))
+    # A model with sequences or vectors takes longer to find than a point does.
+    later = _Round(refuting=SECOND / 20 if claim.is_scalar else SECOND / 10, proving=SECOND / 5)
+    return chain(opening, repeat(later))
 
 
 class _Refuting:
@@ -48,7 +51,6 @@ class _Refuting:
     def __init__(self, claim: Claim) -> None:
         self.claim, self.fault = claim, ""
         self.refuter: Refuter | None = None
-        self.turns = 0
 
     @property
     def admissible(self) -> bool:
@@ -56,45 +58,56 @@ class _Refuting:
 
     @property
     def finished(self) -> bool:
-        return bool(self.fault)
+        return bool(self.fault) or (self.refuter is not None and self.refuter.finished)
 
-    def turn(self, work: float) -> Scene | None:
+    def turn(self, work: float) -> tuple[Counterexample, Scene] | None:
         if self.finished:
             return None
         try:
             self.refuter = self.refuter or Refuter(self.claim)
-            self.turns += 1
-            found = self.refuter.search(inf, inf, 0.6 * work)
-            if found is None and self.turns in (5, 30):
-                found = self.refuter.ask_z3(self.turns / 10, inf)
-            self.found = found
-            return None if found is None else Scene(self.claim, found, self.refuter.restrictions)
+            found = self.refuter.run(work)
+            return None if found is None else (found, self.refuter.scene(found))
         except Exception as error:
             self.fault = _fault(error)
             return None
 
 
+class _Question(NamedTuple):
+    claim: Claim
+    seconds: float
+    using: Sequence[Json] = ()
+    strict: bool = False
+    invariants: Sequence[str] = ()
+
+
 class _Proving:
     """The search for a proof, and the kernel's check of it. A fault costs the refuter nothing."""
 
-    def __init__(self, claim: Claim, using: Sequence[Json], strict: bool) -> None:
-        self.claim, self.using, self.strict = claim, using, strict
-        self.prover: Prover | None = None
+    def __init__(self, question: _Question) -> None:
+        self.question = question
+        self.prover: Prover | Deriver | None = None
         self.stuck = Stuck("time ran out", final=False)
 
     def turn(self, work: float) -> tuple[Json, Verified] | None:
         if self.stuck.final:
             return None
         try:
-            self.prover = self.prover or Prover(self.claim, self.using, self.strict)
+            self.prover = self.prover or _prover(self.question)
             found = self.prover.run(work)
-            checked = found if isinstance(found, Stuck) else _checked(self.claim, found)
+            checked = found if isinstance(found, Stuck) else _checked(self.question.claim, found)
             if not isinstance(checked, Stuck):
                 return checked
             self.stuck = checked if checked.final else replace(checked, subgoal=self.prover.obstacle())
         except Exception as error:
             self.stuck = Stuck(_fault(error))
         return None
+
+
+def _prover(question: _Question) -> Prover | Deriver:
+    """Claims about numbers are proved in format 1, unless they use a lemma that is not."""
+    if question.claim.is_scalar and all(proof["format"] == 1 for proof in question.using):
+        return Prover(question.claim, question.using, question.strict)
+    return Deriver(question.claim, question.using, question.invariants)
 
 
 def _checked(claim: Claim, found: Json) -> tuple[Json, Verified] | Stuck:
@@ -113,22 +126,22 @@ def _fault(error: Exception) -> str:
 class _Attempt:
     """The work on one claim. Each result that it yields supersedes the one before."""
 
-    def __init__(self, claim: Claim, seconds: float, using: Sequence[Json], strict: bool) -> None:
-        self.claim, self.strict = claim, strict
-        self.deadline = time.monotonic() + seconds
-        self.refuting, self.proving = _Refuting(claim), _Proving(claim, using, strict)
+    def __init__(self, question: _Question) -> None:
+        self.claim, self.strict = question.claim, question.strict
+        self.deadline = time.monotonic() + question.seconds
+        self.refuting, self.proving = _Refuting(question.claim), _Proving(question)
 
     def rounds(self) -> Iterator[_Round]:
         """Their order is fixed. The clock only cuts it short."""
-        for work in _rounds():
+        for work in _rounds(self.claim):
             yield work
             if time.monotonic() > self.deadline:
                 return
 
     def results(self) -> Iterator[Result]:
         for work in self.rounds():
-            if scene := self.refuting.turn(work.refuting):
-                yield from self.refuted(self.refuting.found, scene)
+            if refutation := self.refuting.turn(work.refuting):
+                yield from self.refuted(*refutation)
                 return
             if proof := self.proving.turn(work.proving):
                 yield from self.proved(*proof)
@@ -155,13 +168,14 @@ class _Attempt:
 
     def vacuous(self) -> bool | None:
         """Whether the hypotheses are proved to conflict; None if no point that meets them is found either."""
-        absurdity = _Proving(read_claim({**self.claim.table, "show": "1 < 0"}), (), self.strict)
+        absurd = read_claim({**self.claim.table, "show": "1 < 0"})
+        absurdity = _Proving(self.proving.question._replace(claim=absurd, using=(), invariants=()))
         for work in islice(self.rounds(), _VACUITY_ROUNDS):
-            if absurdity.turn(work.proving):
-                return True
             self.refuting.turn(work.refuting)
             if self.refuting.admissible:
                 return False
+            if absurdity.turn(work.proving):
+                return True
         return None
 
     def refuted(self, found: Counterexample, scene: Scene) -> Iterator[Result]:
@@ -183,15 +197,13 @@ class _Attempt:
             yield replace(result, failures=scene.failures())
 
 
-def _results(claim: Claim, seconds: float, using: Sequence[Json], strict: bool) -> Iterator[Result]:
+def _results(question: _Question) -> Iterator[Result]:
     clear_caches()
-    return _Attempt(claim, seconds, using, strict).results()
+    return _Attempt(question).results()
 
 
-def _start(
-    claim: Claim, seconds: float, using: Sequence[Json], strict: bool, crew: Crew | None = None
-) -> Worker[Result]:
-    return Worker(_results, claim, seconds, using, strict, seconds=seconds + _GRACE, crew=crew)
+def _start(question: _Question, crew: Crew | None = None) -> Worker[Result]:
+    return Worker(_results, question, seconds=question.seconds + _GRACE, crew=crew)
 
 
 def _last(claim: Claim, worker: Worker[Result]) -> Result:
@@ -202,13 +214,19 @@ def _last(claim: Claim, worker: Worker[Result]) -> Result:
     return replace(result, seconds=worker.seconds)
 
 
-def settle(claim: Claim, seconds: float, using: Sequence[Json] = (), strict: bool = False) -> Result:
+def settle(
+    claim: Claim,
+    seconds: float,
+    using: Sequence[Json] = (),
+    strict: bool = False,
+    invariants: Sequence[str] = (),
+) -> Result:
     """Prove or refute the claim, with the certificates of earlier proofs as lemmas.
 
     >>> settle(read_claim({"int": ["n"], "given": ["n >= 1"], "show": "2^n >= n^2"}), 60).counterexample
     {'n': 3}
     """
-    with _start(claim, seconds, using, strict) as worker:
+    with _start(_Question(claim, seconds, using, strict, invariants)) as worker:
         return _last(claim, next_done([worker]))
 
 
@@ -226,15 +244,15 @@ def settle_all(
     """
     done: dict[Entry, Result] = {}
 
-    def arguments(entry: Entry) -> tuple[Claim, float, list[Json], bool] | None:
+    def arguments(entry: Entry) -> _Question | None:
         if any(lemma not in done for lemma in entry.using):
             return None
         proofs = [done[lemma].certificate for lemma in entry.using if isinstance(done[lemma], Proved)]
-        return entry.claim, seconds, list(filter(None, proofs)), strict
+        return _Question(entry.claim, seconds, list(filter(None, proofs)), strict, entry.invariants)
 
     def local() -> Generator[tuple[Entry, Result]]:
         def start(entry: Entry) -> Worker[Result] | None:
-            return _start(*ready, crew) if (ready := arguments(entry)) else None
+            return _start(ready, crew) if (ready := arguments(entry)) else None
 
         with Crew() as crew, closing(each_done(entries, start, jobs)) as ends:
             yield from ((entry, _last(entry.claim, worker)) for entry, worker in ends)

@@ -176,7 +176,8 @@ def run(function: Callable[..., T], *args: object, seconds: float, crew: Crew | 
         worker.finish()
     if not worker.values:
         raise Undecided(worker.interruption)
-    return worker.values[0]
+    result: T = worker.values[0]
+    return result
 
 
 def _once(function: Callable[..., T], args: tuple[object, ...]) -> Iterator[T]:

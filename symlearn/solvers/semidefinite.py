@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import combinations_with_replacement
 from math import sqrt
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import clarabel
 import numpy as np
@@ -19,7 +19,7 @@ from scipy import linalg, sparse
 
 from symlearn.kernel.numbers.rationals import to_fmpq
 
-Vector = Mapping[Hashable, fmpq]  # sparse, such as a polynomial by its monomials
+Vector = Mapping[Any, fmpq]  # sparse, with keys of the caller's choice, such as monomials
 Block = Sequence[Sequence[Vector]]  # a symmetric table: what the product of basis elements i and j adds
 Floats = NDArray[np.float64]
 

@@ -10,6 +10,7 @@ from symlearn.kernel.scalar.display import as_text
 from symlearn.kernel.scalar.facts import Fact, condition_text
 from symlearn.kernel.scalar.goals import Goal
 from symlearn.kernel.scalar.library import LEMMAS, lemma_claim
+from symlearn.kernel.scalar.rules import rule_name
 
 
 def certify(
@@ -51,7 +52,7 @@ def certify(
         visit(root)
     steps = [
         {
-            "rule": plan.rule.__name__,
+            "rule": rule_name(plan.rule),
             **{key: written(c) for key, c in plan.choices.items()},
             **numbers(plan.parts),
         }

@@ -4,11 +4,16 @@ import math
 from collections.abc import Collection
 
 from symlearn.kernel.scalar.algebra import Atom, Expr
+from symlearn.kernel.scalar.calculus import SMOOTH
 from symlearn.kernel.scalar.goals import Goal
 
 _WEIGHTS = {"var": 0, "poly": 0.3, "root": 1.5, "ln": 2.5, "exp": 3, "floor": 4, "ceil": 4, "factorial": 5}
-_OTHER_WEIGHT = 8
+_SMOOTH_WEIGHT, _OTHER_WEIGHT = 3, 8
 _REPEATED, _UNUSED = 0.6, 0.8
+
+
+def _weight(op: str) -> float:
+    return _WEIGHTS.get(op, _SMOOTH_WEIGHT if op in SMOOTH else _OTHER_WEIGHT)
 
 
 def _functions(e: Expr, known: Collection[Atom] = ()) -> float:
@@ -17,7 +22,7 @@ def _functions(e: Expr, known: Collection[Atom] = ()) -> float:
     lesser = {a for atoms in products for a in atoms} - {atoms[0] for atoms in products if atoms}
     total, met = 0.0, set()
     for a in sorted((a for a in e.inside if a.free and a not in lesser), key=lambda a: -len(a.free)):
-        weight = 0 if a in known else _WEIGHTS.get(a.op, _OTHER_WEIGHT) * (1 + len(a.free) / 4)
+        weight = 0 if a in known else _weight(a.op) * (1 + len(a.free) / 4)
         total += weight * (_REPEATED if a.op in met else 1)
         met.add(a.op)
     return total

@@ -20,9 +20,10 @@ from symlearn.runtime.budget import Steps
 
 
 class Turn(NamedTuple):
-    level: float  # how much dearer a goal is once it gets this far
-    trust: float  # how much dearer the later turns become if this one offers a plan without a penalty
     method: Method
+    level: float  # how much dearer a goal is once it gets this far
+    trust: float = 1.0  # how much dearer the later turns become if this one offers a plan without a penalty
+    cost: int = 50  # its work for each unit of a goal's size
 
 
 Schedule = Callable[[Goal], Sequence[Turn]]
@@ -32,7 +33,8 @@ _STEP, _VISIT = 0.15, 0.006  # what a step, and each visit that has not led to a
 _PENALTY, _LATE, _LATE_ECHO = 0.1, 0.4, 1.2  # what share a plan's penalty, and the level of its method, add
 _SIDE_GOALS = 0.15  # the share that counts of each goal but the hardest
 _MAX_DEPTH = 60
-_VISIT_WORK, _TURN_WORK, _PLAN_WORK = 25, 50, 150  # the last two are for each unit of a goal's size
+_VISIT_WORK = 25
+_PLAN_WORK = 150  # for each unit of the size of a plan's goals
 
 
 @dataclass(eq=False)
@@ -51,7 +53,6 @@ class Search:
         self.schedule = schedule
         self.nodes: dict[Goal, _Node] = {}
         self.proofs: dict[Goal, Plan] = {}
-        self.work = 0  # counted from the goals alone, so that no cache changes it
 
     def node(self, goal: Goal) -> _Node:
         if goal not in self.nodes:
@@ -65,9 +66,7 @@ class Search:
             while goal not in self.proofs:
                 if node.estimate == inf:
                     return False
-                before = self.work
-                self._advance(node, set())
-                yield self.work - before
+                yield from self._advance(node, set())
         return True
 
     def _cost(self, option: tuple[float, Plan, list[_Node]], path: set[_Node]) -> float:
@@ -78,16 +77,17 @@ class Search:
     def _own_cost(self, node: _Node) -> float:
         return node.base * node.turns[node.tried].level if node.tried < len(node.turns) else inf
 
-    def _advance(self, node: _Node, path: set[_Node]) -> None:
+    def _advance(self, node: _Node, path: set[_Node]) -> Steps[None]:
         path.add(node)
         node.visits += 1
-        self.work += _VISIT_WORK
         best = min(node.options, key=lambda option: self._cost(option, path), default=None)
         if best and self._cost(best, path) < self._own_cost(node) and len(path) < _MAX_DEPTH:
             if parts := [part for part in best[2] if part.goal not in self.proofs]:
-                self._advance(max(parts, key=lambda part: part.estimate), path)
+                yield from self._advance(max(parts, key=lambda part: part.estimate), path)
         elif node.tried < len(node.turns):
-            self._expand(node)
+            yield from self._expand(node, _VISIT_WORK * len(path))
+        else:
+            yield _VISIT_WORK * len(path)
         costs = [(self._cost(option, path), option[1]) for option in node.options]
         cost, plan = min(costs, key=lambda item: item[0], default=(inf, None))
         if plan and cost == 0:
@@ -95,13 +95,14 @@ class Search:
         node.estimate = min(cost, self._own_cost(node)) + _VISIT * node.visits
         path.remove(node)
 
-    def _expand(self, node: _Node) -> None:
-        level, trust, method = node.turns[node.tried]
+    def _expand(self, node: _Node, spent: int) -> Steps[None]:
+        """Try the next method. Its work is counted from the goals alone, so that no cache changes it."""
+        method, level, trust, cost = node.turns[node.tried]
         node.tried, base = node.tried + 1, node.base
-        self.work += _TURN_WORK * size(node.goal)
-        with suppress(*DEAD_ENDS):
+        yield spent + cost * size(node.goal)
+        with suppress(*DEAD_ENDS, OverflowError):  # a guess may not fit a float
             for penalty, plan in method(node.goal):
-                self.work += _PLAN_WORK * sum(map(size, (node.goal, *(plan.holes() if plan else ()))))
+                yield _PLAN_WORK * sum(map(size, (node.goal, *(plan.holes() if plan else ()))))
                 if not plan or node.goal in plan.holes() or not promising(plan):
                     continue
                 parts = [self.node(goal) for goal in dict.fromkeys(plan.holes())]

@@ -1,16 +1,19 @@
 """Find a proof of a claim: which methods are tried, in what order and for how long."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from math import prod
 
 from flint import ctx
 
 from symlearn.claims.prove.certify import certify
+from symlearn.claims.prove.methods.bounding import by_earlier_claims
 from symlearn.claims.prove.methods.estimates import derived, estimate
 from symlearn.claims.prove.methods.plans import DEAD_ENDS
 from symlearn.claims.prove.methods.sampling import PRECISION, plausible
-from symlearn.claims.prove.schedule import schedule
+from symlearn.claims.prove.methods.solver import Z3Word
+from symlearn.claims.prove.schedule import TABLE, Row, schedule
 from symlearn.claims.prove.search import Search
 from symlearn.kernel.errors import Outcome
 from symlearn.kernel.evaluation.evaluate import Effort
@@ -49,10 +52,17 @@ class Prover:
     'for all real x: exp(x) >= 1 + x'
     """
 
-    def __init__(self, claim: Claim, using: Sequence[Json] = (), strict: bool = True) -> None:
+    def __init__(
+        self, claim: Claim, using: Sequence[Json] = (), strict: bool = True, table: Mapping[str, Row] = TABLE
+    ) -> None:
         self.claim, self._strict = claim, strict
         self._earlier = {read_claim(proof["claim"]): proof for proof in using}
-        self._search = Search(schedule(list(self._earlier), z3=False))
+        self._rows = list(table.values())
+        if self._earlier:
+            self._rows.append(
+                Row(partial(by_earlier_claims, list(self._earlier)), elementary=0.99, combinatorial=0.99)
+            )
+        self._search = Search(schedule(self._rows))
         self._roots: list[Goal] = []
         self._task = Task(self._steps())
 
@@ -101,7 +111,7 @@ class Prover:
             return Stuck(str(problem))
         checked = Task(self._search.steps(self._roots))
         if not self._strict and not (yield from checked.within(_BEFORE_Z3)):
-            trusting = Search(schedule(list(self._earlier), z3=True))
+            trusting = Search(schedule([Row(Z3Word(), elementary=0.6, combinatorial=0.6), *self._rows]))
             trusting.proofs |= self._search.proofs
             if (yield from Task(trusting.steps(self._roots)).within(_WITH_Z3)):
                 return self._certificate(trusting)

@@ -8,16 +8,30 @@ from symlearn.claims.prove.methods import estimates
 from symlearn.claims.prove.methods.estimates import Instance
 from symlearn.claims.prove.methods.plans import DEAD_ENDS, Plan, Proposal, new_name, promising, step, then
 from symlearn.claims.prove.methods.sampling import likely, sample, seen
-from symlearn.claims.prove.methods.shapes import ALGEBRAIC, COMBINATORIAL, exponent, groups, limits, zeros
+from symlearn.claims.prove.methods.shapes import (
+    ALGEBRAIC,
+    collected,
+    exponent,
+    groups,
+    is_hard,
+    is_inequality,
+    limits,
+    zeros,
+)
 from symlearn.claims.prove.methods.tidying import split
 from symlearn.kernel.language.claims import Claim
 from symlearn.kernel.scalar import calculus, logic, order
-from symlearn.kernel.scalar.algebra import ONE, ZERO, Atom, Expr, monomial, raised, together, total, variable
+from symlearn.kernel.scalar.algebra import ONE, ZERO, Atom, Expr, monomial, raised, together, variable
 from symlearn.kernel.scalar.context import PLAIN
 from symlearn.kernel.scalar.facts import Fact, fact, leaves
 from symlearn.kernel.scalar.goals import Goal
 
 _MAX_INSTANCES = 200
+_CANCELLED: tuple[Callable[[Atom], bool], ...] = (
+    lambda a: a.op == "exp",
+    lambda a: a.op in ("var", "ln"),
+    lambda a: a.op == "root",
+)
 
 
 def _targets(goal: Goal) -> list[Atom]:
@@ -61,8 +75,8 @@ def by_hypotheses(goal: Goal) -> Iterator[Proposal]:
     e = goal.show.expr
     for known in goal.facts if goal.show.op in (">", ">=") else ():
         if known.op in (">", ">=") and len(known.expr.atoms) > 1:
-            for ops in (("exp",), ("var", "ln")):
-                ours, theirs = groups(e, ops), groups(known.expr, ops)
+            for mark in _CANCELLED:
+                ours, theirs = collected(e, mark), collected(known.expr, mark)
                 for m in sorted(ours.keys() & theirs.keys() - {()}):
                     multiple = together(ours[m] / theirs[m])
                     yield 0.5, _weakened(goal, together(e - multiple * known.expr), lambda _: None)
@@ -71,15 +85,15 @@ def by_hypotheses(goal: Goal) -> Iterator[Proposal]:
             yield 0.5, _weakened(goal, together(e - c * (monomial(m) - value)), lambda _: None)
 
 
-def by_shares(goal: Goal) -> Iterator[Proposal]:
-    """Give each of several functions that are subtracted an equal share of the rest."""
-    e = goal.show.expr
-    for ops in (COMBINATORIAL, ("exp",)) if goal.show.op in (">", ">=") else ():
-        costs = [monomial(m) * c for m, c in groups(e, ops).items() if m and 1 not in seen(goal, c)]
-        if 2 <= len(costs) <= 4:
-            share = (e - total(costs)) / len(costs) + costs[0]
-            yield 0, _weakened(goal, together(e - share), lambda _: None)
-            return
+def by_series(goal: Goal) -> Iterator[Proposal]:
+    """Assume what Taylor's theorem says of a partial sum of the exponential series."""
+    for a in goal.show.expr.inside:
+        if a.op == "sum" and not any(a in known.expr.inside for known in goal.facts):
+            for claim, values in estimates.for_series(goal, a):
+                if all(likely(goal, need) for need in _stated(goal, (claim, values))[0]):
+                    yield 1, step(goal, logic.lemma, claim=claim, values=values)
+                    for b in (b for b in goal.show.expr.atoms if a in b.inside()):
+                        yield from _used(goal, (claim, values), partial(_replacing, goal, b))
 
 
 def _stated(goal: Goal, instance: Instance) -> tuple[list[Fact], list[Fact]]:
@@ -143,10 +157,22 @@ def _subtracting(
             yield bound, lambda _: None
 
 
+def _cancelling(goal: Goal, conclusion: Fact) -> Iterator[tuple[Expr, Callable[[Goal], Plan | None]]]:
+    """The conclusion less the multiple of a lemma's that takes away one of its terms."""
+    stated = goal.context.simplify(conclusion.expr)
+    ours, theirs = (collected(e, lambda a: is_hard(a) or a.op == "root") for e in (goal.show.expr, stated))
+    for m in sorted(ours.keys() & theirs.keys() - {()})[:1] if is_inequality(goal) else ():
+        yield together(goal.show.expr - ours[m] / theirs[m] * stated), lambda _: None
+
+
+def _is_elementary(a: Atom) -> bool:
+    return a.op == "ln" and all(b.op != "gamma" for b in a.args[0].atoms)
+
+
 def by_estimates(elementary: bool, goal: Goal) -> Iterator[Proposal]:
     """Elementary estimates are those of ln and exp."""
     for a in _targets(goal):
-        for instance in estimates.for_atom(goal, a) if (a.op == "ln") == elementary else ():
+        for instance in estimates.for_atom(goal, a) if _is_elementary(a) == elementary else ():
             yield from _used(goal, instance, partial(_replacing, goal, a))
     for m, c in (
         groups(goal.show.expr, ("exp",)).items() if elementary and goal.show.op in (">", ">=") else ()
@@ -160,7 +186,7 @@ def _matches(goal: Goal, claim: Claim) -> Iterator[dict[str, Expr]]:
     theirs = [
         a for leaf in leaves(PLAIN.condition(claim.show)) for a in leaf.expr.inside if a.args and a.free
     ]
-    options = {name: [variable(name)] * (name in goal.free) for name in claim.variables}
+    options = {name: [variable(name)] if name in goal.free else [] for name in claim.variables}
     hole = new_name(goal, "x")
     for a, b in product(theirs, goal.show.expr.inside):
         for pattern, actual in zip(a.args, b.args, strict=True) if a.op == b.op else ():
@@ -200,5 +226,6 @@ def by_earlier_claims(claims: Sequence[Claim], goal: Goal) -> Iterator[Proposal]
             if plan and promising(plan) and goal not in plan.holes():
                 found += 1
                 yield (0 if theirs <= ours else 1), plan
+                yield from _used(goal, (claim, values), partial(_cancelling, goal))
                 for a in sorted(theirs.intersection(_targets(goal))):
                     yield from _used(goal, (claim, values), partial(_replacing, goal, a))

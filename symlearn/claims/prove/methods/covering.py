@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from flint import fmpq
 
 from symlearn.claims.prove.methods.plans import DEAD_ENDS, Proposal, step
+from symlearn.claims.prove.methods.sampling import seen
 from symlearn.kernel.evaluation.ranges.truth import Judge
 from symlearn.kernel.language.parser import Scope, parse_formula
 from symlearn.kernel.language.printer import text
@@ -28,8 +29,15 @@ from symlearn.kernel.scalar.goals import Goal
 from symlearn.kernel.scalar.ranges import EFFORT, ranges, truth_on
 
 _Range = tuple[fmpq | None, fmpq | None]  # None is infinite
+_SUM_COST = 20  # how many times dearer a range is, if a sum must be enclosed on it
 _FARTHEST = 2**512  # where an endless range is given up
 _FINEST = 2**40  # a real range is not cut below this share of its size
+
+
+def covering_tails(goal: Goal) -> Iterator[Proposal]:
+    """For a tail in one variable this is the method of choice, and so comes early."""
+    if any(a.free and a.op in ("binom_ge", "hypergeom_ge") for a in goal.show.expr.atoms):
+        yield from covering(200, goal)
 
 
 def covering(tries: int, goal: Goal) -> Iterator[Proposal]:
@@ -37,6 +45,10 @@ def covering(tries: int, goal: Goal) -> Iterator[Proposal]:
     if len(goal.show.expr.free) != 1 or any(a.op in ("dual", "vc") for a in goal.show.expr.inside):
         return
     (name,) = goal.show.expr.free
+    if name not in goal.integers and 0 in seen(goal, goal.show.expr):
+        return
+    if any(a.op in FOLDS for a in goal.show.expr.inside):
+        tries //= _SUM_COST
     whole, known = name in goal.integers, goal.context.range(variable(name))
     low, high = map(_closed, known.whole() if whole else known.short())
     holds = text(_condition(goal, name))

@@ -1,14 +1,19 @@
 """Standard estimates, and where each might apply to an atom. The trusted ones are in the kernel's library."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
 from symlearn.claims.prove.methods.plans import DEAD_ENDS
+from symlearn.claims.prove.methods.sampling import likely
+from symlearn.claims.prove.methods.shapes import limits, symbol
+from symlearn.claims.prove.methods.tidying import atoms
 from symlearn.kernel.evidence import Json, load_json
 from symlearn.kernel.language.claims import Claim, read_claim
 from symlearn.kernel.scalar.algebra import ONE, Atom, Expr, lift, together
 from symlearn.kernel.scalar.context import PLAIN
+from symlearn.kernel.scalar.facts import fact
 from symlearn.kernel.scalar.goals import Goal
 from symlearn.kernel.scalar.library import LEMMAS, lemma_claim
 from symlearn.kernel.scalar.logic import linear
@@ -47,10 +52,46 @@ def _balanced(goal: Goal, a: Atom) -> Iterator[Expr]:
         yield from _ratio(parts[0] * -2, slope[0])
 
 
+def _comparable_tails(goal: Goal, a: Atom) -> Iterator[tuple[str, dict[str, Expr]]]:
+    """Compare a tail with the goal's other tails, and with itself at a bound of one of its variables."""
+    others = [b.args for b in atoms(goal) if b.op == a.op and b != a]
+    for name in sorted(a.free):
+        for end in (*limits(goal, symbol(name), below=True), *limits(goal, symbol(name), below=False)):
+            with suppress(*DEAD_ENDS):
+                others.append(tuple(goal.context.substitute(x, {name: end}) for x in a.args))
+    for other in others:
+        for (n, p, t), (k, q, s) in ((a.args, other), (other, a.args)):
+            if likely(goal, fact(q - p, ">=")) and goal.context.is_integer(n - k):
+                if likely(goal, fact(k - n, ">=")) and likely(goal, fact(t - s, ">=")):
+                    yield "tail-monotone", {"n": n, "p": p, "t": t, "N": k, "q": q, "s": s}
+                elif likely(goal, fact(n - k, ">=")) and likely(goal, fact(k - s - n + t, ">=")):
+                    yield "tail-monotone-failures", {"N": n, "q": p, "s": t, "n": k, "p": q, "t": s}
+
+
+def for_series(goal: Goal, a: Atom) -> Iterator[Instance]:
+    """Remainders of the exponential series, if the sum has its terms."""
+    body, index, _, last = a.args
+    x = PLAIN.substitute(body, {index.atoms[0]: ONE})
+    if together(PLAIN.apply("^", x, index) / PLAIN.apply("factorial", index)) == body:
+        for name in ("exp-partial-sum", "exp-alternating", "exp-next-term", "exp-geometric", "exp-lagrange"):
+            yield estimate(name), {"x": x, "n": last}
+
+
 def _named(goal: Goal, a: Atom) -> Iterator[tuple[str, dict[str, Expr]]]:
     match a.op, a.args:
         case "floor" | "ceil", (x,):
             yield a.op, {"x": x}
+        case "ln", (x,) if x.lone and x.lone.op == "gamma":
+            yield "gamma-series", {"x": x.lone.args[0]}
+        case "polygamma", (k, x) if k.rational in (0, 1):
+            yield "trigamma-series" if k.terms else "digamma-series", {"x": x}
+        case "atan", (x,):
+            yield "atan-range", {"x": x}
+        case "hypergeom_ge", (size, marked, n, t):
+            draw = {"N": size, "K": marked, "n": n, "t": t}
+            yield "hypergeometric-divergence", draw
+            for x in (*_ratio(t * size, n * marked), lift(2)):
+                yield "hypergeometric-moment", {**draw, "x": x}
         case "ln", (x,):
             others = [b.args[0] for b in goal.show.expr.inside if b.op == "ln" and b != a and b.free]
             assumed = [
@@ -77,6 +118,7 @@ def _named(goal: Goal, a: Atom) -> Iterator[tuple[str, dict[str, Expr]]]:
                 yield "sauer-moment", {"n": n, "d": d, "x": x}
         case "binom_ge", (n, p, t):
             tail = {"n": n, "p": p, "t": t}
+            yield from _comparable_tails(goal, a)
             yield from (
                 (name, tail) for name in ("tail-gaussian", "tail-divergence", "tails", "cantelli", "markov")
             )
@@ -86,8 +128,12 @@ def _named(goal: Goal, a: Atom) -> Iterator[tuple[str, dict[str, Expr]]]:
             )
             yield from (("tail-above", {**tail, "x": x}) for x in _ratio(t, n * p))
             yield from (("tail-below", {**tail, "x": x}) for x in _ratio(n - n * p, n - t))
+            yield from ((name, tail) for name in ("tail-majority", "tail-median", "tail-mean"))
             if goal.context.is_integer(t):
-                yield from ((name, {"n": n, "p": p, "k": t}) for name in ("tail-union", "tail"))
+                yield from (
+                    (name, {"n": n, "p": p, "k": t})
+                    for name in ("tail-union", "tail", "slud", "slud-polya", "tail-type")
+                )
         case "sum", (_, _, _, last):
             yield "basel-remainder", {"n": last}
 

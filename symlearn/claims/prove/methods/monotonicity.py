@@ -20,24 +20,36 @@ from symlearn.claims.prove.methods.shapes import (
 )
 from symlearn.claims.prove.methods.tidying import split
 from symlearn.kernel.scalar import calculus, logic, order
-from symlearn.kernel.scalar.algebra import ONE, ZERO, Expr, coefficients, lift, monomial, together, variable
+from symlearn.kernel.scalar.algebra import (
+    ONE,
+    ZERO,
+    Expr,
+    coefficients,
+    lift,
+    monomial,
+    raised,
+    together,
+    variable,
+)
 from symlearn.kernel.scalar.calculus import derivative
 from symlearn.kernel.scalar.facts import fact
 from symlearn.kernel.scalar.goals import Goal
 
 _MAX_TERMS = 150
+_INTEGRALS = ("ln", "asin", "acos", "atan", "erfc")  # functions that a derivative removes
 
 
 def divisors(goal: Goal, name: str) -> list[Expr]:
     """Positive divisors after which a derivative has one logarithm or exponential fewer."""
     e, found = goal.show.expr, []
     for a in e.atoms:
-        if a.op == "ln" and name in a.free:
+        if a.op in _INTEGRALS and name in a.free:
             parts = coefficients(e, a)
             found.append(together(parts[max(parts)]))
     exponentials = groups(e, ("exp",), name)
     if len(exponentials) > 1:
         found += [monomial(m) for m in exponentials]
+    found += [raised(a) for a in e.atoms if a.op == "cos" and name in a.free]
     if any(found):
         found.append(variable(name))
     signed = ((c, seen(goal, c)) for c in dict.fromkeys(found) if name in c.free)
@@ -50,7 +62,9 @@ def moved(goal: Goal, name: str, anchor: Expr, rising: bool) -> Plan | None:
         return None
     solved = {known for known, _ in logic.bounds(goal, symbol(name))}
     curved = [known for known in goal.facts if name in known.expr.free and known not in solved]
-    for kept, strict in product([[], curved] if curved else [[]], (False, True)[: 1 + (goal.show.op == ">")]):
+    for kept, strict in product(
+        [[], curved] if curved else [[]], (False, True) if goal.show.op == ">" else (False,)
+    ):
         plan = step(
             goal, calculus.monotone, name=name, anchor=anchor, rising=rising, strict=strict, kept=kept
         )
@@ -63,6 +77,8 @@ def _ties(goal: Goal, name: str) -> Iterator[Expr]:
     """Natural places for a point of equality: small numbers, and where logarithms vanish or cancel."""
     e = goal.show.expr
     yield from (ZERO, ONE, lift(fmpq(1, 2)), *map(variable, sorted(e.free - {name})))
+    if any(a.op in ("sin", "cos") for a in e.inside):
+        yield from (goal.context.apply("pi") * fmpq(k, 4) for k in (1, 2, 4, -2))
     arguments = [ONE, *(a.args[0] for a in e.inside if a.op == "ln" and a.free)]
     for p, q in combinations(arguments, 2):
         yield from zeros(goal, p - q, name)
@@ -73,7 +89,12 @@ def _ties(goal: Goal, name: str) -> Iterator[Expr]:
 
 
 def _critical(goal: Goal, name: str, slope: Expr) -> list[Expr]:
-    guesses = (c for c in dict.fromkeys(_ties(goal, name)) if at(goal, slope, name, c) == ZERO)
+    guesses = (
+        c
+        for c in dict.fromkeys(_ties(goal, name))
+        if not any(point.moved(name, point.value(c)).sign(slope) for point in sample(goal)[:2])
+        and at(goal, slope, name, c) == ZERO
+    )
     return list(dict.fromkeys([*zeros(goal, slope, name), *guesses]))
 
 

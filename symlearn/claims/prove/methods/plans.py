@@ -4,13 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any
+from functools import lru_cache
 
 from symlearn.claims.prove.methods.sampling import plausible
 from symlearn.kernel.errors import Rejected, Undecided, Undefined
+from symlearn.kernel.evidence import demand
 from symlearn.kernel.language.terms import fresh
+from symlearn.kernel.scalar import logic
+from symlearn.kernel.scalar.algebra import Expr, together
+from symlearn.kernel.scalar.context import PLAIN
+from symlearn.kernel.scalar.display import as_term
+from symlearn.kernel.scalar.facts import Condition, Fact, as_formula
 from symlearn.kernel.scalar.goals import Goal
-from symlearn.kernel.scalar.replay import Rule
+from symlearn.kernel.scalar.rules import Rule
 
 DEAD_ENDS = (Rejected, Undecided, Undefined)
 
@@ -18,7 +24,7 @@ DEAD_ENDS = (Rejected, Undecided, Undefined)
 @dataclass(frozen=True)
 class Plan:
     rule: Rule
-    choices: dict[str, Any]
+    choices: dict[str, object]
     parts: tuple[Plan | Goal, ...]
 
     def holes(self) -> Iterator[Goal]:
@@ -30,12 +36,36 @@ Proposal = tuple[float, Plan | None]  # with a penalty for how speculative it is
 Method = Callable[[Goal], Iterator[Proposal]]
 
 
-def step(goal: Goal, rule: Rule, /, **choices: Any) -> Plan | None:
+def step(goal: Goal, rule: Rule, /, **choices: object) -> Plan | None:
     """Apply a rule, if the kernel accepts it."""
     try:
-        return Plan(rule, choices, tuple(rule(goal, **choices)))
+        return Plan(rule, choices, tuple(rule(goal, **{name: _reread(x) for name, x in choices.items()})))
     except DEAD_ENDS:
         return None
+
+
+def _reread(choice: object) -> object:
+    """A choice as the kernel will read it from the certificate. Normalising twice may change a form."""
+    match choice:
+        case Expr() | Fact():
+            return _renormalised(choice)
+        case list():
+            return list(map(_reread, choice))
+        case dict():
+            return {name: _reread(x) for name, x in choice.items()}
+    return choice
+
+
+@lru_cache(maxsize=8192)
+def _renormalised(choice: Expr | Fact) -> Expr | Condition:
+    e = choice if isinstance(choice, Expr) else choice.expr
+    if all(a.op == "var" for a in e.atoms):
+        return choice
+    if isinstance(choice, Expr):
+        return together(PLAIN.expr(as_term(e)))
+    found = PLAIN.condition(as_formula(choice))
+    demand(isinstance(found, Fact), "a choice must be one comparison")
+    return found
 
 
 def then(plan: Plan | None, go_on: Callable[[Goal], Plan | None]) -> Plan | None:
@@ -56,6 +86,16 @@ def each(plan: Plan | None, go_on: Callable[[Goal], Plan | None]) -> Plan | None
         return None
     parts = ((go_on(part) or part) if isinstance(part, Goal) else part for part in plan.parts)
     return Plan(plan.rule, plan.choices, tuple(parts))
+
+
+def having(goal: Goal, claims: list[Fact]) -> Plan | None:
+    """Show each claim in turn, and then the conclusion with their help."""
+    plan = step(goal, logic.have, claim=claims[0]) if claims else None
+    return then(plan, lambda rest: having(rest, claims[1:])) if claims[1:] else plan
+
+
+def forgetting(known: Fact, goal: Goal) -> Plan | None:
+    return step(goal, logic.forget, hypothesis=goal.given.index(known)) if known in goal.given else None
 
 
 def promising(plan: Plan | None) -> bool:

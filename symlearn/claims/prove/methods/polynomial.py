@@ -2,18 +2,31 @@
 
 from collections.abc import Iterator
 from itertools import combinations, combinations_with_replacement
-from math import comb, inf
+from math import comb
 
-from symlearn.claims.prove.methods.plans import Plan, Proposal, step, then
+from symlearn.claims.prove.methods.plans import Plan, Proposal, having, step
 from symlearn.claims.prove.methods.sampling import seen
+from symlearn.claims.prove.methods.shapes import is_inequality
 from symlearn.claims.prove.methods.tidying import split
 from symlearn.kernel.scalar import logic, order
-from symlearn.kernel.scalar.algebra import ONE, Expr, Monomial, factor, lift, monomial, product, raised
+from symlearn.kernel.scalar.algebra import (
+    ONE,
+    Expr,
+    Monomial,
+    coefficients,
+    factor,
+    lift,
+    monomial,
+    product,
+    raised,
+    together,
+)
 from symlearn.kernel.scalar.facts import Fact, fact
 from symlearn.kernel.scalar.goals import Goal, within
 from symlearn.solvers.cones import cancelling
 
 _MAX_PRODUCTS = 1500
+_SHORT = 4  # terms in a divisor
 
 
 def factors(goal: Goal) -> Iterator[Proposal]:
@@ -45,18 +58,13 @@ def factors(goal: Goal) -> Iterator[Proposal]:
     for part, k in sorted(powers.items(), key=lambda item: len(item[0].key)):
         strict, signs = goal.show.op != ">=" and k > 0, seen(goal, part)
         if k % 2 == 0 or goal.show.op == "!=":
-            needs += [Fact(part, "!=")] * strict
+            needs += [Fact(part, "!=")] if strict else []
         elif signs >= {-1, 1}:
             yield 0, split(goal, Fact(part, ">="))
             return
         else:
-            needs.append(fact(part, ("<" if -1 in signs else ">") + "=" * (not strict)))
-    yield 0, _having(goal, [need for need in needs if not context.shows(need)])
-
-
-def _having(goal: Goal, needs: list[Fact]) -> Plan | None:
-    plan = step(goal, logic.have, claim=needs[0]) if needs else None
-    return then(plan, lambda rest: _having(rest, needs[1:])) if needs[1:] else plan
+            needs.append(fact(part, ("<" if -1 in signs else ">") + ("" if strict else "=")))
+    yield 0, having(goal, [need for need in needs if not context.shows(need)])
 
 
 def roots(goal: Goal) -> Iterator[Proposal]:
@@ -65,7 +73,7 @@ def roots(goal: Goal) -> Iterator[Proposal]:
             yield 0, step(goal, order.roots, name=name)
 
 
-def _basic(goal: Goal) -> list[Fact]:
+def premises(goal: Goal) -> list[Fact]:
     """The hypotheses and the ranges of the atoms, as inequalities."""
     known = [*goal.facts, goal.show.opposite]
     pieces = {
@@ -98,11 +106,11 @@ def _squares(goal: Goal) -> list[Expr]:
 def _combination(goal: Goal, size: int) -> Plan | None:
     if goal.show.op == "==":
         return None
-    basic, denial = _basic(goal), goal.show.opposite
+    basic, denial = premises(goal), goal.show.opposite
     denials = [denial, Fact(-denial.expr, "==")] if denial.op == "==" else [denial]
     if size > 1 and comb(len(basic) + size, size) > _MAX_PRODUCTS:
         return None
-    top = max(_degree(f.expr) for f in (*basic, denial)) + (size > 1)
+    top = max(_degree(f.expr) for f in (*basic, denial)) + (1 if size > 1 else 0)
     parts: list[tuple[Fact, ...]] = [
         p for n in range(size + 1) for p in combinations_with_replacement(basic, n)
     ]
@@ -112,7 +120,7 @@ def _combination(goal: Goal, size: int) -> Plan | None:
     parts += [(*p, f, f) for p in multipliers for f in squares]
     parts = [p for p in parts if sum(_degree(f.expr) for f in p) <= top]
     strict = [all(f.op == ">" for f in p) for p in parts]
-    weights = cancelling([product(f.expr for f in p).terms for p in parts], strict, inf)
+    weights = cancelling([product(f.expr for f in p).terms for p in parts], strict)
     if weights is None:
         return None
     products = [[lift(weight), *(f.expr for f in parts[j])] for j, weight in weights.items()]
@@ -134,3 +142,23 @@ def quadratic_combination(goal: Goal) -> Iterator[Proposal]:
 
 def higher_combination(goal: Goal) -> Iterator[Proposal]:
     yield 0, _combination(goal, min(5, max(3, int(_degree(goal.show.expr))))) or _combination(goal, 3)
+
+
+def multiples(goal: Goal) -> Iterator[Proposal]:
+    """The conclusion is a multiple of one hypothesis, plus what is plainly not negative."""
+    e, context = goal.show.expr, goal.context
+    for known in goal.facts if is_inequality(goal) else ():
+        shared = sorted(set(known.expr.atoms).intersection(e.atoms), key=lambda a: (-len(a), a))
+        for a in shared[:2] if known.op != "!=" and len(known.expr.atoms) > 1 else ():
+            ours, theirs = coefficients(e, a), coefficients(known.expr, a)
+            if ours.keys() == theirs.keys() and len(theirs[top := max(theirs)].terms) <= _SHORT:
+                ratio = together(ours[top] / theirs[top])
+                if known.op == "==" or -1 not in context.signs(ratio):
+                    rest = together(e - ratio * known.expr)
+                    if -1 not in context.signs(rest):
+                        products = [
+                            [ratio, known.expr],
+                            [goal.show.opposite.expr],
+                            *([[rest]] if rest.terms else []),
+                        ]
+                        yield 0, step(goal, order.combination, products=products)

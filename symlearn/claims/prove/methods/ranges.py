@@ -8,15 +8,16 @@ from itertools import groupby
 from symlearn.claims.prove.methods.monotonicity import divisors
 from symlearn.claims.prove.methods.plans import Plan, Proposal, step, then
 from symlearn.claims.prove.methods.sampling import sample, seen
-from symlearn.claims.prove.methods.shapes import is_smooth, is_transcendental, limits, symbol
+from symlearn.claims.prove.methods.shapes import is_inequality, is_smooth, is_transcendental, limits, symbol
 from symlearn.claims.prove.methods.tidying import open_conditions, split
 from symlearn.kernel.numbers.rationals import to_fmpq
-from symlearn.kernel.scalar import calculus, discrete
+from symlearn.kernel.scalar import calculus, discrete, taylor
 from symlearn.kernel.scalar.algebra import Expr, lift, raised, together, variable
 from symlearn.kernel.scalar.facts import fact
 from symlearn.kernel.scalar.goals import Goal
 
 _MAX_DEPTH = 22
+_ORDER = 14  # of Taylor models
 
 
 def _bisected(goal: Goal, boxes: int) -> Plan | None:
@@ -38,12 +39,32 @@ def _bisected(goal: Goal, boxes: int) -> Plan | None:
 
 
 def bisection(goal: Goal) -> Iterator[Proposal]:
-    if len(goal.show.expr.free) == 1:
-        yield 0, _bisected(goal, 200)
+    names = goal.show.expr.free
+    if len(names) == 1:
+        yield 0, _bisected(goal, 60) or _by_taylor_models(goal, min(names), 120)
+    elif all(goal.context.range(variable(name)).bounded for name in names):
+        yield 0, _bisected(goal, 40)
+
+
+def _by_taylor_models(goal: Goal, name: str, most: int) -> Plan | None:
+    e, start, x = goal.show.expr, calculus.starting_box(goal), variable(name)
+    if not (is_inequality(goal) and start[x].bounded and is_smooth(e, name)) or 0 in seen(goal, e):
+        return None
+    tree, pending = list[bool](), [(start, 0)]
+    while pending:
+        box, depth = pending.pop()
+        tree.append(not (taylor.is_positive(e, box[x], _ORDER) or calculus.settles(goal, box)))
+        if tree[-1]:
+            if depth > _MAX_DEPTH or len(tree) > most:
+                return None
+            pending += [(half, depth + 1) for half in reversed(calculus.halves(box, name))]
+    return Plan(taylor.taylor, {"name": name, "order": _ORDER, "tree": tree}, ())
 
 
 def long_bisection(goal: Goal) -> Iterator[Proposal]:
     if all(goal.context.range(variable(name)).bounded for name in goal.show.expr.free):
+        names = goal.show.expr.free
+        yield 0, _by_taylor_models(goal, min(names), 1500) if len(names) == 1 else None
         yield 0, _bisected(goal, 1500)
 
 

@@ -60,12 +60,12 @@ def induction(goal: Goal) -> Iterator[Proposal]:
             for rising in (True, False):
                 for base in limits(goal, symbol(name), below=rising):
                     yield (
-                        penalty + (not rising),
+                        penalty if rising else penalty + 1,
                         step(goal, discrete.induction, name=name, base=base, rising=rising),
                     )
 
 
-def _identity(goal: Goal, name: str, a: Atom, values: dict[str, Expr]) -> Plan | None:
+def by_identity(goal: Goal, name: str, a: Atom, values: dict[str, Expr]) -> Plan | None:
     """Rewrite an atom by the recurrence that defines it."""
     claim = lemma_claim(name)
     for need in (leaf for given in claim.given for leaf in leaves(PLAIN.condition(given, True, values))):
@@ -78,6 +78,14 @@ def _identity(goal: Goal, name: str, a: Atom, values: dict[str, Expr]) -> Plan |
     return then(
         plan, lambda rest: step(rest, logic.rewrite, target=raised(a), value=together(-parts[1] / parts[0]))
     )
+
+
+def negative_bases(goal: Goal) -> Iterator[Proposal]:
+    """Take the sign out of a whole power of a negative number."""
+    for a in atoms(goal):
+        if a.op == "^" and goal.context.signs(a.args[0]) == {-1} and goal.context.is_integer(a.args[1]):
+            yield 0, by_identity(goal, "negative-base", a, {"x": a.args[0], "k": a.args[1]})
+            return
 
 
 def cut(goal: Goal, a: Atom, after: Expr) -> Plan | None:
@@ -97,7 +105,7 @@ def _gap(x: Expr, y: Expr) -> fmpq:
 def neighbours(goal: Goal) -> Iterator[Proposal]:
     """Express a sum by a shorter one that the goal also mentions."""
     every = atoms(goal)
-    for a in goal.show.expr.inside:
+    for a in (a for a in every if a.op in FOLDS or a in goal.show.expr.inside):
         for b in (b for b in every if b.op == a.op and b != a):
             if a.op in FOLDS and a.args[:2] == b.args[:2]:
                 if a.args[2] == b.args[2] and _gap(a.args[3], b.args[3]) > 0:
@@ -110,9 +118,9 @@ def neighbours(goal: Goal) -> Iterator[Proposal]:
                 yield 0, _factorials(goal)
                 return
             elif a.op == "sauer" and _gap(a.args[0], b.args[0]) > 0:
-                yield 0, _identity(goal, "pascal", a, {"n": a.args[0], "d": a.args[1]})
+                yield 0, by_identity(goal, "pascal", a, {"n": a.args[0], "d": a.args[1]})
             elif a.op == "sauer" and a.args[0] == b.args[0] and _gap(a.args[1], b.args[1]) > 0:
-                yield 0, _identity(goal, "sauer", a, {"n": a.args[0], "d": a.args[1]})
+                yield 0, by_identity(goal, "sauer", a, {"n": a.args[0], "d": a.args[1]})
     for a in every:
         if (
             a.op in FOLDS
@@ -125,7 +133,7 @@ def neighbours(goal: Goal) -> Iterator[Proposal]:
 def _factorials(goal: Goal) -> Plan | None:
     """Write every binomial coefficient by factorials, so that neighbours cancel."""
     a = next((a for a in atoms(goal) if a.op == "binomial"), None)
-    plan = _identity(goal, "binomial", a, {"n": a.args[0], "k": a.args[1]}) if a else None
+    plan = by_identity(goal, "binomial", a, {"n": a.args[0], "k": a.args[1]}) if a else None
     return (then(plan, _factorials) or plan) if plan and plan.rule is logic.lemma else plan
 
 
@@ -133,6 +141,6 @@ def unfolding(goal: Goal) -> Iterator[Proposal]:
     yield 0, _factorials(goal)
     for a in goal.show.expr.inside:
         if a.op == "sauer":
-            yield 2, _identity(goal, "sauer", a, {"n": a.args[0], "d": a.args[1]})
+            yield 2, by_identity(goal, "sauer", a, {"n": a.args[0], "d": a.args[1]})
         elif a.op == "prod":
             yield 1, step(goal, discrete.logarithms, target=raised(a))

@@ -1,14 +1,15 @@
 """Sample points that meet a goal's hypotheses, so that false subgoals are dropped before any search."""
 
-from collections.abc import Iterator
-from functools import lru_cache
+from collections.abc import Callable, Iterator
+from functools import lru_cache, partial
+from itertools import count, islice, pairwise
 from random import Random
 
 from flint import arb, fmpq
 
 from symlearn.kernel.errors import Undecided, Undefined
 from symlearn.kernel.evaluation.matrices import MEASURES
-from symlearn.kernel.functions.values import FUNCTIONS
+from symlearn.kernel.functions.registry import REGISTRY
 from symlearn.kernel.language.terms import FOLDS
 from symlearn.kernel.numbers import arithmetic as real
 from symlearn.kernel.numbers.intervals import End
@@ -19,8 +20,9 @@ from symlearn.kernel.scalar.goals import Goal
 from symlearn.kernel.scalar.logic import linear, proper
 
 PRECISION = 256  # the search runs at this working precision
-_POINTS, _ATTEMPTS = 40, 160
+_POINTS, _ATTEMPTS, _DRAWS, _ITERATIONS = 40, 160, 4, 16
 _MAX_TERMS, _MAX_TRIALS = 80, 2000
+_LONG = ("sauer", "binom_ge", "hypergeom_ge")  # their first argument is the length of a sum
 _NAN, _TINY = arb("nan"), arb(2) ** -150
 Limit = tuple[arb, bool] | None  # a bound, and whether it is strict
 
@@ -79,7 +81,7 @@ class Point:
             return _NAN
         for name in sorted(a.free):
             self.value(variable(name))
-        total = arb(int(a.op == "prod"))
+        total = arb(1 if a.op == "prod" else 0)
         for k in range(first, last + 1):
             term = self.moved(proper(a.args[1]), arb(k)).value(a.args[0])
             total = total + term if a.op == "sum" else total * term
@@ -128,11 +130,11 @@ def _function(op: str, args: list[arb]) -> arb:
         return args[0]
     if op in ("exp", "ln"):
         return args[0].exp() if op == "exp" else args[0].log()
-    if not all(x.is_finite() for x in args) or (op in ("sauer", "binom_ge") and not args[0] < _MAX_TRIALS):
+    if not all(x.is_finite() for x in args) or (op in _LONG and not args[0] < _MAX_TRIALS):
         return _NAN
     # A ball this close to an integer is that integer, for the purposes of a guess.
     near = [x.unique_fmpz() if x.rad() < _TINY and abs(x) < 2**62 else None for x in args]
-    return arb(FUNCTIONS[op](*(x if k is None else fmpq(k) for x, k in zip(args, near, strict=True))))
+    return arb(REGISTRY[op].value(*(x if k is None else fmpq(k) for x, k in zip(args, near, strict=True))))
 
 
 def _limit(end: End) -> Limit:
@@ -166,10 +168,38 @@ def _extended(rng: Random, point: Point, goal: Goal, name: str, own: list[Condit
                 high = edge if not (high and high[1] and not edge[0] < high[0]) else high
     if (low and high and low[0] > high[0]) or any(end and not end[0].is_finite() for end in (low, high)):
         return None
-    for _ in range(4):
-        x = point.draw(rng, low, high, name in goal.integers)
-        if (found := point.moved(name, x)) and all(map(found.meets, own)):
+    curved = [known for known in own if isinstance(known, Fact) and not _linear(known.expr, name)]
+    equations = [known.expr for known in curved if known.op == "=="]
+    draw = partial(point.draw, rng, low, high, name in goal.integers)
+    solving = bool(equations) and name not in goal.integers
+    for _ in range(1 if solving else _DRAWS):
+        x = _zero(point, equations[0], name, draw) if solving else draw()
+        if x is not None and all(map((found := point.moved(name, x)).meets, own)):
             return found
+    return None
+
+
+def _zero(point: Point, e: Expr, name: str, draw: Callable[[], arb]) -> arb | None:
+    """A value of the variable at which e vanishes, between two draws: by Ridders's method."""
+
+    def at(x: arb) -> tuple[arb, arb]:
+        return x, point.moved(name, x).value(e).mid()
+
+    ends = list(map(at, sorted(draw() for _ in range(_DRAWS))))
+    brackets = [(one, other) for one, other in pairwise(ends) if one[1] * other[1] < 0]
+    if not brackets:
+        return next((x for x, y in ends if y.is_zero()), None)
+    (a, f), (b, g) = sorted(brackets[0], key=lambda end: end[1])
+    for _ in range(_ITERATIONS):
+        middle, h = at(((a + b) / 2).mid())
+        x, y = at((middle + (a - middle) * h / (h * h - f * g).sqrt()).mid())
+        if not y.is_finite():
+            break
+        if abs(y) < _TINY / 2**40:
+            return x + arb(0, abs(x) * _TINY / 2**20)  # a ball, so that a tie is not taken for a sign
+        for place, value in ((middle, h), (x, y)):
+            if a.min(b) <= place <= a.max(b):
+                (a, f), (b, g) = ((place, value), (b, g)) if value < 0 else ((a, f), (place, value))
     return None
 
 
@@ -178,23 +208,42 @@ def _linear(e: Expr, name: str) -> tuple[Expr, Expr] | None:
     return linear(e, proper(variable(name)))
 
 
-@lru_cache(maxsize=1024)
-def _sample(integers: frozenset[str], given: tuple[Condition, ...]) -> tuple[Point, ...]:
-    goal, rng, points = Goal(integers, given, ABSURD), Random(0), list[Point]()
-    order = list(_order(goal))[::-1]
-    wanted = _POINTS * (2 if len(order) <= 1 else 1)
+def _points(goal: Goal) -> Iterator[Point]:
+    rng, order = Random(0), list(_order(goal))[::-1]
     for attempt in range(_ATTEMPTS):
-        point: Point | None = Point(attempt, integers)
+        point: Point | None = Point(attempt, goal.integers)
         for name, own in order:
             point = point and _extended(rng, point, goal, name, own)
-        points += [point] if point else []
-        if len(points) == wanted:
-            break
-    return tuple(points)
+        if point:
+            yield point
+
+
+class _Sample:
+    """Points that are drawn only when they are asked for, since most false goals fail at the first few."""
+
+    def __init__(self, goal: Goal) -> None:
+        wanted = 2 * _POINTS if len(goal.free) <= 1 else _POINTS
+        if any(known.op == "==" for known in goal.facts):  # each point may take a search for a root
+            wanted = _POINTS // 2
+        self.drawn: list[Point] = []
+        self.others = islice(_points(goal), wanted)
+
+    def __iter__(self) -> Iterator[Point]:
+        for place in count():
+            if place == len(self.drawn):
+                if (point := next(self.others, None)) is None:
+                    return
+                self.drawn.append(point)
+            yield self.drawn[place]
+
+
+@lru_cache(maxsize=1024)
+def _sample(integers: frozenset[str], given: tuple[Condition, ...]) -> _Sample:
+    return _Sample(Goal(integers, given, ABSURD))
 
 
 def sample(goal: Goal) -> tuple[Point, ...]:
-    return _sample(goal.integers, goal.given)
+    return tuple(_sample(goal.integers, goal.given))
 
 
 def seen(goal: Goal, e: Expr) -> frozenset[int]:
@@ -204,7 +253,7 @@ def seen(goal: Goal, e: Expr) -> frozenset[int]:
 
 def likely(goal: Goal, claim: Fact) -> bool:
     allowed = claim.signs | {None}
-    return all(point.sign(claim.expr) in allowed for point in sample(goal))
+    return all(point.sign(claim.expr) in allowed for point in _sample(goal.integers, goal.given))
 
 
 @lru_cache(maxsize=8192)

@@ -1,7 +1,8 @@
 """Questions about the shape of an expression, which several methods ask."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
+from math import lcm
 
 from flint import fmpq
 
@@ -14,6 +15,7 @@ from symlearn.kernel.scalar.algebra import (
     factor,
     lift,
     monomial,
+    raised,
     together,
     total,
     variable,
@@ -23,7 +25,7 @@ from symlearn.kernel.scalar.goals import Goal
 from symlearn.kernel.scalar.logic import Bound, bounds, linear, proper
 
 ALGEBRAIC = ("var", "poly", "root")
-COMBINATORIAL = ("sum", "prod", "factorial", "binomial", "sauer", "binom_ge")
+COMBINATORIAL = ("sum", "prod", "factorial", "binomial", "sauer", "binom_ge", "hypergeom_ge")
 
 
 def symbol(name: str) -> Atom:
@@ -38,15 +40,59 @@ def is_transcendental(e: Expr) -> bool:
     return any(a.free and a.op not in ALGEBRAIC for a in e.inside)
 
 
+def is_polynomial(e: Expr) -> bool:
+    """Whether it has no denominator. Any function's value counts as a variable."""
+    return all(k > 0 for m in e.terms for _, k in m)
+
+
+def is_affine(e: Expr) -> bool:
+    return all(len(m) <= 1 and all(k == 1 for _, k in m) for m in e.terms)
+
+
+def monomial_degree(m: Monomial) -> Fraction:
+    """A root has its share of its argument's degree, and any other atom has degree 1."""
+    return Fraction(sum(k * degree(a.args[0]) if a.op == "root" else k for a, k in m))
+
+
+def degree(e: Expr) -> Fraction:
+    return max(map(monomial_degree, e.terms), default=Fraction(0))
+
+
+def units(expressions: Iterable[Expr]) -> list[Expr]:
+    """For each atom, the power of which all its powers here are whole powers. Roots bring their arguments."""
+    denominators: dict[Atom, int] = {}
+    pending = list(expressions)
+    while pending:
+        for a, k in (power for m in pending.pop().terms for power in m):
+            if a.op == "root" and a not in denominators:
+                pending.append(a.args[0])
+            denominators[a] = lcm(denominators.get(a, 1), k.denominator)
+    return [raised(a, Fraction(1, q)) for a, q in sorted(denominators.items()) if a.op != "poly"]
+
+
 def is_combinatorial(e: Expr) -> bool:
     return any(a.free and a.op in COMBINATORIAL for a in e.atoms)
 
 
+def is_hard(a: Atom) -> bool:
+    """Whether it is, or holds, a function that is not algebraic."""
+    return any(b.free and b.op not in ALGEBRAIC for b in a.inside()) and a.op != "poly"
+
+
+def is_inequality(goal: Goal) -> bool:
+    return goal.show.op in (">", ">=")
+
+
 def groups(e: Expr, ops: tuple[str, ...], name: str | None = None) -> dict[Monomial, Expr]:
     """Collect by the powers of the atoms with these operators that vary (with this variable, if named)."""
+    return collected(e, lambda a: a.op in ops and (name is None or name in a.free))
+
+
+def collected(e: Expr, chosen: Callable[[Atom], bool]) -> dict[Monomial, Expr]:
+    """Collect by the powers of the chosen atoms, except constants."""
     found: dict[Monomial, dict[Monomial, fmpq]] = {}
     for m, c in e.terms.items():
-        key = tuple((a, k) for a, k in m if a.op in ops and (name in a.free if name else a.free))
+        key = tuple((a, k) for a, k in m if a.free and chosen(a))
         found.setdefault(key, {})[tuple(power for power in m if power not in key)] = c
     return {key: together(Expr(terms)) for key, terms in found.items()}
 

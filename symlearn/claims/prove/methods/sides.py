@@ -4,16 +4,16 @@ from collections.abc import Iterator
 from functools import partial
 from math import lcm
 
-from symlearn.claims.prove.methods.plans import Plan, Proposal, step, then
+from symlearn.claims.prove.methods.plans import Plan, Proposal, forgetting, step, then
 from symlearn.claims.prove.methods.sampling import likely, seen
-from symlearn.claims.prove.methods.shapes import groups, is_combinatorial, negative_terms, symbol
+from symlearn.claims.prove.methods.shapes import groups, is_affine, is_combinatorial, negative_terms, symbol
 from symlearn.claims.prove.methods.tidying import split
 from symlearn.kernel.scalar import logic, order
 from symlearn.kernel.scalar.algebra import Expr, Monomial, lift, monomial, primitive, raised, together, total
 from symlearn.kernel.scalar.facts import Fact, fact
 from symlearn.kernel.scalar.goals import Goal
 
-_MULTIPLICATIVE = ("exp", "factorial", "prod")
+_MULTIPLICATIVE = ("exp", "factorial", "prod", "gamma")
 
 
 def _right_sides(goal: Goal, e: Expr, ops: tuple[str, ...]) -> Iterator[Expr]:
@@ -111,23 +111,23 @@ def _restated(goal: Goal, known: Fact) -> Iterator[Fact]:
                 break
 
 
-def _forgetting(known: Fact, goal: Goal) -> Plan | None:
-    return step(goal, logic.forget, hypothesis=goal.given.index(known)) if known in goal.given else None
-
-
 def hypotheses(goal: Goal) -> Iterator[Proposal]:
     """Restate a hypothesis, if that brings out an atom of the conclusion."""
     wanted = set(goal.show.expr.atoms)
     for known in goal.facts:
         for other in _restated(goal, known) if known.op in (">", ">=") else ():
             if (set(other.expr.atoms) - set(known.expr.atoms)) & wanted:
-                yield 0, then(step(goal, logic.have, claim=other), partial(_forgetting, known))
+                yield 0, then(step(goal, logic.have, claim=other), partial(forgetting, known))
+
+
+def _is_range(known: Fact) -> bool:
+    return len(known.expr.atoms) == 1 and known.expr.atoms[0].op == "var" and is_affine(known.expr)
 
 
 def contraposition(goal: Goal) -> Iterator[Proposal]:
     """Suppose that the conclusion fails, and refute a hypothesis that is harder to use than to prove."""
     for k, known in enumerate(goal.given):
-        if isinstance(known, Fact) and len(known.expr.atoms) > 1 and goal.show.op in (">", ">="):
+        if isinstance(known, Fact) and not _is_range(known) and goal.show.op in (">", ">="):
             yield 0, step(goal, logic.contrapose, hypothesis=k, negated=True)
 
 
@@ -137,6 +137,6 @@ def inversion(goal: Goal) -> Iterator[Proposal]:
     for k, known in enumerate(goal.given):
         if isinstance(known, Fact) and goal.show.op in (">", ">="):
             inner = {name for a in known.expr.inside if a.op not in ("var", "poly") for name in a.free}
-            if explicit & inner and len(known.expr.atoms) > 1:
+            if explicit & inner:
                 direct = any(logic.linear(known.expr, symbol(name)) for name in goal.show.expr.free)
-                yield 4 * direct, step(goal, logic.contrapose, hypothesis=k, negated=True)
+                yield 4 if direct else 0, step(goal, logic.contrapose, hypothesis=k, negated=True)

@@ -1,17 +1,21 @@
 """Z3's word on a goal, with each atom as a variable. The certificate records it as unchecked."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from symlearn.claims.prove.methods.plans import Proposal, step
 from symlearn.claims.prove.methods.shapes import is_transcendental
+from symlearn.kernel.errors import Undecided
 from symlearn.kernel.language.terms import Formula, Term, Var, add, app, compare, mul
 from symlearn.kernel.numbers.rationals import to_fraction
-from symlearn.kernel.scalar import replay
+from symlearn.kernel.scalar import rules
 from symlearn.kernel.scalar.algebra import Atom, Exponent, Expr, raised
 from symlearn.kernel.scalar.facts import Fact
 from symlearn.kernel.scalar.goals import Goal, within
+from symlearn.runtime.workers import run
 
-_SECONDS = 1.0
+_WORK = 300_000  # in Z3's units
+_PATIENCE = 3.0  # seconds
 _MAX_DEGREE = 40
 
 
@@ -45,18 +49,29 @@ class _Translation:
         return compare(self.term(known.expr), known.op, 0)
 
 
-def solver(goal: Goal) -> Iterator[Proposal]:
-    if is_transcendental(goal.show.expr):
-        return
-    from symlearn.solvers.z3_bridge import Unsatisfiable, solve  # most proofs never load Z3
+class Z3Word:
+    """The method. Z3 is limited by its own count of work, which it sometimes ignores. It is then killed, and
+    is not asked again, so that the clock can withhold a proof on its word but cannot choose among them."""
 
-    # Only facts: an atom under a disjunction may be undefined, and its equations then false.
-    translation = _Translation(goal)
-    formulas = [translation.formula(known) for known in (*goal.facts, goal.show.opposite)]
-    integers = [new.name for piece, new in translation.names.items() if goal.context.is_integer(piece)]
-    for whole in ([], integers) if integers else ([],):
-        if isinstance(
-            solve([*formulas, *translation.known], integers=whole, seconds=_SECONDS), Unsatisfiable
-        ):
-            yield 0, step(goal, replay.z3)
+    def __init__(self) -> None:
+        self.overran = False
+
+    def __call__(self, goal: Goal) -> Iterator[Proposal]:
+        if self.overran or is_transcendental(goal.show.expr):
             return
+        from symlearn.solvers.z3_bridge import Unsatisfiable, solve  # most proofs never load Z3
+
+        # Only facts: an atom under a disjunction may be undefined, and its equations then false.
+        translation = _Translation(goal)
+        formulas = [translation.formula(known) for known in (*goal.facts, goal.show.opposite)]
+        integers = [new.name for piece, new in translation.names.items() if goal.context.is_integer(piece)]
+        for whole in ([], integers) if integers else ([],):
+            question = partial(solve, [*formulas, *translation.known], integers=whole, work=_WORK)
+            try:
+                answer = run(question, seconds=_PATIENCE)
+            except Undecided:
+                self.overran = True
+                return
+            if isinstance(answer, Unsatisfiable):
+                yield 0, step(goal, rules.z3)
+                return

@@ -8,7 +8,7 @@ from flint import fmpq
 from symlearn.claims.prove.methods.monotonicity import divisors
 from symlearn.claims.prove.methods.plans import Plan, Proposal, new_name, step
 from symlearn.claims.prove.methods.sampling import likely
-from symlearn.claims.prove.methods.shapes import is_smooth, is_transcendental, symbol, zeros
+from symlearn.claims.prove.methods.shapes import is_affine, is_smooth, is_transcendental, symbol, zeros
 from symlearn.claims.prove.methods.tidying import split
 from symlearn.kernel.numbers.rationals import to_fmpq
 from symlearn.kernel.scalar import logic
@@ -28,6 +28,8 @@ from symlearn.kernel.scalar.calculus import derivative
 from symlearn.kernel.scalar.facts import fact
 from symlearn.kernel.scalar.goals import Goal
 
+_LONG, _SHORTER = 14, 0.8  # a goal of so many terms is worth a change that shrinks it to this share
+
 
 def _changed(goal: Goal, old: str, forward: Expr) -> Plan | None:
     name = new_name(goal)
@@ -41,6 +43,28 @@ def _varying(goal: Goal) -> set[str]:
     """The variables of the factors whose sign is in question."""
     parts = (part for part in factor(goal.show.expr)[1] if goal.context.signs(part) >= {-1, 1})
     return {name for part in parts for a in part.atoms if a.op != "var" for name in a.free}
+
+
+def _length(goal: Goal) -> int:
+    return sum(len(f.expr.terms) for f in (*goal.facts, goal.show) if len(f.expr.terms) > 2)
+
+
+def shifts(goal: Goal) -> Iterator[Proposal]:
+    """Name a factor such as 1 - gamma, if its powers have been multiplied out at length."""
+    if (before := _length(goal)) < _LONG:
+        return
+    known = (*goal.facts, goal.show)
+    inner = (a.args[0] for f in known for a in f.expr.inside if a.op in ("poly", "ln", "root"))
+    for forward in dict.fromkeys(
+        u for u in inner if len(u.terms) == 2 and len(u.atoms) == 1 and is_affine(u)
+    ):
+        if forward.atoms[0].op == "var" and forward.free.isdisjoint(goal.integers):
+            plan = _changed(
+                goal, min(forward.free), -forward if 1 not in goal.context.signs(forward) else forward
+            )
+            if plan and plan.parts and _length(list(plan.holes())[-1]) <= _SHORTER * before:
+                yield 0, plan
+                return
 
 
 def compounds(goal: Goal) -> Iterator[Proposal]:
@@ -74,9 +98,12 @@ def atoms(goal: Goal) -> Iterator[Proposal]:
             forward = raised(a, as_exponent(unit))
             for old in sorted(a.free):
                 if a.op == "root" or old not in rest:
-                    yield 0.5 * (old in rest), _changed(goal, old, forward)
+                    yield 0.5 if old in rest else 0, _changed(goal, old, forward)
         else:
-            yield float(a.free <= rest), step(goal, logic.generalise, target=raised(a), name=new_name(goal))
+            yield (
+                1 if a.free <= rest else 0,
+                step(goal, logic.generalise, target=raised(a), name=new_name(goal)),
+            )
 
 
 def _outside(e: Expr, x: Atom, a: Atom) -> bool:

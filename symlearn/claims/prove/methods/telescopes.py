@@ -1,15 +1,30 @@
 """Bound a sum, term by term, by one that telescopes."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
+from itertools import permutations
 
-from flint import fmpq
+from flint import fmpq, fmpq_poly
 
 from symlearn.claims.prove.methods.plans import DEAD_ENDS, Plan, Proposal, new_name, step, then
 from symlearn.claims.prove.methods.recursion import cut
-from symlearn.claims.prove.methods.shapes import COMBINATORIAL, at, is_smooth
+from symlearn.claims.prove.methods.sampling import likely
+from symlearn.claims.prove.methods.shapes import COMBINATORIAL, at, is_polynomial, is_smooth
+from symlearn.claims.prove.methods.tidying import atoms
+from symlearn.kernel.language.terms import FOLDS
 from symlearn.kernel.scalar import discrete, logic
-from symlearn.kernel.scalar.algebra import ONE, ZERO, Atom, Expr, raised, together, total, variable
+from symlearn.kernel.scalar.algebra import (
+    ONE,
+    ZERO,
+    Atom,
+    Expr,
+    coefficients,
+    raised,
+    together,
+    total,
+    variable,
+)
 from symlearn.kernel.scalar.calculus import derivative
 from symlearn.kernel.scalar.context import PLAIN, Context
 from symlearn.kernel.scalar.display import as_term
@@ -59,6 +74,13 @@ def _termwise(a: Atom, name: str, partial_sum: Expr, goal: Goal) -> Plan | None:
     return step(goal, discrete.termwise, target=raised(a), name=name, partial=partial_sum)
 
 
+def termwise(goal: Goal) -> Iterator[Proposal]:
+    """Compare sums over one range term by term."""
+    sums = [a for a in goal.show.expr.atoms if a.op == "sum"]
+    if len(sums) > 1 and len({a.args[2:] for a in sums}) == 1:
+        yield 0, _termwise(sums[0], new_name(goal, "k"), ZERO, goal)
+
+
 def telescoping(goal: Goal) -> Iterator[Proposal]:
     name = new_name(goal, "k")
     for a in goal.show.expr.atoms:
@@ -77,3 +99,56 @@ def telescoping(goal: Goal) -> Iterator[Proposal]:
                     yield from (
                         (1, then(first_step, partial(_termwise, rest, name, guess))) for guess in guesses
                     )
+
+
+def _closed_form(a: Atom) -> Expr | None:
+    """The value of a sum of polynomial or geometric terms, or of a product of equal factors."""
+    body, index, first, last = a.args
+    name = logic.proper(index)
+    if name not in body.free:
+        return body * (last - first + 1) if a.op == "sum" else PLAIN.apply("^", body, last - first + 1)
+    if a.op != "sum" or not is_smooth(body, name):
+        return None
+    if name not in (ratio := together(PLAIN.substitute(body, {name: index + 1}) / body)).free:
+        before = together(body / (ratio - 1))
+    elif all(b == name or name not in b.free for b in body.atoms) and is_polynomial(body):
+        before = _faulhaber(body, name)
+    else:
+        return None
+    return together(PLAIN.substitute(before, {name: last + 1}) - PLAIN.substitute(before, {name: first}))
+
+
+def _faulhaber(body: Expr, index: Atom) -> Expr:
+    """The partial sums of a polynomial: those of i^k are B(i)/(k + 1), for Bernoulli's B of degree k + 1."""
+    return total(
+        part * raised(index, j) * c / (int(k) + 1)
+        for k, part in coefficients(body, index).items()
+        for j, c in enumerate(fmpq_poly.bernoulli_poly(int(k) + 1).coeffs())
+    )
+
+
+def closed_forms(goal: Goal) -> Iterator[Proposal]:
+    """Replace a sum by its value, unless the goal is only to show that value."""
+    for a in atoms(goal):
+        if a.op in FOLDS and not (
+            goal.show.op == "==" and a in goal.show.expr.atoms and _alone(goal.show.expr, a)
+        ):
+            with suppress(*DEAD_ENDS):
+                if (value := _closed_form(a)) is not None:
+                    yield 0, step(goal, logic.rewrite, target=raised(a), value=value)
+                    return
+
+
+def _alone(e: Expr, a: Atom) -> bool:
+    return logic.linear(e, a) is not None and all(b == a or b.op not in FOLDS for b in e.inside)
+
+
+def alignment(goal: Goal) -> Iterator[Proposal]:
+    """Cut a sum to the range of another, so that the two can be compared term by term."""
+    sums = [a for a in goal.show.expr.atoms if a.op == "sum"]
+    for a, b in permutations(sums, 2):
+        (first, last), (other_first, other_last) = a.args[2:], b.args[2:]
+        if first != other_first and likely(goal, fact(other_first - first, ">=")):
+            yield 0, cut(goal, a, other_first - 1)
+        elif first == other_first and last != other_last and likely(goal, fact(last - other_last, ">=")):
+            yield 0, cut(goal, a, other_last)
