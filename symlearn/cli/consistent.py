@@ -11,10 +11,13 @@ from symlearn.cli.common import AsJson, Certificate, Status, Strict, Timeout, em
 from symlearn.cli.outputs import Plot, draw
 from symlearn.cli.reading import LABELLED, announce, class_over, reading_options
 from symlearn.kernel.errors import InputError
+from symlearn.kernel.numbers.rationals import rational_text
+from symlearn.notation.numbers import decimal_text
 from symlearn.readers.tables.options import Reading
 
 if TYPE_CHECKING:
     from symlearn.concepts.consistency.answers import Answer, Impossible, Sample
+    from symlearn.concepts.fitting.errors import Fit
     from symlearn.readers.tables.points import Table
 
 _BUILT_IN = (
@@ -38,6 +41,9 @@ def consistent(
         bool,
         typer.Option("--least-degree", help="In place of a class: find the least polynomials:K that fits."),
     ] = False,
+    widest: Annotated[
+        bool, typer.Option("--widest", help="With halfspaces: find the greatest Euclidean margin.")
+    ] = False,
     engine: Engine = "auto",
     certificate: Certificate = None,
     smt2: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the query in SMT-LIB.")] = None,
@@ -52,6 +58,7 @@ def consistent(
     from symlearn.concepts.consistency.degree import LeastDegree, search_degree
     from symlearn.concepts.consistency.engines import decide
     from symlearn.concepts.deadlines import deadline_after
+    from symlearn.concepts.fitting.margin import Widest, search_widest
     from symlearn.readers.tables.points import read_sample
     from symlearn.reports.certificates import write_certificate
     from symlearn.reports.conflicts import answer_json, conflict_lines
@@ -59,27 +66,33 @@ def consistent(
 
     if least_degree and (where or smt2 or description not in (None, "polynomials")):
         raise InputError("--least-degree chooses the class itself, so it takes no --class, --where or --smt2")
-    if not least_degree and description is None:
+    if widest and (least_degree or where or (description or "halfspaces").strip().lower() != "halfspaces"):
+        raise InputError("--widest is for --class halfspaces, with no --where or --least-degree")
+    if not (least_degree or widest) and description is None:
         raise InputError(f"give --least-degree, or --class with a formula or one of {_BUILT_IN}")
     table, sample = read_sample(data, reading)
     announce(table.summary, as_json)
-    found: Answer | LeastDegree
+    found: Answer | LeastDegree | Widest
     if least_degree:
         found = search_degree(table.names, sample, engine, deadline_after(seconds_left()))
     else:
-        concepts = class_over(table, description or "", where)
+        concepts = class_over(table, description or "halfspaces", where)
         if smt2:
             write_file(smt2, query(concepts, sample))
-        found = decide(concepts.family, engine, sample, (), deadline_after(seconds_left()))[0]
+        deadline = deadline_after(seconds_left())
+        if widest:
+            found = search_widest(concepts.vars, sample, engine, deadline)
+        else:
+            found = decide(concepts.family, engine, sample, (), deadline)[0]
     conflict = found.below if isinstance(found, LeastDegree) else found
     if strict and isinstance(conflict, Impossible) and conflict.relies_on:
         found = Unknown("Z3 reports a conflict that the kernel could not check", conflict.engine)
 
-    answer: Answer = found.realized if isinstance(found, LeastDegree) else found
+    answer: Answer = found.realized if isinstance(found, LeastDegree | Widest) else found
     reply = {**answer_json(answer), "vars": table.names, "read": table.summary.json()}
     report = [_headline(answer, sample, least_degree)]
     if isinstance(answer, Impossible):
-        reply["lines"] = lines = _lines(answer, table, sample)
+        reply["lines"] = lines = file_lines(answer, table, sample)
         report += conflict_lines(answer, lines["positive"] + lines["negative"])[: 3 if least_degree else None]
     elif not isinstance(answer, Unknown):
         report.append(f"  {answer.concept}")
@@ -87,10 +100,14 @@ def consistent(
         reply |= {"degree": found.degree, "below": None}
         report.append(f"The least degree is {found.degree}.")
         if found.below is not None:
-            lines = _lines(found.below, table, sample)
+            lines = file_lines(found.below, table, sample)
             reply["below"] = {**answer_json(found.below), "lines": lines}
             report[-1] += f" No polynomial of degree {found.degree - 1} fits these rows:"
             report += conflict_lines(found.below, lines["positive"] + lines["negative"])
+    if isinstance(found, Widest):
+        reply["margin"] = {"lower": rational_text(found.lower), "upper": rational_text(found.upper)}
+        lower, upper = decimal_text(found.lower), decimal_text(found.upper)
+        report.append(f"Its margin is at least {lower}, and no halfspace has more than {upper}.")
     emit(reply) if as_json else say(*report)
     if isinstance(found, Unknown):
         raise typer.Exit(Status.UNDECIDED)
@@ -100,6 +117,8 @@ def consistent(
         from symlearn.reports.pictures.classes import separator
 
         draw(plot, lambda: separator(answer, sample, table.names))
+    if isinstance(found, Widest) and not found.tight:
+        raise typer.Exit(Status.UNDECIDED)
 
 
 def _headline(answer: Answer, sample: Sample, any_degree: bool) -> str:
@@ -117,12 +136,12 @@ def _headline(answer: Answer, sample: Sample, any_degree: bool) -> str:
     return f"inconsistent ({rows}). {problem}:"
 
 
-def _lines(conflict: Impossible, table: Table, sample: Sample) -> dict[str, list[int]]:
-    """Where the rows of a conflict are in the file."""
+def file_lines(rows: Impossible | Fit, table: Table, sample: Sample) -> dict[str, list[int]]:
+    """Where the rows of a conflict, or the errors of a concept, are in the file."""
     import numpy as np
 
     lines = np.array(table.lines)
     return {
-        "positive": lines[sample.labels][list(conflict.positive)].tolist(),
-        "negative": lines[~sample.labels][list(conflict.negative)].tolist(),
+        "positive": lines[sample.labels][list(rows.positive)].tolist(),
+        "negative": lines[~sample.labels][list(rows.negative)].tolist(),
     }

@@ -14,6 +14,7 @@ from symlearn.kernel.evidence import Json, field, items
 from symlearn.readers.protocol import lines, operation, read_request
 
 if TYPE_CHECKING:
+    from symlearn.concepts.consistency.answers import Answer
     from symlearn.concepts.consistency.oracle import Oracle
 
 
@@ -31,6 +32,7 @@ def serve(
     {"op": "new", "class": "halfspaces", "vars": ["x", "y"]}   unless --class is given
     {"op": "add", "positive": [[0, 0]], "negative": [[1, "1/2"]]}
     {"op": "check"}
+    {"op": "labels", "point": [2, 0]}
     {"op": "push"}
     {"op": "pop"}
     """
@@ -57,10 +59,16 @@ def _new(description: str, names: list[str], where: str | None, engine: str) -> 
     return Oracle(resolve(description, names, where), engine=engine)
 
 
-def _respond(oracle: Oracle | None, request: Json, engine: str, timeout: float) -> tuple[Oracle, Json]:
+def _answer(answer: Answer, certified: bool) -> Json:
     from symlearn.concepts.consistency.answers import Unknown
     from symlearn.reports.conflicts import answer_json
 
+    if certified and not isinstance(answer, Unknown):
+        return {**answer_json(answer), "certificate": answer.certificate}
+    return answer_json(answer)
+
+
+def _respond(oracle: Oracle | None, request: Json, engine: str, timeout: float) -> tuple[Oracle, Json]:
     op = operation(request)
     if op == "new":
         description, names = field(request, "class", str), items(request, "vars", str)
@@ -68,11 +76,17 @@ def _respond(oracle: Oracle | None, request: Json, engine: str, timeout: float) 
         return oracle, {"engine": oracle.engine, "parameters": oracle.concepts.parameters}
     if oracle is None:
         raise InputError("there is no class yet; start with a request whose op is new")
+    seconds, certified = float(request.get("timeout", timeout)), bool(request.get("certificate"))
     if op == "check":
-        answer = oracle.check(timeout=float(request.get("timeout", timeout)))
-        if request.get("certificate") and not isinstance(answer, Unknown):
-            return oracle, {**answer_json(answer), "certificate": answer.certificate}
-        return oracle, answer_json(answer)
+        return oracle, _answer(oracle.check(timeout=seconds), certified)
+    if op == "labels":
+        found = oracle.possible_labels(field(request, "point", list), timeout=seconds)
+        sides = {
+            "positive": _answer(found.positive, certified),
+            "negative": _answer(found.negative, certified),
+        }
+        unknown = any(side["verdict"] == "unknown" for side in sides.values())
+        return oracle, {"labels": None if unknown else found.labels, **sides}
     if op == "add":
         oracle.add(positive=request.get("positive", ()), negative=request.get("negative", ()))
     else:

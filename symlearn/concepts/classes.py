@@ -17,8 +17,6 @@ from symlearn.kernel.language.terms import TRUE, And, Formula
 from symlearn.kernel.numbers.algebraic import Algebraic
 from symlearn.notation.spelling import read_formula, standard_name
 
-__all__ = ["Concept", "ConceptClass", "family_of"]
-
 
 class ConceptClass:
     """The sets of points that satisfy a formula, one for each value of its parameters that meets `where`.

@@ -69,7 +69,7 @@ class Lifted:
         # How far the square must fall for each point to lie on the boundary, times the first weight.
         falls, units = sign * products(self.rows, [int(w) for w in weights]), abs(self.rows[:, slot])
         inner = falls >= (0 if (sign > 0) != form.strict else 1)
-        down, up = (_least(abs(falls[side]), units[side]) for side in (inner, ~inner))
+        down, up = (least_ratio(abs(falls[side]), units[side]) for side in (inner, ~inner))
         low = Fraction(0) if down is None else max(Fraction(0), square - down / int(weights[0]))
         high = None if up is None else square + up / int(weights[0])
         if high is None or high > 0:
@@ -89,7 +89,7 @@ class Lifted:
         return far
 
 
-def _least(tops: Integers, bottoms: Integers) -> Fraction | None:
+def least_ratio(tops: Integers, bottoms: Integers) -> Fraction | None:
     """The least of the ratios. Points of one denominator share a bottom, so few fractions are made."""
     least: dict[int, int] = {}
     for top, bottom in zip(tops.tolist(), bottoms.tolist(), strict=True):

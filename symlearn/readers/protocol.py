@@ -19,6 +19,7 @@ _KEYS: dict[str, dict[str, tuple[type, ...]]] = {
     "new": {"class": (str,), "vars": (list,), "where": (str,), "engine": (str,)},
     "add": {"positive": (list,), "negative": (list,)},
     "check": {"timeout": _NUMBER, "certificate": (bool,)},
+    "labels": {"point": (list,), "timeout": _NUMBER, "certificate": (bool,)},
     "push": {},
     "pop": {},
 }

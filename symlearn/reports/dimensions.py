@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
-from symlearn.dimensions.bounds import Bounds
+from symlearn.concepts.bounds import Bounds
 from symlearn.dimensions.finite.results import FiniteVC, Growth, Littlestone, MistakeTree, Teaching
 from symlearn.kernel.checks.finite_dimensions import TITLES, range_text
 from symlearn.kernel.checks.shattering import Point, point_text

@@ -164,7 +164,6 @@ def as_integers(weights: Floats) -> tuple[int, ...]:
 def least_squares(rows: Integers, deadline: float) -> Guess | None:
     """Weights that seem to make every row positive; else no weights, and the rows that are furthest off.
 
-    This is Newton's method on the sum of max(0, 1 - row·w)^2, as Keerthi and DeCoste train a linear SVM.
     It takes a few matrix products where the simplex method takes thousands of pivots, but gives no conflict.
 
     >>> least_squares(np.array([[1, 0], [-1, 1]]), float("inf")).weights is None
@@ -174,19 +173,43 @@ def least_squares(rows: Integers, deadline: float) -> Guess | None:
         floats = unit_rows(to_floats(rows))
         sizes = np.where((sizes := _lengths(floats.T)) > 0, sizes, 1)
         floats, m = unit_rows(floats / sizes), rows.shape[1]
-        weights, margins = np.zeros(m), np.zeros(len(rows))
-        for _ in range(_NEWTON_STEPS):
-            if time.monotonic() > deadline:
-                raise Undecided("time ran out")
-            step = _ridge(floats[margins < 1]) - weights
-            trials = margins + _STEP_LENGTHS[:, None] * (floats @ step)
-            losses, before = _hinge(trials), _hinge(margins)
-            weights, margins = weights + _STEP_LENGTHS[losses.argmin()] * step, trials[losses.argmin()]
-            if (solved := margins.min() > 0.5) or losses.min() > 0.995 * before:
-                break
+        margins = floats @ (weights := descend_hinge(floats, np.zeros(m), deadline))
         near = np.argsort(margins)[: 2 * m].tolist()
-        return Guess(as_integers(weights / sizes) if solved else None, near[: m + 1], near)
+        return Guess(as_integers(weights / sizes) if margins.min() > 0 else None, near[: m + 1], near)
     return None
+
+
+def descend_hinge(rows: Floats, weights: Floats, deadline: float) -> Floats:
+    """Newton's method on the sum of max(0, 1 - row·w)^2, until it stalls or every row has room.
+
+    >>> bool(descend_hinge(np.array([[-1.0], [-2.0]]), np.zeros(1), float("inf"))[0] < 0)
+    True
+    """
+    margins = rows @ weights
+    for _ in range(_NEWTON_STEPS):
+        if time.monotonic() > deadline:
+            raise Undecided("time ran out")
+        if margins.min(initial=1) > 0.5:
+            break
+        step = _ridge(rows[margins < 1]) - weights
+        trials = margins + _STEP_LENGTHS[:, None] * (rows @ step)
+        losses, before = _hinge(trials), _hinge(margins)
+        weights, margins = weights + _STEP_LENGTHS[losses.argmin()] * step, trials[losses.argmin()]
+        if losses.min() > 0.995 * before:
+            break
+    return weights
+
+
+def whitened(rows: Integers) -> Floats:
+    """Rows of length 1 or 0 with about the same dependences, spread evenly over all directions.
+
+    >>> whitened(np.array([[1, 1000], [1, 1001], [1, 1002]])).shape
+    (3, 2)
+    """
+    floats = to_floats(rows)
+    with suppress(ArithmeticError, np.linalg.LinAlgError), _strict_floats():
+        return unit_rows(floats @ _whitening(floats)) if floats.any() else floats
+    return unit_rows(floats)
 
 
 def _hinge(margins: Floats) -> Floats:

@@ -16,6 +16,7 @@ from symlearn.solvers.integers import Integers, products, violated
 from symlearn.solvers.simplex import Solution, separate
 
 Tag = TypeVar("Tag", bound=Hashable)
+_FEW = 100  # rows; for no more, a loop is quicker than NumPy
 
 
 @dataclass(frozen=True, eq=False)
@@ -131,10 +132,19 @@ class Interval(Generic[Tag]):
         return Fraction(sum(sign * (math.floor(end.value) + 1) for sign, end in ends.items()))
 
 
+def _tightest_of_few(rows: list[list[int]]) -> list[int]:
+    best: dict[int, int] = {}
+    for k, (constant, slope) in enumerate(rows):
+        other, other_slope = rows[best.setdefault(sign := (slope > 0) - (slope < 0), k)]
+        if constant * (abs(other_slope) or 1) < other * (abs(slope) or 1):
+            best[sign] = k
+    return list(best.values())
+
+
 def _tightest(rows: Integers) -> list[int]:
     """For each sign of the slope, a row that implies all the others."""
-    if len(rows) == 1:
-        return [0]
+    if len(rows) <= _FEW:
+        return _tightest_of_few(rows.tolist())
     found = []
     for group in map(np.flatnonzero, (rows[:, 1] > 0, rows[:, 1] < 0, rows[:, 1] == 0)):
         while len(group):

@@ -8,34 +8,38 @@ refutation does not cite it refutes the other cases too, and so does one that is
 from __future__ import annotations
 
 import math
+import operator
 import time
 from collections import Counter
 from collections.abc import Generator, Iterator, Sequence
 from fractions import Fraction
+from functools import lru_cache, reduce
 from itertools import count
 from random import Random
 from typing import NamedTuple
 
 import numpy as np
 
-from symlearn.concepts.consistency.pieces import Piece, Pieces, bits
+from symlearn.concepts.consistency.pieces import Piece, Pieces
 from symlearn.concepts.consistency.proofs import Like, Refutation, Split, Step, Summand
+from symlearn.concepts.consistency.truth import Truth
 from symlearn.concepts.finite import members, unpack
 from symlearn.kernel.checks.geometry.facts import Choice, Fact, Inequality
 from symlearn.kernel.checks.geometry.refutations import MAX_FACTORS
 from symlearn.kernel.errors import Undecided
 from symlearn.kernel.numbers.polynomials import Monomial
 from symlearn.solvers.incremental import Interval, Polyhedron, Rows
-from symlearn.solvers.integers import products
+from symlearn.solvers.integers import Indices
 
 _FIRST_RESTART = 100  # cases
+_MOST_REMEMBERED = 512
 _MOST_ACTIVE = 200  # points that are looked at first
 _MOST_WHOLE = 4  # parts that are tried on all the points
 
 
 class _Origin(NamedTuple):
     factors: tuple[Inequality, ...]  # none for a square, which needs no fact
-    points: Sequence[int]  # of each row
+    points: Indices | list[int]  # of each row
     level: int
 
 
@@ -72,7 +76,10 @@ class Search:
             Polyhedron(len(unknowns)) if len(unknowns) > 1 else Interval() for unknowns in self.shape.unknowns
         ]
         self.trail: list[int] = []  # the block of each push
-        self.truth: dict[Piece, int] = {}
+        self.truth = Truth(self.shape)
+        self.truths = lru_cache(maxsize=_MOST_REMEMBERED)(
+            pieces.truths
+        )  # undoing a case returns to old weights
         self.solved_with: dict[int, Sequence[int]] = {}  # the weights that `truth` is for
         self.stale = set(range(len(self.systems)))
         self.deadline, self.limit, self.active = 0.0, 0, list[int]()
@@ -108,6 +115,10 @@ class Search:
                     break
         raise OutOfCases("there are too many cases")
 
+    def inside(self) -> int:
+        """The points that the last solution contains."""
+        return reduce(operator.and_, map(self.truth.of, self.shape.facts[True]), -1)
+
     def _solution(self) -> Relaxed:
         self._refresh()
         values = {
@@ -115,7 +126,7 @@ class Search:
             for unknowns, system in zip(self.shape.unknowns, self.systems, strict=True)
             for m, weight in zip(unknowns, system.weights[1:], strict=False)
         }
-        return Relaxed(values, dict(self.truth))
+        return Relaxed(values, dict(self.truth.of_piece))
 
     def _one_part_suffices(self) -> bool:
         """One linear program for all the points is far quicker than one for each in turn."""
@@ -150,7 +161,7 @@ class Search:
         level, mark = len(self.path) + 1, len(self.trail)
         found: dict[int, Refutation] = {}
         cases: dict[int, Step | Like] = {}
-        for k in self._order(choice, point):
+        for k in range(len(choice.parts)):
             if like := self._mirror(choice, k, found):
                 cases[k] = like
                 continue
@@ -178,9 +189,6 @@ class Search:
         if self.cases > self.limit:
             raise OutOfCases
 
-    def _order(self, choice: Choice, point: int) -> Sequence[int]:
-        return range(len(choice.parts))
-
     def _mirror(self, choice: Choice, part: int, found: dict[int, Refutation]) -> Like | None:
         """A refuted case that becomes this one by an exchange, which leaves the cases that it cites alone."""
         earlier = max((k for k in found if k < part), default=None)
@@ -200,10 +208,10 @@ class Search:
         self._refresh()
         for level, (point, choice, k) in reversed(list(enumerate(self.path, 1))):
             for fact in choice.parts[k]:
-                if isinstance(fact, Choice) and not self._holds(fact) >> point & 1:
+                if isinstance(fact, Choice) and not self.truth.of(fact) >> point & 1:
                     return point, fact, level
         for choice, points in self.choices:
-            if wrong := points & ~self._holds(choice):
+            if wrong := points & ~self.truth.of(choice):
                 return self._pick(wrong), choice, 0
         return None
 
@@ -215,34 +223,20 @@ class Search:
         later = points >> start
         return start + (later & -later).bit_length() - 1
 
-    def _holds(self, fact: Fact) -> int:
-        if isinstance(fact, Inequality):
-            truth = self.truth[self.shape.piece_of[fact]]
-            return ~truth if fact.strict else truth
-        found = 0
-        for part in fact.parts:
-            inside = -1
-            for x in part:
-                inside &= self._holds(x)
-            found |= inside
-        return found
-
     def _refresh(self) -> None:
         for block in self.stale:
             if (weights := self.systems[block].weights) != self.solved_with.get(block):
                 self.solved_with[block] = weights
-                for piece in self.shape.blocks[block]:
-                    self.truth[piece] = bits(products(self.pieces.rows(piece), weights) >= 0)
+                for piece, points in zip(self.shape.blocks[block], self.truths(block, weights), strict=True):
+                    self.truth.put(piece, points)
         self.stale.clear()
 
     def _assume_all(self, given: Sequence[tuple[Fact, int]]) -> Refutation | None:
         size = self.pieces.condition + 1
-        listed = {
-            points: np.flatnonzero(unpack([points], size)[0]).tolist() for points in {x for _, x in given}
-        }
+        listed = {points: np.flatnonzero(unpack([points], size)[0]) for points in {x for _, x in given}}
         return next(filter(None, (self._assume([fact], listed[points], 0) for fact, points in given)), None)
 
-    def _assume(self, facts: Sequence[Fact], points: Sequence[int], level: int) -> Refutation | None:
+    def _assume(self, facts: Sequence[Fact], points: Indices | list[int], level: int) -> Refutation | None:
         for fact in facts:
             if isinstance(fact, Inequality):
                 piece = self.shape.piece_of[fact]
@@ -278,7 +272,9 @@ class Search:
         summands, points, levels = [], 0, 0
         for rows, position, multiplier in conflict:
             if rows.tag.factors:
-                summands.append(Summand(multiplier, point := rows.tag.points[position], rows.tag.factors))
+                summands.append(
+                    Summand(multiplier, point := int(rows.tag.points[position]), rows.tag.factors)
+                )
                 points, levels = points | 1 << point, levels | 1 << rows.tag.level
         return Refutation(tuple(summands), points, levels)
 

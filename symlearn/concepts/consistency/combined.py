@@ -62,7 +62,9 @@ def search(family: Family, sample: Sample, start: Sequence[int], deadline: float
             turn *= _GROWTH
     if isinstance(found, Relaxed):
         return Found(as_concept(cases, found, deadline), [])
-    found = minimal(cases, found, positive, negative, positive | negative, share(deadline, 0.5))
+    found = minimal(
+        cases, found, (positive, negative), positive | negative, cases.cases, share(deadline, 0.5)
+    )
     inside, outside = (sorted(members(side & found.points)) for side in (positive, negative))
     return Found(None, sorted(inside + outside), step_json(found.step, cases.pieces, inside, outside))
 
@@ -85,19 +87,16 @@ def as_concept(cases: Search, relaxed: Relaxed, deadline: float) -> Concept:
 
 
 def minimal(
-    cases: Search, found: Refutation, positive: int, negative: int, suspects: int, deadline: float
+    cases: Search, found: Refutation, sides: tuple[int, int], suspects: int, spent: int, deadline: float
 ) -> Refutation:
-    """Leave out each of the suspects in turn. One stays if the rest cannot be refuted with a like effort."""
-    effort = _FIRST_TURN + 2 * cases.cases
+    """Leave out each suspect in turn. One stays unless about `spent` cases refute the rest."""
     with suppress(Undecided):
         for point in members(suspects & found.points):
             if found.points >> point & 1:
-                rest = (found.points | ~suspects) & ~(1 << point)
+                positive, negative = (side & (found.points | ~suspects) & ~(1 << point) for side in sides)
                 with suppress(OutOfCases):
-                    if isinstance(
-                        less := cases.solve(positive & rest, negative & rest, deadline, effort), Refutation
-                    ):
-                        found = less
+                    less = cases.solve(positive, negative, deadline, _FIRST_TURN + 2 * spent)
+                    found = less if isinstance(less, Refutation) else found
     return found
 
 

@@ -14,6 +14,7 @@ from symlearn.concepts.consistency.combined import searcher
 from symlearn.concepts.consistency.guesses import descended
 from symlearn.concepts.consistency.pieces import bits
 from symlearn.concepts.consistency.proofs import Refutation
+from symlearn.concepts.deadlines import check_time
 from symlearn.concepts.finite import members
 from symlearn.concepts.specialise import constraint
 from symlearn.kernel.errors import Undecided
@@ -24,6 +25,7 @@ from symlearn.solvers.smtlib import translate
 from symlearn.solvers.z3_bridge import Satisfiable, Solver, Unknown, Unsatisfiable
 
 T = TypeVar("T")
+_MOST_AT_FIRST = 100  # points
 _DESCENTS = 200
 _RELAXED_CASES = 500
 _FIRST_TURN = 1.0  # seconds
@@ -86,10 +88,12 @@ def _answer(family: Family, sample: Sample, start: Sequence[int], seconds: float
     deadline, solver = time.monotonic() + seconds, Solver()
     solver.add(family.where)
     order, posed = np.random.default_rng(0).permutation(len(sample)).tolist(), list[int]()
-    entering = list(start) or order[: len(family.parameters) + 1]
+    entering = list(start) or order[: min(len(family.parameters), _MOST_AT_FIRST) + 1]
     while True:
         posed += entering
-        solver.add(*(constraint(family, sample.points[i], bool(sample.labels[i])) for i in entering))
+        for i in entering:
+            check_time(deadline)
+            solver.add(constraint(family, sample.points[i], bool(sample.labels[i])))
         answer = solver.check(deadline - time.monotonic())
         if isinstance(answer, Unknown):
             raise Undecided(answer.reason)

@@ -15,6 +15,7 @@ from typing import cast
 
 import numpy as np
 
+from symlearn.concepts.finite import pack
 from symlearn.concepts.points import Points, as_points
 from symlearn.kernel.checks.geometry.facts import Choice, Fact, Inequality, content, renamed
 from symlearn.kernel.checks.geometry.lifting import Lifting, lifting
@@ -23,7 +24,7 @@ from symlearn.kernel.language.expansion import conjuncts, expand, normal, polyno
 from symlearn.kernel.language.families import Family
 from symlearn.kernel.language.terms import Cmp, Formula, Or, compare, conjunction, variables
 from symlearn.kernel.numbers.polynomials import Monomial, Polynomial, collect, evaluate
-from symlearn.solvers.integers import Integers, Mask
+from symlearn.solvers.integers import Integers, Mask, products
 
 MAX_ENTRIES = 100_000_000  # points times the terms of all comparisons
 Swap = Mapping[str, str]
@@ -161,7 +162,7 @@ def bits(mask: Mask) -> int:
     >>> bits(np.array([True, False, True]))
     5
     """
-    return int.from_bytes(np.packbits(mask, bitorder="little").tobytes(), "little")
+    return pack(mask[None])[0]
 
 
 class Pieces:
@@ -173,19 +174,33 @@ class Pieces:
         widths = (1 + len(shape.unknowns[shape.block_of[piece]]) for piece in shape.pieces)
         if len(points) * sum(widths) > MAX_ENTRIES:
             raise Undecided(f"points times the terms of the class is past the limit of {MAX_ENTRIES:,}")
-        self.rows = cache(self._rows)
+        self._tables = cache(self._table)
+        self._places = {piece: k for block in shape.blocks for k, piece in enumerate(block)}
+        self.scale, self._point = cache(self._scale), cache(self.points.__getitem__)
 
     def _columns(self, piece: Piece) -> list[Polynomial]:
         unknowns = self.shape.unknowns[self.shape.block_of[piece]] or [("",)]  # a system needs an unknown
         return [piece.features.get(m, {}) for m in [(), *unknowns]]
 
-    def _rows(self, piece: Piece) -> Integers:
-        return self.points.values(self.shape.family.vars, self._columns(piece))
+    def _table(self, block: int) -> Integers:
+        """The rows of one piece after another."""
+        names = self.shape.family.vars
+        return np.vstack(
+            [self.points.values(names, self._columns(piece)) for piece in self.shape.blocks[block]]
+        )
 
-    def scale(self, piece: Piece, point: int) -> Fraction:
+    def rows(self, piece: Piece) -> Integers:
+        size, k = len(self.points), self._places[piece]
+        return self._tables(self.shape.block_of[piece])[k * size : (k + 1) * size]
+
+    def truths(self, block: int, weights: Sequence[int]) -> list[int]:
+        """For each piece of the block, the set of points at which the weights make it true."""
+        return pack((products(self._tables(block), weights) >= 0).reshape(-1, len(self.points)))
+
+    def _scale(self, piece: Piece, point: int) -> Fraction:
         """The row divided by the piece's own coefficients at the point."""
         row = self.rows(piece)[point].tolist()
         if (k := next((k for k, x in enumerate(row) if x), None)) is None:
             return Fraction(1)
-        place = dict(zip(self.shape.family.vars, self.points[point], strict=True))
+        place = dict(zip(self.shape.family.vars, self._point(point), strict=True))
         return cast(int, row[k]) / evaluate(self._columns(piece)[k], place)

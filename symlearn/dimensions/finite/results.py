@@ -6,8 +6,8 @@ from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from symlearn.concepts.bounds import Bounds
 from symlearn.concepts.finite import FiniteClass, members
-from symlearn.dimensions.bounds import Bounds
 from symlearn.kernel.checks.finite_dimensions import TITLES
 from symlearn.kernel.evidence import Json, certificate
 

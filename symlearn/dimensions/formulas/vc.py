@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import product
 
+from symlearn.concepts.bounds import Bounds
 from symlearn.concepts.deadlines import TIMEOUT, deadline_after
-from symlearn.dimensions.bounds import Bounds
 from symlearn.dimensions.formulas.points import shatters
 from symlearn.dimensions.formulas.race import close_bounds
 from symlearn.dimensions.formulas.results import NotShattered, Witnesses

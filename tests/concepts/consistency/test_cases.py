@@ -10,6 +10,7 @@ import pytest
 import symlearn as sl
 from symlearn.concepts.consistency import cases, combined
 from symlearn.reports.conflicts import conflict_lines
+from symlearn.solvers import incremental
 
 
 def plane(formula, where=None):
@@ -87,7 +88,9 @@ def test_z3_takes_over_when_the_cases_give_up(monkeypatch):
     assert sl.consistent(sl.intervals(), [1, 3], [2], engine="cases").reason == "too hard"
 
 
-def test_bounds_that_floats_cannot_tell_apart():
+@pytest.mark.parametrize("few", [0, 100])
+def test_bounds_that_floats_cannot_tell_apart(few, monkeypatch):
+    monkeypatch.setattr(incremental, "_FEW", few)
     near = [10**30 + k for k in (3, 1, 4, 2)]
     assert str(checked(sl.intervals(), near, [10**30, 10**30 + 5]).concept) == f"{near[1]} <= x <= {near[2]}"
 

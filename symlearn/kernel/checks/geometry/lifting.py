@@ -24,8 +24,6 @@ from symlearn.kernel.numbers.polynomials import (
     whole,
 )
 
-__all__ = ["Condition", "Lifting", "lifting", "whole"]
-
 
 @dataclass(frozen=True)
 class Condition:

@@ -1,0 +1,1 @@
+"""How nearly, and how widely, a class fits labelled points."""
