@@ -16,12 +16,17 @@ _STANDARD_STREAMS = (1, 2)
 _inputs: ContextVar[frozenset[object]] = ContextVar("inputs", default=frozenset())
 
 
+def _meant(path: Path) -> Path:
+    """A path such as absent/../data.csv, or a link to nothing, still names a file."""
+    return path if os.path.exists(path) else Path(os.path.realpath(path))
+
+
 def identity(path: Path) -> object:
     """What all the names of one file share. None for a pipe or a device, which holds nothing to lose."""
     try:
-        found = path.stat()
+        found = _meant(path).stat()
     except OSError:
-        return os.path.realpath(path)
+        return _meant(path)
     return (found.st_dev, found.st_ino) if stat.S_ISREG(found.st_mode) else None
 
 
@@ -45,7 +50,7 @@ def check_writable(path: Path, folder: bool = False) -> None:
     with _writing(path):
         with suppress(FileNotFoundError, NotADirectoryError):
             path.stat()  # fails for a name that is too long, or a loop of links
-        target = path if path.exists() else Path(os.path.realpath(path))
+        target = _meant(path)
         nearest = next(place for place in (target, *target.parents) if place.exists())
     if nearest == target and target.is_dir() != folder:
         raise InputError(f"{path}: cannot write: it is {'not ' if folder else ''}a folder")
@@ -101,7 +106,7 @@ def _filling(path: Path) -> Iterator[BinaryIO]:
 def drafting(path: Path) -> Iterator[Callable[[str | bytes], object]]:
     """A function that appends to the file, which changes only if the block ends without an error."""
     check_writable(path)
-    with _writing(path), (_replacing if _replaceable(path) else _filling)(path) as draft:
+    with _writing(path), (_replacing if _replaceable(_meant(path)) else _filling)(_meant(path)) as draft:
         yield lambda content: draft.write(content.encode() if isinstance(content, str) else content)
 
 
