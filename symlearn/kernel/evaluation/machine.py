@@ -229,15 +229,15 @@ class Machine:
 
     def _snap(self, term: Term, x: Value, scope: Scope) -> Value:
         """Replace a ball by the integer in it, if the term is exactly that integer."""
-        if not self.ties or isinstance(x, fmpq) or not (abs(x) < 2**64 and x.rad() < fmpq(1, 2**64)):
+        if not self.ties or isinstance(x, fmpq) or not x.rad() < fmpq(1, 2**64):
             return x
-        nearest = x.unique_fmpz()
+        nearest = real.integer_inside(x)
         if nearest is None:
             return x
         plain = Machine(self.effort)
         plain.point = self.point
-        tied = vanishes(sub(term, int(nearest)), self.point, lambda part: plain.compile(part)(scope))
-        return fmpq(nearest) if tied else x
+        tied = vanishes(sub(term, int(nearest.p)), self.point, lambda part: plain.compile(part)(scope))
+        return nearest if tied else x
 
 
 def _declining(reason: str) -> Callable[[Scope], NoReturn]:

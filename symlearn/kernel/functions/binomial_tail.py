@@ -9,11 +9,13 @@ import math
 
 from flint import arb, ctx, fmpq
 
+from symlearn.kernel.errors import Undecided
 from symlearn.kernel.numbers import arithmetic as real
 from symlearn.kernel.numbers.arithmetic import ONE, ZERO, Value
 
 SHORT_TAIL = 64  # a tail of up to so many terms is always added up
 _DEEPEST = 2**17  # levels of the continued fraction
+_NEEDED_BITS = 60  # in the value of a tail
 
 
 def choose(n: int, k: int) -> Value:
@@ -55,7 +57,7 @@ def cumulative(n: int, p: Value, q: Value, last: int) -> Value:
 def _lower_tail(n: int, p: Value, q: Value, last: int) -> Value:
     term = real.times(choose(n, last), real.times(real.power(p, fmpq(last)), real.power(q, fmpq(n - last))))
     if isinstance(term, arb) and last > SHORT_TAIL:
-        share = at_most(n, p / (p + q), q / (p + q), last, ctx.prec * 3 // 4)
+        share = at_most(n, p / (p + q), q / (p + q), last, ctx.prec * 3 // 4, needed=_NEEDED_BITS)
         return real.times(share, real.power(p + q, fmpq(n)))
     odds, total = q / p, term
     for k in range(last, 0, -1):
@@ -64,8 +66,10 @@ def _lower_tail(n: int, p: Value, q: Value, last: int) -> Value:
     return total
 
 
-def at_most(n: int, p: Value, q: Value, k: int, bits: int) -> Value:
+def at_most(n: int, p: Value, q: Value, k: int, bits: int, needed: int | None = None) -> Value:
     """Pr[Bin(n, p) <= k], where q is 1 - p. The smaller tail is accurate to about so many bits.
+
+    If the longest fraction gives fewer than `needed`, no precision would help, and Undecided is raised.
 
     >>> with ctx.workprec(192):
     ...     at_most(10**12, fmpq(1, 2), fmpq(1, 2), 499_999_000_000, 40).str(8, radius=False)
@@ -76,11 +80,11 @@ def at_most(n: int, p: Value, q: Value, k: int, bits: int) -> Value:
     if k >= n or p == 0:
         return ONE
     if (n + 1) * p > k + 1:
-        return _below_mean(n, arb(p), arb(q), k, bits)
-    return 1 - _below_mean(n, arb(q), arb(p), n - k - 1, bits)
+        return _below_mean(n, arb(p), arb(q), k, bits, needed)
+    return 1 - _below_mean(n, arb(q), arb(p), n - k - 1, bits, needed)
 
 
-def _below_mean(n: int, p: arb, q: arb, k: int, bits: int) -> Value:
+def _below_mean(n: int, p: arb, q: arb, k: int, bits: int, needed: int | None) -> Value:
     if not (n + 1) * p > k:
         return arb(0.5, 0.5)
     depth, accuracy = 8, -math.inf
@@ -90,6 +94,8 @@ def _below_mean(n: int, p: arb, q: arb, k: int, bits: int) -> Value:
         if depth > min(k, _DEEPEST) or accuracy > bits or 16 < accuracy <= before:
             break  # the last, if the inputs are too rough for more
         depth *= 2
+    if needed is not None and _DEEPEST < depth <= k and accuracy < needed:
+        raise Undecided("a binomial tail has too many trials, so near its mean")
     return real.settled(rest * mass(n, p, q, k) * p * (n - k))
 
 

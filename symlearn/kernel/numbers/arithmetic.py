@@ -69,6 +69,18 @@ def floor(x: Value) -> fmpq:
     return fmpq(whole)
 
 
+def integer_inside(x: arb) -> fmpq | None:
+    """The integer in a narrow ball of moderate size. FLINT's own test aborts on one as small as exp(-10^200).
+
+    >>> integer_inside(arb(3) + arb(-(10**200)).exp()), integer_inside(arb(1) / 3)
+    (3, None)
+    """
+    if not (abs(x) < 2**64 and x.rad() < ONE / 4):
+        return None
+    nearest = (x.mid() + ONE / 2).floor().unique_fmpz()
+    return fmpq(nearest) if nearest is not None and x.contains(nearest) else None
+
+
 def integer(x: Value, role: str) -> int:
     whole = floor(x)
     require(sign(x - whole) == 0, f"{role} is not an integer")
@@ -136,9 +148,9 @@ def ln(x: Value) -> Value:
 def log(x: Value, base: Value) -> Value:
     result = divide(ln(x), ln(base))
     if isinstance(x, fmpq) and isinstance(result, arb) and abs(result) < 2**32:
-        whole = result.unique_fmpz()
-        if whole is not None and equals(power(base, fmpq(whole)), x):
-            return fmpq(whole)
+        whole = integer_inside(result)
+        if whole is not None and equals(power(base, whole), x):
+            return whole
     return result
 
 

@@ -6,6 +6,7 @@ import pytest
 
 from symlearn.kernel.errors import Undecided, Undefined
 from symlearn.kernel.evaluation.evaluate import Effort, admissible, holds, value
+from symlearn.kernel.language.claims import read_claim
 from symlearn.kernel.language.parser import parse_formula, parse_term
 from symlearn.kernel.numbers.algebraic import Algebraic
 from symlearn.kernel.numbers.rationals import to_fmpq
@@ -83,3 +84,26 @@ def test_tails_agree_with_the_plain_sum(seed):
     plain = sum(comb(n, k) * p**k * (1 - p) ** (n - k) for k in range(max(t, 0), n + 1))
     found = value(parse_term("binom_ge(n, p, t)"), {"n": n, "p": p, "t": t})
     assert found == plain if isinstance(found, Fraction) else (found - to_fmpq(Fraction(plain))).contains(0)
+
+
+@pytest.mark.parametrize("tiny", ["exp(-10^200)", "erfc(10^100)"])
+def test_a_tiny_ball_beside_an_integer_does_not_abort(tiny):
+    assert holds(parse_formula(f"{tiny} > {tiny}/2 and floor(3 + 1/2 + {tiny}) == 3"), {})
+    with pytest.raises(Undecided):
+        holds(parse_formula(f"1 + {tiny} > 1"), {})
+
+
+def test_indicators_finite_quantifiers_and_extremes():
+    def at(show, n):
+        return holds(read_claim({"int": ["n"], "show": show}).show, {"n": n})
+
+    assert at("sum(indicator(any(k*j == n, (j, 1, n))), (k, 1, n)) == 6", 12)  # its divisors
+    assert at("max(n*k - k^2, (k, 0, n)) == 6 and min(k, (k, n, 9)) == n", 5)
+    assert at("all(1/k > 5, (k, 0, n)) and not any(k == k, (k, 0, n))", -1)
+    assert not at("all(n < 3, (n, 1, n))", 3)
+    for show in ("max(k, (k, 1, n)) > 0", "all(1/k > 0, (k, n, 3))"):
+        with pytest.raises(Undefined):
+            at(show, 0)
+    for show in ("all(s^2 >= n, s)", "all(k >= 0, (k, n, oo))", "integral(x, (x, 0, n)) == 0"):
+        with pytest.raises(Undecided):
+            at(show, 0)
