@@ -15,6 +15,7 @@ from symlearn.kernel.numbers.arithmetic import ONE, ZERO, Value
 
 SHORT_TAIL = 64  # a tail of up to so many terms is always added up
 _DEEPEST = 2**17  # levels of the continued fraction
+_LOST_BITS = 20  # to rounding, besides those that cancel near the mean
 _NEEDED_BITS = 60  # in the value of a tail
 
 
@@ -87,12 +88,12 @@ def at_most(n: int, p: Value, q: Value, k: int, bits: int, needed: int | None = 
 def _below_mean(n: int, p: arb, q: arb, k: int, bits: int, needed: int | None) -> Value:
     if not (n + 1) * p > k:
         return arb(0.5, 0.5)
-    depth, accuracy = 8, -math.inf
+    known = min(ctx.prec, p.rel_accuracy_bits(), q.rel_accuracy_bits())
+    depth, bits = 8, min(bits, known - n.bit_length() // 2 - _LOST_BITS)
     while True:
         rest = _fraction(n - k, k + 1, q, p, min(depth, k + 1))  # at depth k + 1 it ends by itself
-        before, accuracy = accuracy, rest.rel_accuracy_bits()
-        if depth > min(k, _DEEPEST) or accuracy > bits or 16 < accuracy <= before:
-            break  # the last, if the inputs are too rough for more
+        if (accuracy := rest.rel_accuracy_bits()) > bits or depth > min(k, _DEEPEST):
+            break
         depth *= 2
     if needed is not None and _DEEPEST < depth <= k and accuracy < needed:
         raise Undecided("a binomial tail has too many trials, so near its mean")

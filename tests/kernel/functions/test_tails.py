@@ -5,7 +5,7 @@ from math import comb
 import pytest
 from flint import arb, ctx, fmpq
 
-from symlearn.kernel.functions.binomial_tail import SHORT_TAIL
+from symlearn.kernel.functions.binomial_tail import SHORT_TAIL, mass
 from symlearn.kernel.functions.registry import REGISTRY
 
 
@@ -34,3 +34,11 @@ def test_a_hypergeometric_tail(last):
     terms = [fmpq(comb(2000, k) * comb(3000, 600 - k), comb(5000, 600)) for k in range(601)]
     assert encloses("hypergeom_le", (5000, 2000, 600, last), sum(terms[: last + 1]))
     assert encloses("hypergeom_ge", (5000, 600, 2000, last), sum(terms[last:]))
+
+
+def test_a_tail_at_the_mean_of_very_many_trials():
+    """By symmetry it exceeds 1/2 by half of the middle term."""
+    n, half = 10**10, fmpq(1, 2)
+    with ctx.workprec(128):
+        found = REGISTRY["binom_le"].value(fmpq(n), half, n * half)
+        assert found.overlaps((1 + mass(n, half, half, n // 2)) / 2) and found.rel_accuracy_bits() > 60
