@@ -4,6 +4,7 @@ from .claims.least.search import Least, least
 from .claims.repair.best import Best
 from .claims.repair.search import Repair
 from .claims.results import IllDefined, Proved, Refuted
+from .concepts.bounds import Bounds
 from .concepts.catalogue import (
     balls,
     boxes,
@@ -16,11 +17,13 @@ from .concepts.catalogue import (
     trees,
 )
 from .concepts.classes import ConceptClass
-from .concepts.consistency.answers import Impossible, Realized
+from .concepts.consistency.answers import Impossible, PossibleLabels, Realized
 from .concepts.consistency.decide import consistent
 from .concepts.consistency.degree import least_degree
 from .concepts.consistency.oracle import Oracle
 from .concepts.finite import FiniteClass
+from .concepts.fitting.errors import Fit, fit
+from .concepts.fitting.margin import Widest, widest
 from .concepts.points import exact
 from .concepts.splittings.listing import count_splittings, iter_splittings, splittings
 from .dimensions.algebra import cells, complement, compose, intersection, one_inclusion_graph, union
@@ -33,7 +36,6 @@ from .dimensions.api import (
     teaching_dimension,
     vc_dimension,
 )
-from .dimensions.bounds import Bounds
 from .dimensions.formulas.results import NotShattered, Shattered
 from .kernel.checks.verify import verify
 from .kernel.errors import InputError, Rejected, SymlearnError, Undecided
@@ -54,12 +56,14 @@ __all__ = [
     "ClaimWarning",
     "ConceptClass",
     "FiniteClass",
+    "Fit",
     "IllDefined",
     "Impossible",
     "InputError",
     "Least",
     "NotShattered",
     "Oracle",
+    "PossibleLabels",
     "Proved",
     "Realized",
     "Refuted",
@@ -71,6 +75,7 @@ __all__ = [
     "Undecided",
     "Unknown",
     "Verified",
+    "Widest",
     "audit",
     "balls",
     "best",
@@ -84,6 +89,7 @@ __all__ = [
     "dual_vc_dimension",
     "exact",
     "explain",
+    "fit",
     "growth_function",
     "halfspaces",
     "intersection",
@@ -112,4 +118,5 @@ __all__ = [
     "union",
     "vc_dimension",
     "verify",
+    "widest",
 ]

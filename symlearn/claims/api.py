@@ -56,8 +56,8 @@ def prove(
         show, given, integers=integers, classes=classes, real=real, vector=vector, function=function,
         random=random, independent=independent, exists=exists, let=let, log_base=log_base,
     )  # fmt: skip
-    checked_invariants(stated.claim, (as_text(x, {}) for x in _listed(invariant)))
-    result = settle(stated.claim, timeout, proofs_of(using), strict)
+    hints = checked_invariants(stated.claim, (as_text(x, {}) for x in _listed(invariant)))
+    result = settle(stated.claim, timeout, proofs_of(using), strict, hints)
     if result.counterexample is not None:
         stated.check_whole()
     issue(result.warnings)

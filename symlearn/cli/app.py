@@ -17,7 +17,7 @@ from symlearn.kernel.errors import InputError, Rejected, SymlearnError, Undecide
 # Each is the function of that name in the module of that name.
 COMMANDS = (
     "audit", "check", "prove", "verify", "least", "samples", "best",
-    "consistent", "splits", "serve", "vc", "dims",
+    "consistent", "fit", "splits", "serve", "vc", "dims",
 )  # fmt: skip
 _TAKE_A_FORMULA = ("prove", "least", "best", "vc")  # which may start with a minus sign
 

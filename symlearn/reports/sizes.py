@@ -5,7 +5,7 @@ from textwrap import wrap
 
 from symlearn.claims.least.samples import Bound
 from symlearn.claims.least.search import Least
-from symlearn.dimensions.bounds import Bounds
+from symlearn.concepts.bounds import Bounds
 from symlearn.kernel.evidence import Json
 from symlearn.kernel.language.printer import trusted_text
 from symlearn.reports.tables import table

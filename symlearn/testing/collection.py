@@ -48,7 +48,7 @@ class ClaimCollector(pytest.File):
             if result is None or (isinstance(result, Unsettled) and allowed < seconds):
                 lemmas = (found[lemma] for lemma in entry.using)
                 proofs = [x.certificate for x in lemmas if isinstance(x, Proved) and x.certificate]
-                result = settle(entry.claim, seconds, proofs, self.settings.strict)
+                result = settle(entry.claim, seconds, proofs, self.settings.strict, entry.invariants)
                 self._tried[entry] = result, seconds
             found[entry] = result
         return found
