@@ -11,6 +11,7 @@ from symlearn.kernel.numbers.arithmetic import ONE, ZERO, Value
 from symlearn.kernel.numbers.spans import UNIT, Span, monotone
 
 MAX_TERMS = 2_000_000
+STRIDE = 16  # terms between two tests of whether the rest of a tail is negligible
 _GAPS = (
     *count_gaps("N", "the number of items"),
     *count_gaps("K", "the number of marked items"),
@@ -29,7 +30,7 @@ def _lower_tail(size: int, marked: int, draws: int, last: int) -> Value:
         if last - k > MAX_TERMS:
             raise Undecided(f"a hypergeometric tail needs more than {MAX_TERMS:,} terms")
         ratio = fmpq(k * (size - marked - draws + k), (marked - k + 1) * (draws - k + 1))
-        if k % 16 == 0 and isinstance(term, arb) and ratio < 1:
+        if k % STRIDE == 0 and isinstance(term, arb) and ratio < 1:
             rest = term * ratio / (1 - ratio)
             if rest < total * arb(2) ** -ctx.prec:
                 return total + rest.union(arb(0))

@@ -12,8 +12,11 @@ from symlearn.kernel.numbers import series
 from symlearn.kernel.numbers.arithmetic import ZERO
 from symlearn.kernel.numbers.spans import FROM_ONE, NATURAL, Span, monotone, point
 
+MAX_MULTIPLIED = 8  # a higher power of a series goes by its logarithm
+
 
 def power_enclosure(x: Span, y: Span) -> Span:
+    """A power rises with a base that is not negative; with the exponent it rises above 1, and falls below."""
     if (k := y.exact) is not None and k.q == 1:
         if k <= 0:
             return point(1) / power_enclosure(x, point(-k)) if k else point(1)
@@ -37,7 +40,7 @@ def power_enclosure(x: Span, y: Span) -> Span:
 
 
 def _power_series(x: arb_series, y: arb_series) -> arb_series:
-    if y.length() == 1 and y[0].is_integer() and 1 <= y[0] <= 8:  # the base may have any sign
+    if y.length() == 1 and y[0].is_integer() and 1 <= y[0] <= MAX_MULTIPLIED:  # the base may have any sign
         return reduce(mul, [x] * real.integer(y[0], "an exponent"))
     return (y * series.ln(x)).exp()
 

@@ -1,4 +1,7 @@
-"""Closed intervals whose ends may be infinite, or far too large or small to write out, such as 2^-(10^12)."""
+"""Closed intervals whose ends may be infinite, or far too large or small to write out, such as 2^-(10^12).
+
+All enclosures are spans. Only the bounds in goals are `intervals`, whose exact and open ends format 1 fixes.
+"""
 
 from __future__ import annotations
 

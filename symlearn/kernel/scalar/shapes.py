@@ -5,6 +5,7 @@ from flint import fmpq, fmpz
 from symlearn.kernel.scalar.algebra import ONE, Atom, Exponent, Expr, primitive
 
 MAX_UNROLLED = 32  # powers, sums and binomials up to this length are written out
+MAX_FACTORED_BITS = 64  # a longer integer loses only its prime factors below 10
 
 
 def is_short(q: fmpq) -> bool:
@@ -25,7 +26,7 @@ def primes(q: fmpq) -> list[tuple[int, int]]:
     """A factorisation of a positive rational, into primes as far as that is cheap."""
 
     def split(n: fmpz) -> list[tuple[int, int]]:
-        smooth = n if n.bit_length() <= 64 else n.gcd(fmpz(2 * 3 * 5 * 7) ** n.bit_length())
+        smooth = n if n.bit_length() <= MAX_FACTORED_BITS else n.gcd(fmpz(2 * 3 * 5 * 7) ** n.bit_length())
         found = [(int(p), int(k)) for p, k in smooth.factor()]
         return found if n == smooth else [*found, (int(n // smooth), 1)]
 

@@ -49,6 +49,12 @@ SOUND = [
     ("monotone", {**UP, "anchor": "0"}, "0 < x <= 1/4", "x*ln(x) <= ln(1 - x)"),
     ("concave", {"name": "x", "low": "0", "high": "1"}, "0 <= x <= 1", "ln(1 + x) >= x*ln(2)"),
     ("bisect", {"tree": ["x", "", ""]}, "0 <= x <= 1", "exp(x) > x + 1/2"),
+    ("monotone", {**UP, "anchor": "0"}, "x >= 0", "sin(x) <= x"),
+    ("monotone", {**UP, "anchor": "0"}, "0 <= x <= 1", "asin(x) >= x"),  # not smooth at its far end
+    ("monotone", {**UP, "anchor": "0"}, "x >= 0", "lambertw(x) <= x"),
+    ("concave", {"name": "x", "low": "0", "high": "1"}, "0 <= x <= 1", "erf(x) >= x*erf(1)"),
+    ("concave", {"name": "x", "low": "1", "high": "3"}, "1 <= x <= 3", "ln(gamma(x)) <= (x - 1)*ln(2)/2"),
+    ("bisect", {"tree": ["x", "", ""]}, "1 <= x <= 2", "atan(x) + cos(x) > 1/2"),
     ("values", {"target": "n"}, "2 <= n <= 4", "n^2 >= 2^n"),
     ("induction", {**FROM, "base": "4"}, "n >= 4", "2^n >= n^2"),
     ("cut", {"target": HARMONIC, "after": "1"}, "n >= 1", f"{HARMONIC} >= 1"),
@@ -108,6 +114,12 @@ NEAR_MISSES = [
     ("concave", {"name": "x", "low": "0", "high": "1"}, "0 <= x <= 1", "x^2 >= x"),
     ("concave", {"name": "x", "low": "0", "high": "1"}, "0 <= x <= 2", "x >= x^2"),
     ("concave", {"name": "x", "low": "-1", "high": "1"}, "-1 <= x <= 1 and x != 0", "-1/x^2 >= -1"),
+    ("monotone", {**UP, "anchor": "0"}, "x >= 0", "x - sign(x) >= 0"),
+    ("monotone", {**UP, "anchor": "0"}, "x > 0", "1 - gamma(x) >= 0"),
+    ("monotone", {**UP, "name": "k", "anchor": "0"}, "k >= 0", "polygamma(k, 2) >= 0"),
+    ("concave", {"name": "x", "low": "0", "high": "pi"}, "0 <= x <= pi", "sin(2*x) >= 0"),
+    ("bisect", {"tree": [""]}, "1 <= x <= 2", "sin(x) < 99/100"),  # true at both ends
+    ("bisect", {"tree": [""]}, "1 <= x <= 2", "gamma(x) > 9/10"),
     ("bisect", {"tree": ["x", ""]}, "0 <= x <= 1", "exp(x) < 2"),  # a box left out
     ("bisect", {"tree": ["x", "", ""]}, "0 <= x <= 1", "exp(x) > 1"),
     ("bisect", {"tree": [""]}, "-1 <= x <= 2 and x != 0", "1/x + 3/2 > 0"),
@@ -161,6 +173,11 @@ def test_a_near_miss_is_refused_or_leaves_a_false_goal(rule, choices, given, sho
     assert left is None or any(map(false_somewhere, left))
 
 
+def test_the_poles_of_tan_are_left_to_be_excluded():
+    _, left = applied("monotone", {**UP, "anchor": "0"}, "x >= 0 and cos(x) != 0", "tan(x) >= 0")
+    assert "cos(x) != 0 given x > 0" in map(str, left)
+
+
 @pytest.mark.parametrize("table", [SOUND, NEAR_MISSES])
 def test_every_rule_is_in_the_table(table):
     assert {row[0] for row in table} == RULES.keys() - {"z3", *TESTED_APART}
@@ -179,6 +196,9 @@ def test_every_rule_is_in_the_table(table):
         ("x < 0", "x^y*0 == 0"),
         ("n >= 1", "sum(1/(i - 2)^2, (i, 1, n)) >= 0"),
         ("0 <= x <= 1", "kl(1/2, x)*0 == 0"),
+        ("", "0*asin(x) + 0*lambertw(x) == 0"),
+        ("x >= 0", "gamma(x) > 0"),
+        ("n >= 0", "hypergeom_le(5, 2, n, 1) <= 1"),
     ],
 )
 def test_an_undefined_point_leaves_a_false_obligation(given, show):
