@@ -85,6 +85,12 @@ def test_an_audit_draws_without_replacement():
     assert (found.value, found.undefined_at) == (20_038, 10**6 + 1)
 
 
+@pytest.mark.parametrize("condition", ["integral(x, (x, 0, n)) > 3", "any(k^2 == n, (k, 2, n))"])
+def test_a_condition_beyond_numbers_is_refused_at_once(condition):
+    with pytest.raises(sl.InputError, match="only numbers"):
+        sl.least("n", condition)
+
+
 def test_a_lone_solution_is_not_stepped_over():
     found = sl.least("n", "(n - 123456789)^2 <= 0", timeout=PATIENT)
     assert (found.value, found.all_larger, found.fails_from) == (123456789, False, 123456790)

@@ -91,6 +91,8 @@ def condition_claim(
         claim = open_claim(condition, (), [name], (), let, log_base)
     except InputError as error:
         raise InputError(str(error).replace("show: ", "the condition: ", 1)) from None
+    if not claim.is_scalar:
+        raise InputError("the condition may use only numbers, functions, and finite sums and products")
     if name not in variables(claim.show):
         raise InputError(f"the condition does not mention {excerpt(name)}{suggestion(name, claim.reals)}")
     if claim.reals:
