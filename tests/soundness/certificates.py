@@ -29,7 +29,7 @@ from .claims import (
 from .evaluator import parse, status, value, verdict
 from .reals import NoValue, Unsure, ends
 from .rules import EVERYTHING, RULES, instance
-from .steps import opened, random_step, take
+from .steps import opened, random_step, some_rule, take
 
 FINITE_CLAIMS = Style(("n", "n", "i"), EVERYTHING.shapes, FINITE)
 CONDITIONS = [shape for shape in EVERYTHING.shapes if "<c>" not in shape] + (ARITHMETIC + SMOOTH + COUNTING)
@@ -87,7 +87,8 @@ def counterexamples(rng, tally):
         try:
             if point and rng.random() < 0.2:
                 name, text = rng.choice(sorted(point)), rng.choice(sorted(IRRATIONALS))
-                written[name], point = IRRATIONALS[text], {**point, name: value(parse(text), {})}
+                written[name] = IRRATIONALS[text]
+                point = {**point, name: value(parse(text), {})}
             legal = all(type(point[name]) is frozenset for name in claim.get("class", ()))
             legal &= all(type(point[name]) is Fraction for name in claim.get("int", ()))
             truly = verdict(claim, point) if legal else "not a point"
@@ -146,7 +147,7 @@ def search(rng, tally, proof, goals, first, steps, depth=2):
 
 def proofs(rng, tally):
     """Whole proofs by random steps, and the use of each that passes as a lemma."""
-    name = rng.choice(sorted(RULES))
+    name = some_rule(rng)
     claim, points = RULES[name].draft(rng)
     proof, _ = opened(rng, tally, claim, points)
     if not proof:
@@ -168,11 +169,19 @@ def proofs(rng, tally):
         lemma_use(rng, tally, evidence)
 
 
+def stored_lemmas(rng, tally):
+    """Random proofs are mostly of plain claims, so real ones serve as lemmas too."""
+    lemma = rng.choice(short_stored_proofs())
+    if "steps" in lemma and "let" not in lemma["claim"]:
+        lemma_use(rng, tally, lemma)
+
+
 def lemma_use(rng, tally, lemma):
-    """A claim that is the lemma's but for one slip, proved by an instance of the lemma."""
+    """A claim that is the lemma's, often with one slip, proved by an instance of the lemma."""
     known = lemma["claim"]
-    *given, show = edited(rng, ";".join([*known.get("given", []), known["show"]])).split(";")
-    claim = {**known, "given": [text for text in given if rng.random() < 0.8], "show": show}
+    written = ";".join([*known.get("given", []), known["show"]])
+    *given, show = rng.choice([written, edited(rng, written), edited(rng, written)]).split(";")
+    claim = {**known, "given": [text for text in given if rng.random() < 0.9], "show": show}
     points = sample(rng, claim, 6)
     proof, witness = opened(rng, tally, claim, points, [lemma])
     if not proof or not proof.goals:

@@ -21,11 +21,26 @@ OTHERS += ["concepts(<c>)", "points(<c>)", "vc(<c>)", "littlestone(<c>)"]
 LATER = ["sin(<r>)", "cos(<r>)", "tan(<r>)", "asin(<p>)", "acos(<p>)", "atan(<r>)", "sign(<r>)"]
 LATER += ["erf(<r>)", "erfc(<r>)", "Phi(<r>)", "gamma(<r>)", "lambertw(<r>)", "asin(<r>)", "acos(<r>)"]
 LATER += ["hypergeom_le(<k> + 4, <k>, <k>, <r>)", "hypergeom_ge(<k> + 4, <k>, <k>, <r>)"]
+LATER += ["polygamma(<k>, <r>)", "polygamma(1, <r>)", "sin(<k>*pi/2 + <r>)", "cos(<r> - <k>*pi/3)"]
+# Laws of algebra, most of which hold only on part of the line. <a> + <b> is small, and <a> may be large.
+LAWS = [
+    ("(<s>)^<a>*(<s>)^<b>", "(<s>)^(<a> + <b>)"),
+    ("exp(<a>*ln(<s>))*exp(<b>*ln(<s>))", "(<s>)^(<a> + <b>)"),
+    ("((<s>)^<a>)^(1/<a>)", "<s>"),
+    ("ln((<s>)^<a>)", "<a>*ln(<s>)"),
+    ("ln(<s>*<t>)", "ln(<s>) + ln(<t>)"),
+    ("sqrt(<s>*<t>)", "sqrt(<s>)*sqrt(<t>)"),
+    ("exp(<s> + <t>)", "exp(<s>)*exp(<t>)"),
+    ("max(<s>, <t>) + min(<s>, <t>)", "<s> + <t>"),
+    ("floor(<s> + <t>)", "floor(<s>) + <t>"),
+    ("factorial(<s> + 1)", "(<s> + 1)*factorial(<s>)"),
+]
 FOLDS = ["<sum>", "<prod>"]
-# Terms that are zero, or never positive, in plain and in disguised ways. <s> is one term, used twice.
+# Terms that are zero, or never positive, in plain and in disguised ways. Each <s> is the same term, as is each <t>.
 ZEROS = ["0", "(0*<r>)", "(<s> - <s>)", "(abs(<s>)^2 - (<s>)^2)", "(sqrt(<s>)^2 - <s>)", "(<s>/<s> - 1)"]
+ZEROS += [f"({left} - ({right}))" for left, right in LAWS]
 NEGATIVES = ["(-1)", "(-<v>)", "(-abs(<r>))", "(-(<r>)^2)", "(-exp(<r>))", "(-1 - (<r>)^2)", "(-sqrt(<r>))"]
-NOWHERE = ["(1/<zero>)", "ln(<zero>)", "ln(<negative>)", "sqrt(<negative>)", "factorial(<negative>)"]
+NOWHERE = ["(1/<zero>)", "(<r>/<zero>)", "ln(<zero>)", "ln(<negative>)", "sqrt(<negative>)", "factorial(<negative>)"]
 SPECIAL = {
     "k": ["<n>"] * 6 + ["(<n> + 1)", "(<n> - 1)", "(2*<n>)", "(<n> - <n>)", "0", "1", "2", "5", "<r>"],
     "p": ["<v>", "<v>", "0", "1", "(1/2)", "(1/3)", "(1 - <v>)", "(1/(1 + (<v>)^2))", "<r>"],
@@ -70,13 +85,14 @@ class Style:
     names: tuple[str, ...]
     shapes: list[str]
     hypotheses: list[str] = field(default_factory=list)  # instead of those of each variable's sort
+    slack: tuple[str, ...] = ("0", "0", "0", "1/32", "1/2", "-1/4", "-1")  # added to a bound that is just met
 
 
 def everything(functions):
     """The whole language, as far as the kernel has these functions."""
     later = [shape for shape in LATER if shape.partition("(")[0] in functions]
     usual = ARITHMETIC * 3 + SMOOTH + PIECEWISE + COUNTING + OTHERS + later + FOLDS * 5
-    return Style(("x", "x", "y", "n", "n", "i"), [*usual, "<zero>", "<negative>"])
+    return Style(("x", "x", "y", "n", "n", "i"), [*usual, "<zero>", "<zero>", "<negative>"])
 
 
 def term(rng, depth, names, shapes):
@@ -86,14 +102,19 @@ def term(rng, depth, names, shapes):
 
 
 def fill(rng, shape, depth, names, shapes):
-    shared = term(rng, depth, names, shapes) if "<s>" in shape else ""
+    shared = {}
+    if "<s>" in shape:
+        simple = [f"({rng.choice(names or NUMBERS)} + {rng.choice(NUMBERS)})" for _ in "st"]
+        a = rng.choice([2, 3, 4, 5, 40])
+        shared = {key: rng.choice([x, term(rng, depth, names, shapes)]) for key, x in zip("st", simple, strict=True)}
+        shared |= {"a": str(a), "b": f"({rng.randrange(3) - a})"}
 
     def hole(match):
         kind = match[1]
         if kind == "r":
             return term(rng, depth, names, shapes)
-        if kind == "s":
-            return shared
+        if kind in shared:
+            return shared[kind]
         if kind == "v":
             return rng.choice(names or NUMBERS)
         if kind == "n":
@@ -109,7 +130,7 @@ def fold(rng, op, depth, names, shapes):
     """The index may shadow a variable or another index, and the body may do without it."""
     index = rng.choice("iiijjnx")
     inside = names if rng.random() < 0.2 else (*names, index, index, index)
-    shape = rng.choice(["<r>"] * 8 + ["<zero>", "<negative>", "<nowhere>", "(<r>*<r>)", "(1 + (<r>)^2)"])
+    shape = rng.choice(["<r>"] * 6 + ["<zero>", "<negative>", "(<r>*<r>)", "(1 + (<r>)^2)"] + ["<nowhere>"] * 2)
     body = fill(rng, shape, rng.choice([depth, 1]), inside, shapes)
     return f"{op}({body}, ({index}, {fill(rng, rng.choice(RANGES), 0, names, shapes)}))"
 
@@ -161,12 +182,8 @@ def sample(rng, claim, count):
     return [dict(zip(axes, row, strict=True)) for row in rows]
 
 
-def number(x):
-    return f"({x})"
-
-
-def near_least(rng, text, points):
-    """A rational at, or just beside, the least value that the term has at the points."""
+def least_value(text, points):
+    """A rational at, or just below, the least value that the term has at the points."""
     found = []
     for point in points:
         try:
@@ -174,17 +191,16 @@ def near_least(rng, text, points):
         except (NoValue, Unsure):
             continue
     least = max(-(10**6), min(min(found, default=Fraction(0)), 10**6))
-    rounded = least if Fraction(least).denominator <= 1000 else Fraction(floor(least * 64), 64)
-    return rounded + rng.choice([0, 0, 0, Fraction(1, 32), Fraction(1, 2), Fraction(-1, 4), -1])
+    return least if Fraction(least).denominator <= 1000 else Fraction(floor(least * 64), 64)
 
 
-def claim_about(rng, style, text):
+def claim_about(rng, style, text, tries=5):
     """A bound on the term that is nearly true or barely true, with points at which to try it."""
     claim = declared(hypotheses(rng, style, free(parse(text))), f"{text} >= 0")
-    points, side = sample(rng, claim, 5), rng.choice([1, -1])
-    bound = side * near_least(rng, f"{side}*{text}", points)
+    points, side = sample(rng, claim, tries), rng.choice([1, -1])
+    bound = side * (least_value(f"{side}*{text}", points) + Fraction(rng.choice(style.slack)))
     op = rng.choice([">=", ">=", ">=", ">", ">", "==", "!="])
-    return {**claim, "show": f"{text} {op if side == 1 else op.replace('>', '<')} {number(bound)}"}, points
+    return {**claim, "show": f"{text} {op if side == 1 else op.replace('>', '<')} ({bound})"}, points
 
 
 def random_claim(rng, style):

@@ -129,6 +129,13 @@ def gamma(x):
     return iv.gamma(bounded(x, MAX_COUNT))
 
 
+def polygamma(k, x):
+    """Each derivative of ln(gamma) is monotone on the positive numbers."""
+    need(sign(x) > 0)
+    order = at_most(natural(k), 20)
+    return monotone(lambda z: mp.psi(order, z), x)
+
+
 def lambertw(x):
     need(sign(add(x, exp(-ONE))) >= 0)
     return monotone(lambda z: mp.lambertw(z).real, x)
@@ -185,6 +192,7 @@ FUNCTIONS = {
     "erfc": erfc,
     "Phi": lambda x: divide(erfc(divide(-x, power(TWO, ONE / 2))), TWO),
     "gamma": gamma,
+    "polygamma": polygamma,
     "lambertw": through(ZERO, lambertw),
     "factorial": lambda n: moderate(Fraction(factorial(count(n)))),
     "binomial": binomial,

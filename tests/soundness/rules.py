@@ -30,12 +30,17 @@ from .reals import at_most, ends, integer
 
 EVERYTHING = everything(subject.FUNCTIONS)
 SIMPLE = ARITHMETIC * 2 + SMOOTH + PIECEWISE
-ANALYTIC = ARITHMETIC * 2 + SMOOTH + [shape for shape in LATER[:12] if shape in EVERYTHING.shapes]
-POLYNOMIALS = Style(("x",), ARITHMETIC)
+ANALYTIC = ARITHMETIC * 2 + SMOOTH + [s for s in LATER if s in EVERYTHING.shapes and "hypergeom" not in s]
+ROOMY = ("0", "0", "-1/16", "-1/4", "-1", "-3")  # for the rules that leave nothing, and refuse false goals
+POLYNOMIALS = Style(("x",), [*ARITHMETIC, "(<v>*(<v> - <r>))", "((<v>)^2 - 2)^2"], [*BOUNDED, ""], ROOMY)
 CURVES = Style(("x", "x", "x", "x", "y"), ANALYTIC)
-BOXES = Style(("x", "x", "x", "y"), ANALYTIC + PIECEWISE, BOUNDED)
+BOXES = Style(("x",) * 6 + ("y",), ANALYTIC + PIECEWISE, BOUNDED, ROOMY)
 COUNTS = Style(("n", "n", "n", "i", "x"), [*ARITHMETIC * 2, *COUNTING, *PIECEWISE, "<sum>", "(1/<r>)"])
 FEW_COUNTS = Style(COUNTS.names, COUNTS.shapes, FINITE)
+# Terms that vanish at infinity, and some that only seem to.
+DECAYS = ["(1/x)", "exp(-x)", "(x*exp(-x))", "(ln(x)/x)", "(1/(1 + x^2))", "(1/sqrt(x))", "exp(-x^2)"]
+DECAYS += ["(x/(x + 1))", "ln(1 + 1/x)", "(1/ln(x))", "exp(1/x)", "ln(x)", "(exp(x)/x^3)"]
+DECAYS += ["erfc(x)", "(sin(x)/x)", "atan(x)"] if "erfc" in subject.FUNCTIONS else []
 ENDS = ["0", "0", "1", "1", "2", "3", "-1", "-2", "1/2"]
 ANY_NEW_REAL = "*"  # as a key of a move: the value of each real variable that the step brought in
 
@@ -53,11 +58,29 @@ def about_a_fold(op):
     return draft
 
 
+def about_a_difference(style):
+    """Signs alone seldom settle a bound on a difference of products."""
+
+    def draft(rng):
+        shape = rng.choice(["(<v>*<r> - <r>)", "(<s>*<s> - <s>)", "(x^2*<r> - x)", "(x^4 - <r>)"])
+        return claim_about(rng, style, fill(rng, shape, 1, style.names, style.shapes), tries=10)
+
+    return draft
+
+
+def about_a_tail(rng):
+    a, b = rng.sample(DECAYS, 2)
+    show = f"{a} {rng.choice('+-')} {b}/{rng.choice('123')} >= {rng.choice(['0', '0', '1/2', '-1/2', '1'])}"
+    claim = declared([rng.choice(["x > 0", "x >= 1", "x >= 2"])], show.replace(">=", rng.choice([">=", ">"])))
+    return claim, sample(rng, claim, 6)
+
+
 def about_two_hypotheses(rng):
     """A bound that follows, or nearly follows, from the product of two hypotheses and a square."""
-    a, b, square = (term(rng, 1, ("x", "y"), ARITHMETIC) for _ in range(3))
-    given = [f"{side} {rng.choice(['>=', '>=', '>'])} 0" for side in (a, b)]
-    show = f"{a}*{b} + ({square})^2 {rng.choice(['>=', '>'])} {rng.choice(['0', '0', '1/2', '-1'])}"
+    a, b = rng.sample(["(x - y)", "(x + y - 1)", "(2*x - y + 1)", "(y - x^2)", "(1 - x*y)"], 2)
+    square = rng.choice(["0", "0", "x", "y", "x - 1"])
+    given = [f"{side} {rng.choice(['>=', '>=', '>=', '>', '!='])} 0" for side in (a, b)]
+    show = f"{a}*{b} + ({square})^2 {rng.choice(['>=', '>'])} {rng.choice(['0', '0', '0', '1/2', '-1'])}"
     claim = declared(given, show)
     return claim, sample(rng, claim, 8)
 
@@ -130,7 +153,7 @@ def change(rng, goal):
 
 def instance(rng, goal, names):
     """Values for the variables of a lemma, which are not always of the right sort."""
-    shapes = {"n": "<k>", "k": "<k>", "d": "<k>", "i": "<k>", "p": "<p>", "H": "<c>"}
+    shapes = {"n": "<k>", "k": "<k>", "d": "<k>", "i": "<k>", "K": "<k>", "N": "(<k> + 3)", "p": "<p>", "q": "<p>", "H": "<c>"}
     return {
         name: fill(rng, shapes.get(name, "<r>"), rng.randrange(2), goal.numbers, SIMPLE) for name in names
     }
@@ -145,11 +168,11 @@ def lemma(rng, goal):
 
 def combination(rng, goal):
     """The negated conclusion, and products that should cancel it: of hypotheses, and of the rest."""
-    factors = rng.sample(goal.expressions, min(len(goal.expressions), rng.choice([1, 2, 2])))
+    factors = rng.sample(goal.expressions, min(len(goal.expressions), rng.choice([1, 2, 2, 2])))
     if rng.random() < 0.3:
         factors += [some_term(rng, goal)] * rng.choice([1, 2])
     product = "*".join(f"({factor})" for factor in factors) or "1"
-    rest = f"{goal.expression} - {product} + {rng.choice(['0', '0', '1/2', '-1/2'])}"
+    rest = f"{goal.expression} - {product} + {rng.choice(['0', '0', '0', '1/2', '-1/2'])}"
     return {"products": [[f"-({goal.expression})"], factors, [rest]]}
 
 
@@ -166,11 +189,11 @@ def concave(rng, goal):
 
 def bisect(rng, goal):
     def tree(depth):
-        if depth == 0 or rng.random() < 0.1:
+        if depth == 0 or rng.random() < 0.05:
             return [""]
         return [some_name(rng, goal), *tree(depth - 1), *tree(depth - 1)]
 
-    whole = tree(rng.randrange(4))
+    whole = tree(rng.choice([0, 2, 3, 4]))
     return {"tree": whole[: rng.randrange(len(whole))] if rng.random() < 0.15 else whole}
 
 
@@ -178,6 +201,14 @@ def termwise(rng, goal):
     name = rng.choice(["j", "j", "i", "n"])
     partial = term(rng, rng.choice([0, 1, 2]), [*goal.numbers, name, name], ARITHMETIC + SMOOTH[:3])
     return {"target": some_atom(rng, goal, ["sum", "prod"]), "name": name, "partial": partial}
+
+
+def ranges(rng, goal):
+    name = some_name(rng, goal)
+    holds = goal.show if rng.random() < 0.4 else comparison(rng, 1, [name], ANALYTIC + PIECEWISE + COUNTING)
+    cuts = ["-oo", "-2", "-1", "0", "1/2", "1", "2", "3", "6", "oo"]
+    chosen = [cuts[k] for k in sorted(rng.sample(range(len(cuts)), rng.choice([2, 2, 3, 5])))]
+    return {"name": name, "holds": holds, "ends": chosen, "cites": ["stirling-series"]}
 
 
 def nowhere_else(step, point):
@@ -213,6 +244,12 @@ def on_the_way_to(*choices):
     return moves
 
 
+def out_to_infinity(step, point):
+    start = ends(point.get(step["name"], Fraction(0)))[0]
+    distances = [Fraction(k, 8) * Fraction(2) ** j for j in range(-4, 14) for k in range(8, 16)]
+    return [{step["name"]: start + distance} for distance in distances]
+
+
 @dataclass(frozen=True)
 class Rule:
     draft: Callable  # rng -> a claim on which the rule may apply, and points for it
@@ -246,10 +283,10 @@ RULES = {
         ),
     ),
     "combination": Rule(about_two_hypotheses, combination),
-    "roots": Rule(in_style(POLYNOMIALS), each(name=some_name)),
+    "roots": Rule(about_a_difference(POLYNOMIALS), each(name=some_name)),
     "monotone": Rule(in_style(CURVES), monotone, on_the_way_to("anchor"), continuous=True),
     "concave": Rule(in_style(CURVES), concave, on_the_way_to("low", "high"), continuous=True),
-    "bisect": Rule(in_style(BOXES), bisect),
+    "bisect": Rule(about_a_difference(BOXES), bisect),
     "values": Rule(in_style(FEW_COUNTS), each(target=some_atom)),
     "induction": Rule(in_style(COUNTS), each(name=some_name, base=some_end, rising=coin), back_to_the_base),
     "cut": Rule(
@@ -258,5 +295,7 @@ RULES = {
     ),
     "logarithms": Rule(about_a_fold("prod"), each(target=lambda rng, goal: some_atom(rng, goal, ["prod"]))),
     "termwise": Rule(about_a_fold("sum"), termwise),
+    "ranges": Rule(in_style(Style(("x", "x", "n"), ANALYTIC + PIECEWISE)), ranges),
+    "vanishing": Rule(about_a_tail, each(name=some_name), out_to_infinity, continuous=True),
     "z3": Rule(anything, each()),
 }

@@ -14,6 +14,7 @@ ROUNDS = {
     certificates.least: 8,
     certificates.proofs: 7,
     certificates.forgeries: 2,
+    certificates.stored_lemmas: 2,
     steps.walk: 33,
 }
 ROUNDS_PER_BATCH = 100

@@ -139,22 +139,28 @@ def take(rng, tally, proof, goal, step, point=None):
     return left, witness
 
 
+def some_rule(rng):
+    """One that the kernel under test has."""
+    return rng.choice(sorted(RULES.keys() & subject.RULES.keys()))
+
+
 def random_step(rng, name, goal):
     return {"rule": name, **RULES[name].choices(rng, goal)}
 
 
 def walk(rng, tally):
     """Open a claim that suits one rule, try that rule, and follow a false goal through other rules."""
-    name = rng.choice(sorted(RULES.keys() & subject.RULES.keys()))
+    name = some_rule(rng)
     proof, witness = opened(rng, tally, *RULES[name].draft(rng))
     if not proof or not proof.goals:
         return
     goal, point = witness or (proof.goals[-1], None)
-    for _ in range(3 if witness else 2):
-        _, found = take(rng, tally, proof, goal, random_step(rng, name, goal), point)
+    drawn = [random_step(rng, name, goal) for _ in range(3 if witness else 2)]
+    for step in {repr(step): step for step in drawn}.values():
+        _, found = take(rng, tally, proof, goal, step, point)
         witness = found or witness
     for _ in range(2):
         if witness and len(str(witness[0])) < 400:
             goal, point = witness
-            step = random_step(rng, rng.choice(sorted(RULES)), goal)
+            step = random_step(rng, some_rule(rng), goal)
             witness = take(rng, tally, proof, goal, step, point)[1]

@@ -34,7 +34,7 @@ verify = _module("checks.verify", "verify").verify
 replay = _module("checks.proof", "proof.replay").replay
 RULES = _replay.RULES
 LEMMAS = _module("scalar.library", "proof.library").LEMMAS
-FUNCTIONS = set(_parser.SIGNATURES)
+FUNCTIONS = {*_parser.SIGNATURES, *(() if FIRST_RELEASE else _module("functions.registry", "").REGISTRY)}
 
 # Each constant that switches from one algorithm to another, with values that small inputs get past.
 THRESHOLDS = {
@@ -50,6 +50,7 @@ THRESHOLDS = {
     "_EXACT_BITS": [4],
     "_EXACT_BITS_PER_PRECISION_BIT": [Fraction(1, 32)],
     "SHORT_TAIL": [1, 2],
+    "binomial_tail._DEEPEST": [1],
     "enclosure._BLOCKS": [2],
     "enclosure._FEW": [2, 4],
     "growth._SHORT": [2],
