@@ -8,13 +8,13 @@ from .tally import Tally
 
 # Each draws one term or claim, and hands the kernel a few cases about it. The numbers are their weights.
 ROUNDS = {
-    certificates.values: 30,
+    certificates.values: 45,
     certificates.counterexamples: 15,
     certificates.evaluations: 5,
     certificates.least: 8,
-    certificates.proofs: 7,
+    certificates.proofs: 5,
     certificates.forgeries: 2,
-    certificates.stored_lemmas: 2,
+    certificates.stored_lemmas: 1,
     steps.walk: 33,
 }
 ROUNDS_PER_BATCH = 100

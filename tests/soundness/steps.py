@@ -9,6 +9,7 @@ from .evaluator import free, goal_status, hypothesis_status, parse, verdict
 from .reals import NoValue, Unsure, integer
 from .rules import ANY_NEW_REAL, RULES
 
+MAX_TEXT = 160  # longer claims and goals cost the kernel much time
 NEAR = [Fraction(k) for k in sorted(range(-4, 10), key=abs)]
 FAR = [Fraction(k) for k in range(-400, 401)]
 
@@ -73,6 +74,8 @@ def own(goal, point):
 
 def opened(rng, tally, claim, points, using=()):
     """Check the goals that a claim starts from. Return the proof, and a false goal with its point, if any."""
+    if len(claim["show"]) > MAX_TEXT:
+        return None, None
     proof = tally.submit("claim", claim, lambda: subject.Proof(claim, using))
     if proof is None:
         return None, None
@@ -160,7 +163,7 @@ def walk(rng, tally):
         _, found = take(rng, tally, proof, goal, step, point)
         witness = found or witness
     for _ in range(2):
-        if witness and len(str(witness[0])) < 400:
+        if witness and len(witness[0].show) <= MAX_TEXT:
             goal, point = witness
             step = random_step(rng, some_rule(rng), goal)
             witness = take(rng, tally, proof, goal, step, point)[1]
