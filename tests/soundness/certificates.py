@@ -172,7 +172,11 @@ def proofs(rng, tally):
 def stored_lemmas(rng, tally):
     """Random proofs are mostly of plain claims, so real ones serve as lemmas too."""
     lemma = rng.choice(short_stored_proofs())
-    if "steps" in lemma and lemma["claim"].keys().isdisjoint(["let", "class", "log_base"]) and len(lemma["steps"]) <= 2:
+    if (
+        "steps" in lemma
+        and lemma["claim"].keys().isdisjoint(["let", "class", "log_base"])
+        and len(lemma["steps"]) <= 2
+    ):
         lemma_use(rng, tally, lemma)
 
 

@@ -36,11 +36,12 @@ LAWS = [
     ("factorial(<s> + 1)", "(<s> + 1)*factorial(<s>)"),
 ]
 FOLDS = ["<sum>", "<prod>"]
-# Terms that are zero, or never positive, in plain and in disguised ways. Each <s> is the same term, as is each <t>.
+# Terms that are zero, or never positive, plainly or in disguise. Each <s> is the same term, as is each <t>.
 ZEROS = ["0", "(0*<r>)", "(<s> - <s>)", "(abs(<s>)^2 - (<s>)^2)", "(sqrt(<s>)^2 - <s>)", "(<s>/<s> - 1)"]
 ZEROS += [f"({left} - ({right}))" for left, right in LAWS]
 NEGATIVES = ["(-1)", "(-<v>)", "(-abs(<r>))", "(-(<r>)^2)", "(-exp(<r>))", "(-1 - (<r>)^2)", "(-sqrt(<r>))"]
-NOWHERE = ["(1/<zero>)", "(<r>/<zero>)", "ln(<zero>)", "ln(<negative>)", "sqrt(<negative>)", "factorial(<negative>)"]
+NOWHERE = ["(1/<zero>)", "(<r>/<zero>)", "ln(<zero>)"] * 2
+NOWHERE += ["ln(<negative>)", "sqrt(<negative>)", "factorial(<negative>)"]
 SPECIAL = {
     "k": ["<n>"] * 6 + ["(<n> + 1)", "(<n> - 1)", "(2*<n>)", "(<n> - <n>)", "0", "1", "2", "5", "<r>"],
     "p": ["<v>", "<v>", "0", "1", "(1/2)", "(1/3)", "(1 - <v>)", "(1/(1 + (<v>)^2))", "<r>"],
@@ -49,6 +50,8 @@ SPECIAL = {
     "negative": NEGATIVES,
     "nowhere": NOWHERE,
 }
+DEGENERATE = ["<zero>", "<negative>", "<nowhere>", "<nowhere>"]
+BODIES = ["<r>"] * 6 + ["(<r>*<r>)", "(1 + (<r>)^2)", *DEGENERATE]
 RANGES = ["1, <n>"] * 4 + ["0, <n>", "<n>, 3", "<k>, <k>", "<n> + 1, <n>", "1, 0", "3, 1", "2, 2", "1, 3"]
 RANGES += ["-2, 2", "1, 9", "<n>, <n> + 6", "0, 2*<n>", "3, 36"]
 
@@ -104,10 +107,12 @@ def term(rng, depth, names, shapes):
 def fill(rng, shape, depth, names, shapes):
     shared = {}
     if "<s>" in shape:
-        simple = [f"({rng.choice(names or NUMBERS)} + {rng.choice(NUMBERS)})" for _ in "st"]
+        simple = [f"({rng.choice(names or NUMBERS)} + {rng.choice([1, 2, -1])})" for _ in "st"]
         a = rng.choice([2, 3, 4, 5, 40])
-        shared = {key: rng.choice([x, term(rng, depth, names, shapes)]) for key, x in zip("st", simple, strict=True)}
-        shared |= {"a": str(a), "b": f"({rng.randrange(3) - a})"}
+        shared = {
+            key: rng.choice([x, term(rng, depth, names, shapes)]) for key, x in zip("st", simple, strict=True)
+        }
+        shared |= {"a": str(a), "b": f"({rng.choice([1, 2]) - a})"}
 
     def hole(match):
         kind = match[1]
@@ -130,7 +135,7 @@ def fold(rng, op, depth, names, shapes):
     """The index may shadow a variable or another index, and the body may do without it."""
     index = rng.choice("iiijjnx")
     inside = names if rng.random() < 0.2 else (*names, index, index, index)
-    shape = rng.choice(["<r>"] * 6 + ["<zero>", "<negative>", "(<r>*<r>)", "(1 + (<r>)^2)"] + ["<nowhere>"] * 2)
+    shape = rng.choice(BODIES)
     body = fill(rng, shape, rng.choice([depth, 1]), inside, shapes)
     return f"{op}({body}, ({index}, {fill(rng, rng.choice(RANGES), 0, names, shapes)}))"
 

@@ -11,7 +11,7 @@ from functools import lru_cache, reduce
 from .functions import FUNCTIONS, ONE, ZERO
 from .reals import NoValue, Unsure, add, at_most, integer, multiply, sign, subtract
 
-MAX_TERMS = 400
+MAX_TERMS, MAX_LENGTH = 400, 2500
 OPERATORS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.Pow: "^"}
 OPERATORS |= {ast.USub: "neg", ast.Not: "not", ast.And: "and", ast.Or: "or"}
 OPERATORS |= {ast.Lt: "<", ast.LtE: "<=", ast.Eq: "==", ast.NotEq: "!=", ast.GtE: ">=", ast.Gt: ">"}
@@ -29,6 +29,7 @@ def parse(text):
     >>> parse("-x^2")
     ('neg', ('^', 'x', Fraction(2, 1)))
     """
+    at_most(len(text), MAX_LENGTH)
     source = text.replace("^", "**").strip()
 
     def read(node):

@@ -75,6 +75,13 @@ def about_a_tail(rng):
     return claim, sample(rng, claim, 6)
 
 
+def about_a_quadratic(rng):
+    monomials = rng.sample(["x", "y", "x*y", "x*y", "x^2*y"], 2)
+    text = " + ".join(f"({rng.choice([-2, -1, -1, 1])})*{monomial}" for monomial in monomials)
+    style = Style(("x", "y"), ARITHMETIC, ["# >= 0", "# > 0", "0 <= # <= 1", "0 < # < 1", "# >= -1"], ROOMY)
+    return claim_about(rng, style, f"(x^2 + y^2 + {text})", tries=10)
+
+
 def about_two_hypotheses(rng):
     """A bound that follows, or nearly follows, from the product of two hypotheses and a square."""
     a, b = rng.sample(["(x - y)", "(x + y - 1)", "(2*x - y + 1)", "(y - x^2)", "(1 - x*y)"], 2)
@@ -153,7 +160,17 @@ def change(rng, goal):
 
 def instance(rng, goal, names):
     """Values for the variables of a lemma, which are not always of the right sort."""
-    shapes = {"n": "<k>", "k": "<k>", "d": "<k>", "i": "<k>", "K": "<k>", "N": "(<k> + 3)", "p": "<p>", "q": "<p>", "H": "<c>"}
+    shapes = {
+        "n": "<k>",
+        "k": "<k>",
+        "d": "<k>",
+        "i": "<k>",
+        "K": "<k>",
+        "N": "(<k> + 3)",
+        "p": "<p>",
+        "q": "<p>",
+        "H": "<c>",
+    }
     return {
         name: fill(rng, shapes.get(name, "<r>"), rng.randrange(2), goal.numbers, SIMPLE) for name in names
     }
@@ -209,6 +226,32 @@ def ranges(rng, goal):
     cuts = ["-oo", "-2", "-1", "0", "1/2", "1", "2", "3", "6", "oo"]
     chosen = [cuts[k] for k in sorted(rng.sample(range(len(cuts)), rng.choice([2, 2, 3, 5])))]
     return {"name": name, "holds": holds, "ends": chosen, "cites": ["stirling-series"]}
+
+
+def differences(rng, _):
+    simplices = ["x, y, 1", "x, y, 1", "x, 1; y, 1", "x, 1 - x; y, 1 - y", "x, y, 1 - x - y", "x, 1 - x"]
+    simplices += ["x + 1, y + 1, 1", "x - y, y, 1", "x, 2*x; y, 1", "x, 1; x, 1", "x, y, -1"]
+    return {
+        "simplices": [walls.split(", ") for walls in rng.choice(simplices).split("; ")],
+        "rounds": rng.randrange(4),
+    }
+
+
+def holder(rng, goal):
+    count = rng.choice([1, 2, 2])
+    terms = [rng.choice([some_atom(rng, goal), term(rng, 0, goal.numbers, []), "1"]) for _ in range(count)]
+    weights = [rng.choice([term(rng, 0, goal.numbers, []), "1", "2"]) for _ in range(count)]
+    return {
+        "terms": terms,
+        "weights": weights,
+        "exponent": rng.choice([1, 2, 2, 3]),
+        "larger": coin(rng, goal),
+    }
+
+
+def taylor(rng, goal):
+    tree = [bool(name) for name in bisect(rng, goal)["tree"]]
+    return {"name": some_name(rng, goal), "order": rng.choice([1, 1, 2, 3, 6]), "tree": tree}
 
 
 def nowhere_else(step, point):
@@ -295,6 +338,9 @@ RULES = {
     ),
     "logarithms": Rule(about_a_fold("prod"), each(target=lambda rng, goal: some_atom(rng, goal, ["prod"]))),
     "termwise": Rule(about_a_fold("sum"), termwise),
+    "differences": Rule(about_a_quadratic, differences),
+    "holder": Rule(in_style(CURVES), holder),
+    "taylor": Rule(about_a_difference(Style(("x",), ANALYTIC, BOUNDED, ROOMY)), taylor),
     "ranges": Rule(in_style(Style(("x", "x", "n"), ANALYTIC + PIECEWISE)), ranges),
     "vanishing": Rule(about_a_tail, each(name=some_name), out_to_infinity, continuous=True),
     "z3": Rule(anything, each()),

@@ -1,9 +1,10 @@
 """Seeded batches of cases. A batch is the same on every machine, and does not depend on those before it."""
 
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from random import Random
 
 from . import certificates, steps, subject
+from .reals import Unsure
 from .tally import Tally
 
 # Each draws one term or claim, and hands the kernel a few cases about it. The numbers are their weights.
@@ -16,6 +17,7 @@ ROUNDS = {
     certificates.forgeries: 2,
     certificates.stored_lemmas: 1,
     steps.walk: 33,
+    steps.degenerate_folds: 12,
 }
 ROUNDS_PER_BATCH = 100
 
@@ -34,7 +36,7 @@ def batch(seed, tally=None, rounds=ROUNDS, guard=nullcontext):
         for number in range(ROUNDS_PER_BATCH):
             rng, known = Random(f"{seed} {number}"), len(tally.faults)
             (play,) = rng.choices(list(rounds), list(rounds.values()))
-            with guard(tally):
+            with guard(tally), suppress(Unsure):  # as when a goal is too long to read
                 play(rng, tally)
             for fault in tally.faults[known:]:
                 fault["seed"] = seed

@@ -4,7 +4,7 @@ from contextlib import suppress
 from fractions import Fraction
 
 from . import subject
-from .claims import SORTS, sample
+from .claims import ARITHMETIC, DEGENERATE, RANGES, SORTS, Style, claim_about, fill, sample
 from .evaluator import free, goal_status, hypothesis_status, parse, verdict
 from .reals import NoValue, Unsure, integer
 from .rules import ANY_NEW_REAL, RULES
@@ -81,20 +81,17 @@ def opened(rng, tally, claim, points, using=()):
         return None, None
     if not proof.goals:
         points = points + sample(rng, claim, 10)
-    held = False
-    for point in points:
-        found = verdict(claim, point)
-        held |= found == "holds"
-        if found in ("refuted", "undefined"):
-            try:
-                witness = false_goal(proof.goals, point, lambda: [{}])
-            except Unsure:
-                continue
-            tally.compare("claim", witness, f"the claim is {found}, but no goal is false", claim, point)
-            return proof, witness
-    if held and not proof.goals:
+    verdicts = [(verdict(claim, point), point) for point in points]
+    witness = None
+    # One point for each way to fail, since different goals answer for them.
+    for found, point in {found: x for found, x in verdicts if found in ("refuted", "undefined")}.items():
+        with suppress(Unsure):
+            witness = false_goal(proof.goals, point, lambda: [{}])
+            if witness is None:
+                tally.fault("claim", f"the claim is {found}, but no goal is false", claim, point)
+    if witness or (not proof.goals and any(found == "holds" for found, _ in verdicts)):
         tally.compared["claim"] += 1
-    return proof, None
+    return proof, witness
 
 
 def goal_points(rng, goal, count):
@@ -151,9 +148,9 @@ def random_step(rng, name, goal):
     return {"rule": name, **RULES[name].choices(rng, goal)}
 
 
-def walk(rng, tally):
+def walk(rng, tally, name=None):
     """Open a claim that suits one rule, try that rule, and follow a false goal through other rules."""
-    name = some_rule(rng)
+    name = name or some_rule(rng)
     proof, witness = opened(rng, tally, *RULES[name].draft(rng))
     if not proof or not proof.goals:
         return
@@ -167,3 +164,12 @@ def walk(rng, tally):
             goal, point = witness
             step = random_step(rng, some_rule(rng), goal)
             witness = take(rng, tally, proof, goal, step, point)[1]
+
+
+def degenerate_folds(rng, tally):
+    """Open a claim about a sum or product whose body is zero, negative or without a value."""
+    style = Style(("n", "x"), ARITHMETIC)
+    body = fill(rng, rng.choice(DEGENERATE), 0, ("j", "j", "j", "x"), style.shapes)
+    limits = fill(rng, rng.choice(RANGES), 0, style.names, style.shapes)
+    text = f"{rng.choice(['sum', 'prod'])}({body}, (j, {limits}))"
+    opened(rng, tally, *claim_about(rng, style, text))

@@ -54,7 +54,7 @@ THRESHOLDS = {
     "enclosure._BLOCKS": [2],
     "enclosure._FEW": [2, 4],
     "growth._SHORT": [2],
-    "counterexample._ROUGH": [1],
+    "instances._ROUGH": [1],
 }
 
 
@@ -106,6 +106,11 @@ def value(text, point, bits):
         return "huge"
     middle, radius = (int(mantissa) * Fraction(2) ** int(exponent) for mantissa, exponent in parts)
     return middle - radius, middle + radius
+
+
+def lemma_sorts(name):
+    claim = _module("scalar.library", "proof.library").lemma_claim(name)
+    return {"int": claim.integers, "real": claim.reals, "class": claim.classes}
 
 
 def truth_on_range(claim, first, last):

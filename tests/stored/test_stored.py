@@ -1,12 +1,10 @@
 """What users stored must open in every later release. `store.py` says how to add to it."""
 
-from inspect import signature
-
 import pytest
 
 from symlearn.kernel.checks.verify import CHECKERS, verify
 from symlearn.kernel.scalar.library import LEMMAS
-from symlearn.kernel.scalar.replay import RULES
+from symlearn.kernel.scalar.rules import CHOICES, RULES
 from symlearn.readers.certificates import matching_entry
 from symlearn.readers.claim_files import read_claim_files
 
@@ -44,6 +42,11 @@ FORMAT_1_RULES = {
     "logarithms": {"target"},
     "termwise": {"target", "name", "partial"},
     "z3": set(),
+    "differences": {"simplices", "rounds"},
+    "holder": {"terms", "weights", "exponent", "larger"},
+    "taylor": {"name", "order", "tree"},
+    "ranges": {"name", "holds", "ends", "cites"},
+    "vanishing": {"name"},
 }
 
 
@@ -56,7 +59,7 @@ def test_a_stored_certificate_is_valid_and_leaves_the_same_goals(name):
 
 
 def test_the_rules_keep_their_names_and_choices():
-    assert {name: set(list(signature(rule).parameters)[1:]) for name, rule in RULES.items()} == FORMAT_1_RULES
+    assert {name: set(choices) for name, choices in CHOICES.items()} == FORMAT_1_RULES
 
 
 def test_the_library_keeps_its_lemmas():
