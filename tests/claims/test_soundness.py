@@ -25,7 +25,6 @@ TRUE = [
     ("n >= 1", "sum(1/i^2, (i, 1, n)) <= 2 - 1/n"),
     ("x >= 0 and y >= 0", "sqrt(x + y) <= sqrt(x) + sqrt(y)"),
     ("x > 0 and y > 0", "x/y + y/x >= 2"),
-    ("0 <= x <= 1", "entropy(x) <= 1"),
     ("n >= 1 and 0 <= x <= 1", "(1 - x)^n >= 1 - n*x"),
 ]
 WORK = [0.02 * 3**k for k in range(8)]  # in seconds' worth

@@ -14,7 +14,7 @@ from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
 
-from .run import batch
+from .run import ROUNDS, batch
 
 COLUMNS = ("cases", "accepted", "compared")
 PATIENCE = 2  # seconds of CPU for one round
@@ -28,7 +28,7 @@ def interrupt(*_):
     raise TooSlow
 
 
-def record(seed):
+def record(seed, rounds):
     dropped = []
 
     @contextmanager
@@ -42,7 +42,7 @@ def record(seed):
             signal.setitimer(signal.ITIMER_VIRTUAL, 0)
 
     start = time.process_time()
-    tally = batch(seed, guard=guard)
+    tally = batch(seed, rounds=rounds, guard=guard)
     counts = {column: getattr(tally, column) for column in COLUMNS}
     seconds = round(time.process_time() - start, 3)
     return {"seed": seed, "seconds": seconds, **counts, "dropped": dropped, "faults": tally.faults}
@@ -69,14 +69,16 @@ def main():
     parser.add_argument("results", type=Path)
     parser.add_argument("--cases", type=int, default=0, help="go on until the file has so many")
     parser.add_argument("--first-seed", type=int, default=0)
+    parser.add_argument("--only", choices=[play.__name__ for play in ROUNDS], help="one kind of round")
     options = parser.parse_args()
+    rounds = {play: weight for play, weight in ROUNDS.items() if options.only in (None, play.__name__)}
     signal.signal(signal.SIGVTALRM, interrupt)
     options.results.touch()
     records = [json.loads(line) for line in options.results.read_text("utf-8").splitlines()]
     done, cases = {row["seed"] for row in records}, sum(sum(row["cases"].values()) for row in records)
     seeds = (seed for seed in count(options.first_seed) if seed not in done)
     while cases < options.cases:
-        records.append(row := record(next(seeds)))
+        records.append(row := record(next(seeds), rounds))
         cases += row["cases"].total()
         with options.results.open("a", encoding="utf-8") as file:
             file.write(json.dumps(row) + "\n")

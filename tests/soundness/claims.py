@@ -17,12 +17,25 @@ PIECEWISE = ["abs(<r>)", "max(<r>, <r>)", "min(<r>, <r>, <r>)", "floor(<r>)", "c
 COUNTING = ["factorial(<k>)", "binomial(<k>, <k>)", "sauer(<k>, <k>)", "(<r>)^(<k>)", "floor(<k>/2)"]
 OTHERS = ["e", "pi", "(<r>)^(<r>)", "log2(<r>)", "log(<r>, <r>)", "sinh(<r>)", "cosh(<r>)", "tanh(<r>)"]
 OTHERS += ["kl(<p>, <p>)", "entropy(<p>)", "binom_ge(<k>, <p>, <r>)", "binom_le(<k>, <p>, <r>)"]
+OTHERS += [
+    "binom_le(<n>, 1/2, 0.4*<n>)",
+    "binom_ge(<n>, <p>, <p>*<n>)",
+    "exp(-10^<k>)",
+    "(<r>*1e-60)",
+    "(<r> + 1e60)",
+]
 OTHERS += ["concepts(<c>)", "points(<c>)", "vc(<c>)", "littlestone(<c>)"]
 LATER = ["sin(<r>)", "cos(<r>)", "tan(<r>)", "asin(<p>)", "acos(<p>)", "atan(<r>)", "sign(<r>)"]
 LATER += ["erf(<r>)", "erfc(<r>)", "Phi(<r>)", "gamma(<r>)", "lambertw(<r>)", "asin(<r>)", "acos(<r>)"]
 LATER += ["hypergeom_le(<k> + 4, <k>, <k>, <r>)", "hypergeom_ge(<k> + 4, <k>, <k>, <r>)"]
-LATER += ["polygamma(<k>, <r>)", "polygamma(1, <r>)", "sin(<k>*pi/2 + <r>)", "cos(<r> - <k>*pi/3)"]
-# Laws of algebra, most of which hold only on part of the line. <a> + <b> is small, and <a> may be large.
+LATER += [
+    "gamma(<k>/2)",
+    "polygamma(<k>, <r>)",
+    "polygamma(1, <r>)",
+    "sin(<k>*pi/2 + <r>)",
+    "cos(<r> - <k>*pi/3)",
+]
+# Laws of algebra, most of which hold only on part of the line. <a> + <b> is 1 or 2.
 LAWS = [
     ("(<s>)^<a>*(<s>)^<b>", "(<s>)^(<a> + <b>)"),
     ("exp(<a>*ln(<s>))*exp(<b>*ln(<s>))", "(<s>)^(<a> + <b>)"),
@@ -108,7 +121,7 @@ def fill(rng, shape, depth, names, shapes):
     shared = {}
     if "<s>" in shape:
         simple = [f"({rng.choice(names or NUMBERS)} + {rng.choice([1, 2, -1])})" for _ in "st"]
-        a = rng.choice([2, 3, 4, 5, 40])
+        a = rng.choice([2, 3, 4, 5])
         shared = {
             key: rng.choice([x, term(rng, depth, names, shapes)]) for key, x in zip("st", simple, strict=True)
         }

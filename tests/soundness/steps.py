@@ -4,8 +4,8 @@ from contextlib import suppress
 from fractions import Fraction
 
 from . import subject
-from .claims import ARITHMETIC, DEGENERATE, RANGES, SORTS, Style, claim_about, fill, sample
-from .evaluator import free, goal_status, hypothesis_status, parse, verdict
+from .claims import ARITHMETIC, DEGENERATE, SORTS, declared, fill, sample
+from .evaluator import SIGNS, free, goal_status, hypothesis_status, parse, verdict
 from .reals import NoValue, Unsure, integer
 from .rules import ANY_NEW_REAL, RULES
 
@@ -167,9 +167,10 @@ def walk(rng, tally, name=None):
 
 
 def degenerate_folds(rng, tally):
-    """Open a claim about a sum or product whose body is zero, negative or without a value."""
-    style = Style(("n", "x"), ARITHMETIC)
-    body = fill(rng, rng.choice(DEGENERATE), 0, ("j", "j", "j", "x"), style.shapes)
-    limits = fill(rng, rng.choice(RANGES), 0, style.names, style.shapes)
-    text = f"{rng.choice(['sum', 'prod'])}({body}, (j, {limits}))"
-    opened(rng, tally, *claim_about(rng, style, text))
+    """Open a claim about a sum or product that may be empty, with a zero, negative or undefined body."""
+    body = fill(rng, rng.choice(DEGENERATE), 0, ("j", "j", "j", "x"), ARITHMETIC)
+    limits = rng.choice(["1, n", "1, n", "0, n", "n, 1", "n + 1, n", "1, 0", "1, 9"])
+    fold = f"{rng.choice(['sum', 'prod'])}({body}, (j, {limits}))"
+    given = [rng.choice(["n <= 0", "n >= 0", "n >= 2", "-2 <= n <= 2"])]
+    claim = declared(given, f"{fold} {rng.choice(sorted(SIGNS))} {rng.choice([-1, 0, 1, 2])}")
+    opened(rng, tally, claim, sample(rng, claim, 6))

@@ -51,6 +51,7 @@ THRESHOLDS = {
     "_EXACT_BITS_PER_PRECISION_BIT": [Fraction(1, 32)],
     "SHORT_TAIL": [1, 2],
     "binomial_tail._DEEPEST": [1],
+    "moving_tails.NARROW": [1],
     "enclosure._BLOCKS": [2],
     "enclosure._FEW": [2, 4],
     "growth._SHORT": [2],

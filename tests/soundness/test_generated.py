@@ -23,8 +23,6 @@ FLOORS = {
     "evaluation": 3,
     "range": 25,
     "least": 8,
-    "proof": 1,
-    "forgery": 1,
 }
 
 
@@ -63,9 +61,17 @@ def test_every_function_is_reached_and_evaluated():
     assert tally.faults == []
 
 
-def test_a_proof_that_uses_a_lemma_is_accepted():
+@pytest.mark.parametrize(
+    ("kind", "play"),
+    [
+        ("proof", certificates.proofs),
+        ("proof using", certificates.stored_lemmas),
+        ("forgery", certificates.forgeries),
+    ],
+)
+def test_whole_proofs_are_accepted(kind, play):
     tally = Tally()
-    assert until(lambda: tally.compared["proof using"] >= 2, certificates.stored_lemmas, tally, 300)
+    assert until(lambda: tally.compared[kind] >= 2, play, tally, 300)
     assert tally.faults == []
 
 
