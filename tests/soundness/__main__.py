@@ -38,6 +38,8 @@ def record(seed, rounds):
             yield
         except TooSlow:
             dropped.append(tally.latest)
+        except Exception as error:  # a fault of the tests is reported too, and does not end the run
+            tally.fault("generator", repr(error), tally.latest)
         finally:
             signal.setitimer(signal.ITIMER_VIRTUAL, 0)
 
