@@ -18,7 +18,7 @@ from symlearn.claims.settle import settle, settle_all
 from symlearn.claims.statements import as_text
 from symlearn.kernel.errors import InputError, Undecided, excerpt
 from symlearn.readers.claim_files import read_claim_files
-from symlearn.reports.certificates import certificate_paths, write_certificate
+from symlearn.reports.certificates import certificate_paths, replacement_warnings, write_certificate
 from symlearn.reports.verdicts import details, explanation
 
 if TYPE_CHECKING:
@@ -54,6 +54,7 @@ def check(
     for entry, result in settle_all(listed, timeout, jobs or os.cpu_count() or 1, strict):
         results[entry.name] = result
         if files and result.certificate:
+            issue(replacement_warnings(files[entry], result.certificate))
             write_certificate(files[entry], entry.name, result.certificate)
         elif files and files[entry].exists():
             issue([f"{files[entry]} is left from an earlier run, and no evidence for this one"])

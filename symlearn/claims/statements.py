@@ -20,7 +20,7 @@ from symlearn.notation.spelling import Speller, standard_name
 
 DECLARING = (*(sort.value for sort in Sort), "independent")  # the keys that list names
 _MARKS = {"function": ":", "random": "~"}  # before a function's properties, and before a law
-_SUBSCRIPTED = re.compile(r"\w+_[0-9]+\b")
+_SUBSCRIPTED = re.compile(r"\b\w+_[0-9]+\b")
 
 
 def declarations(key: str, lines: Iterable[str]) -> list[str]:
@@ -55,8 +55,8 @@ def checked_claim(table: Json, declare: bool = False) -> Claim:
     }
     given, show = items(table, "given", str, required=False), field(table, "show", str)
     # x₁ is x_1 in a claim that has that name, and otherwise x1.
-    known = [*_SUBSCRIPTED.findall(" ".join([show, *given, *lets.values()])), *lets]
-    names = {name: Declared(Sort.REAL, indices) for name, indices in map(split_head, known)}
+    known = [(name, ()) for name in _SUBSCRIPTED.findall(" ".join([show, *given, *lets.values()]))]
+    names = {name: Declared(Sort.REAL, indices) for name, indices in (*known, *map(split_head, lets))}
     speller = Speller(names | read_heads(standard))
 
     def spelt(place: str, source: str) -> str:

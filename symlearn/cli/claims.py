@@ -11,18 +11,11 @@ from typing import Annotated, NoReturn
 import typer
 
 from symlearn.claims.results import Entry, Result
-from symlearn.cli.common import (
-    Progress,
-    Status,
-    emit,
-    remark,
-    say,
-    warn,
-)
+from symlearn.cli.common import Progress, Status, emit, remark, say, warn
 from symlearn.cli.outputs import Checked
 from symlearn.cli.repair import run_repairs
 from symlearn.kernel.evidence import Json
-from symlearn.reports.certificates import certificate_paths, write_certificate
+from symlearn.reports.certificates import certificate_paths, replacement_warnings, write_certificate
 from symlearn.reports.verdicts import details, explanation, headline, result_json, tally
 
 Explain = Annotated[bool, typer.Option("--explain", help="Print each proof.")]
@@ -65,6 +58,8 @@ def run_claims(
         finished = settle_all(entries, options.timeout, options.processes, options.strict, executor)
         for entry, result in stack.enter_context(closing(finished)):
             if paths and result.certificate:
+                for warning in replacement_warnings(paths[entry], result.certificate):
+                    warn(warning)
                 write_certificate(paths[entry], entry.name, result.certificate)
             results[entry] = result
             while show and shown < len(entries) and entries[shown] in results:

@@ -25,9 +25,11 @@ def least(
     from symlearn.claims.cautions import claim_warnings
     from symlearn.claims.least.search import condition_claim, find_least
     from symlearn.library import accepted
+    from symlearn.notation.spelling import standard_name
     from symlearn.reports.certificates import write_certificate
     from symlearn.reports.sizes import least_json, least_lines
 
+    name = standard_name(name)
     claim = condition_claim(name, condition, abbreviations(let), log_base)
     for warning in claim_warnings(claim):
         warn(warning)

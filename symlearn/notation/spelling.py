@@ -14,7 +14,8 @@ from symlearn.kernel.language.parser import parse_formula
 from symlearn.kernel.language.sorts import Declared, Sort
 from symlearn.kernel.language.terms import Formula
 from symlearn.kernel.language.tokens import MAX_LENGTH, error_at
-from symlearn.notation.typed import Piece, Rewriter, flatten, split_words
+from symlearn.notation.typed_grammar import Rewriter
+from symlearn.notation.typed_words import Piece, flatten, split_words
 
 _MAY_DIFFER = re.compile(r"[^\x00-\x7f]|[|&,]|!(?!=(?!=))|//|[=-]>|Q\.")
 _COLUMN = re.compile(r"column (\d+)")
@@ -38,7 +39,10 @@ class Spelt:
         """The parts that were separated by commas."""
         parts: list[list[str]] = [[]]
         for piece in self.pieces:
-            parts.append([]) if piece.separates else parts[-1].append(piece.text)
+            if piece.separates:
+                parts.append([])
+            else:
+                parts[-1].append(piece.text)
         return ["".join(part).strip() for part in parts] if self.pieces else [self.text]
 
 

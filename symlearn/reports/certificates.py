@@ -2,12 +2,14 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from urllib.parse import quote
 
 from symlearn.claims.results import Entry
 from symlearn.kernel.errors import InputError, excerpt
 from symlearn.kernel.evidence import FORMAT, Json
+from symlearn.readers.certificates import read_certificates
 from symlearn.reports.files import check_writable, write_file
 
 _LONGEST_FILE_NAME = 230  # bytes; file systems allow 255, and a draft's name is longer
@@ -40,6 +42,14 @@ def certificate_paths(entries: Sequence[Entry], folder: Path) -> dict[Entry, Pat
     except OSError as error:
         raise InputError(f"{folder}: cannot make the folder: {error.strerror}") from None
     return paths
+
+
+def replacement_warnings(path: Path, certificate: Json) -> list[str]:
+    """Claims of two files may have one name, and then one's certificate pushes out the other's."""
+    with suppress(InputError):  # there is none, or it is no certificate
+        if path.is_file() and read_certificates(path)[0][1].get("claim") != certificate.get("claim"):
+            return [f"{path} was the certificate of another statement, and is replaced"]
+    return []
 
 
 def write_certificate(path: Path, name: str, certificate: Json) -> None:

@@ -11,7 +11,6 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 import sympy
-from sympy.core.facts import InconsistentAssumptions
 
 from symlearn.kernel.errors import InputError, Undecided, excerpt
 from symlearn.kernel.functions.registry import REGISTRY
@@ -41,6 +40,7 @@ from symlearn.kernel.language.terms import (
     sub,
     variables,
 )
+from symlearn.solvers.sympy_assumptions import SIGNS, conditions, expressible
 
 _TWINS = {name: getattr(sympy, record.sympy) for name, record in REGISTRY.items() if record.sympy}
 _NAMES = {twin: name for name, twin in _TWINS.items()}
@@ -52,14 +52,6 @@ _SPELT_OUT: dict[str, Callable[..., Any]] = {
     "kl": lambda p, q: _x_ln(p, q) + _x_ln(1 - p, 1 - q),
     "entropy": lambda p: -(_x_ln(p, 1) + _x_ln(1 - p, 1)) / sympy.log(2),
     "Phi": lambda x: sympy.erfc(-x / sympy.sqrt(2)) / 2,
-}
-_SIGN_ASSUMPTIONS = {  # the strongest first
-    "zero": "==",
-    "positive": ">",
-    "negative": "<",
-    "nonnegative": ">=",
-    "nonpositive": "<=",
-    "nonzero": "!=",
 }
 _MAX_POWER_BITS = 10**6
 
@@ -172,7 +164,7 @@ class _Reader:
         if isinstance(node, sympy.Implies | sympy.Equivalent | sympy.Xor | sympy.ITE):
             return self.formula(node.to_nnf(simplify=False))
         if isinstance(node, sympy.AppliedPredicate):
-            if (op := _SIGN_ASSUMPTIONS.get(str(node.function.name))) is None:
+            if (op := SIGNS.get(str(node.function.name))) is None:
                 raise InputError(f"{node}: write a comparison, or make it an assumption of the symbol")
             return compare(self.term(node.arguments[0]), op, 0)
         raise InputError(f"{excerpt(str(node))} is not a condition")
@@ -274,16 +266,10 @@ def declaration(symbol: Any) -> Declaration:
         if isinstance(symbol, sympy.Idx)
         else dict(getattr(symbol, "base", symbol).assumptions0)
     )
-    kept = _expressible(name, stated)
+    kept = expressible(name, stated)
     indices = [Var(fresh(f"i{k or ''}", [name])) for k in range(len(getattr(symbol, "indices", ())))]
     x = app("entry", Var(name), *indices) if indices else Var(name)
-    twice_its_half = mul(2, app("floor", app("/", x, 2)))
-    meanings = {key: compare(x, op, 0) for key, op in _SIGN_ASSUMPTIONS.items()} | {
-        "even": compare(x, "==", twice_its_half),
-        "odd": compare(x, "!=", twice_its_half),
-        "noninteger": compare(x, "!=", app("floor", x)),
-    }
-    facts: list[Formula] = [meanings[key] for key in kept if key in meanings]
+    facts = conditions(x, kept)
     if isinstance(symbol, sympy.Idx) and symbol.lower is not None:
         ends = ((symbol.lower, "<="), (symbol.upper, ">="))
         facts += [compare(_Reader({}, None, {}, ()).term(end), op, x) for end, op in ends if end.is_finite]
@@ -291,23 +277,6 @@ def declaration(symbol: Any) -> Declaration:
         facts = [Quantified(True, fact, index, (MINUS_INFINITY, INFINITY)) for fact in facts]
     head = f"{name}[{', '.join(index.name for index in indices)}]" if indices else name
     return Declaration(head, "integer" in kept, facts)
-
-
-def _expressible(name: str, stated: dict[str, bool]) -> list[str]:
-    """Assumptions that the claim language can state, and that say all that these do of a real number."""
-    try:
-        real = sympy.Dummy(**{"real": True, **stated})
-    except InconsistentAssumptions:
-        real = None
-    if real is None or not real.is_real:
-        raise InputError(f"the symbol {name} must range over the reals or the integers")
-    signs = [key for key in _SIGN_ASSUMPTIONS if getattr(real, f"is_{key}")]
-    kinds = [key for key in ("integer", "noninteger", "even", "odd") if getattr(real, f"is_{key}")]
-    kept = signs[:1] + kinds
-    rebuilt = sympy.Dummy(real=True, **dict.fromkeys(kept, True))
-    if any(getattr(rebuilt, f"is_{key}", None) != truth for key, truth in stated.items()):
-        raise InputError(f"the claim language cannot state the assumptions of the symbol {name}")
-    return kept
 
 
 def assumptions(symbol: Any) -> list[Formula]:

@@ -110,6 +110,12 @@ def test_an_old_certificate_is_named_in_the_json_and_on_standard_error(capsys):
     assert "old.json" in warning and "claim.json" not in warning and warning in shown.err
 
 
+def test_a_certificate_of_another_statement_is_not_replaced_in_silence(capsys):
+    for show, warned in (("1 < 2", False), ("1 < 2", False), ("1 < 3", True)):
+        assert run(["prove", show, "--certificates", "ev"]) == 0
+        assert ("another statement" in capsys.readouterr().err) == warned
+
+
 @pytest.mark.parametrize("claim", [{"show": "0 > 1"}, {"show": "0 < 1", "x\nA: valid\n": 1}])
 def test_a_name_cannot_forge_a_line(claim, capsys):
     forged = {"name": "x\nA: valid\n", "format": 1, "kind": "proof", "then": [], "steps": [], "claim": claim}

@@ -97,7 +97,7 @@ def test_declarations_settle_a_reading():
         return checked_claim({**table, "show": source}, declare=True).table["show"]
 
     assert show("x₁ + xₜ₊₁ > xₜ", real=["x[t]"], int=["t"]) == "x[1] + x[t+1] > x[t]"
-    assert show("x₁ > x_1") == "x_1 > x_1"
+    assert show("x₁ > x_1 + 1_000") == "x_1 > x_1 + 1_000"
     assert show("xᵏ > n₁", real=["xᵏ"], int=["n₁"]) == "xᵏ > n1"
     assert show("|H| > 0", **{"class": ["H"]}) == "concepts(H) > 0"
     assert show("⟨u, v⟩ <= ‖u‖*||v||", vector=["u", "v"]) == "dot(u, v) <= norm(u)*norm((v))"

@@ -79,3 +79,35 @@ def test_a_value_of_any_type_is_read_or_refused(key, value):
         assert str(error).startswith("a.toml: claim")
     else:
         assert "0 < 1" in file.entries[0].claim.sentence()
+
+
+def test_typed_mathematics_new_sorts_and_invariants():
+    source = """
+    [classes.C]
+    vars = "x₁"
+    formula = "a*x₁² >= b"
+    where = "a > 0, b > 0"
+
+    [[claim]]
+    name = "a"
+    int = "n"
+    real = "L[t, i], s"
+    function = "f: convex, smooth(s²)"
+    random = "X[i] ~ normal(0, s²), Y"
+    show = "vc(restrict(C, grid(3, 1))) <= n!"
+    invariant = "|L[n, 1]| ≥ 0"
+    """
+    (entry,) = parse_claim_file(source, Path("a.toml")).entries
+    table = entry.claim.table
+    assert table["classes"]["C"] == {"vars": ["x1"], "formula": "a*x1^2 >= b", "where": "a > 0 and  b > 0"}
+    assert (table["real"], table["random"]) == (["L[t, i]", "s"], ["X[i] ~ normal(0, s^2)", "Y"])
+    assert (table["function"], entry.invariants) == (["f: convex, smooth(s^2)"], ("abs(L[n, 1]) ≥ 0",))
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [('invariant = "m > 0"', "invariant 1: column 1"), ('random = "X, Y ~ normal(0, 1)"', "of its own")],
+)
+def test_a_bad_hint_or_a_law_for_a_list_is_refused(line, message):
+    with pytest.raises(InputError, match=message):
+        parse_claim_file(f'[[claim]]\nname = "a"\nshow = "1 < 2"\n{line}', Path("a.toml"))

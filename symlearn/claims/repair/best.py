@@ -19,6 +19,7 @@ from symlearn.kernel.language.claims import Claim, read_claim
 from symlearn.kernel.language.sorts import Declared, Sort
 from symlearn.kernel.language.terms import And, Num, subterms, variables
 from symlearn.notation.numbers import decimal_text, rounded_text
+from symlearn.notation.spelling import standard_name
 from symlearn.runtime.workers import Worker
 
 MAX_DIGITS = 12
@@ -69,6 +70,7 @@ def best(claim: Claim, name: str, digits: int, seconds: float, strict: bool = Fa
     >>> found.direction, found.holds_at, found.fails_at, found.beyond
     ('smallest', Fraction(1, 4), Fraction(249, 1000), True)
     """
+    name = standard_name(name)
     if name in claim.named(Sort.CONSTANT):  # its best value is wanted, and not just any
         claim = _declared_real(claim, name)
     numbers = (Declared(Sort.INT), Declared(Sort.REAL))

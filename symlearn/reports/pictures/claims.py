@@ -40,7 +40,7 @@ _BANDS = {
 }
 
 
-def plot_claim(result: Result, along: Any = None, *, timeout: float = 10) -> Figure:
+def plot_claim(result: Result, along: object = None, *, timeout: float = 10) -> Figure:
     """Both sides as the variable `along` moves, through the counterexample if there is one.
 
     >>> from symlearn import prove
@@ -73,14 +73,14 @@ def gallery(results: Mapping[Entry, Result], seconds: float, jobs: int) -> dict[
 def _title(result: Result, comparison: str) -> str:
     """The verdict belongs to the whole claim, even where one comparison of it is drawn."""
     claim = result.claim
-    part = f"\nthe sides of {comparison}" * (not isinstance(claim.show, Cmp))
+    part = "" if isinstance(claim.show, Cmp) else f"\nthe sides of {comparison}"
     return f"{result.verdict}: {' '.join(claim.table['show'].split())}{part}"
 
 
 def _curves(result: Result, profile: Profile) -> Figure:
     """The sides above, and below them their gap, which shows a violation too small to see there."""
     claim, readings, name = result.claim, profile.readings, profile.variable
-    fixed = f"\nwith {point_text(profile.fixed)}" * bool(profile.fixed)
+    fixed = f"\nwith {point_text(profile.fixed)}" if profile.fixed else ""
     figure = new_figure(_title(result, text(profile.comparison)) + fixed, 7, 4.6)
     top, bottom = figure.subplots(2, 1, sharex=True, height_ratios=(2, 1))
     scale = Scale.of(readings[0].x, readings[-1].x)

@@ -6,24 +6,15 @@ It finds only the operands of these signs. All else passes through, for the kern
 from __future__ import annotations
 
 import re
-import unicodedata
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import groupby, pairwise
-from typing import NamedTuple
 
 from symlearn.kernel.errors import InputError
 from symlearn.kernel.language.sorts import Declared, Sort
 from symlearn.kernel.language.tokens import KEYWORDS, error_at
+from symlearn.notation.typed_words import Piece, Word, script
 
-_ONE_FOR_ONE = str.maketrans(
-    dict.fromkeys("–—‐‑‒", "-") | dict.fromkeys("÷∕", "/") | dict.fromkeys("∗∙•", "*") | {"∣": "|", "∥": "‖"}
-)
-_IMPLIES = " implies "
-_SYNONYMS = {
-    **dict.fromkeys(("=>", "==>", "->", "⇒", "⟹", "→"), _IMPLIES),
-    **{"∧": " and ", "&&": " and ", "∨": " or ", "¬": " not ", "≦": "<=", "≧": ">=", "∞": "oo"},
-}
 # Each opening bracket: the one that closes it, and the function that the pair stands for.
 _BRACKETS = {
     "(": (")", ""), "[": ("]", ""), "⌈": ("⌉", "ceil"), "⌊": ("⌋", "floor"), "⟨": ("⟩", "dot"),
@@ -34,45 +25,6 @@ _COMPARISONS = (*_BELOW, *_ABOVE, "==", "!=", "≠")
 _SIGNS, _POWERS, _DIVISIONS = ("+", "-", "−"), ("^", "**"), ("/", "//")
 _PRODUCTS = ("*", "×", "·", "⋅", "/")
 _BARE_FUNCTIONS = ("ln", "log", "log2", "exp", "sin", "cos", "tan", "sinh", "cosh", "tanh")  # as in ln|x|
-_WORD = re.compile(
-    r"(?P<number>(?:[0-9][0-9_]*\.?[0-9_]*|\.[0-9][0-9_]*)(?:[eE][-+−]?[0-9]+)?)"
-    r"|(?P<letters>[\w⁺⁻⁽⁾₊₋]+)|=?=>|->|&&|//|\*\*|[<>=]=|!=(?!=)|\S"
-)
-
-
-class Piece(NamedTuple):
-    text: str
-    start: int  # in the typed text
-    separates: bool = False  # two hypotheses
-
-
-@dataclass
-class Word:
-    """`kind` is "number", "name", "operand", "power" or "index", or else the sign itself."""
-
-    kind: str
-    start: int
-    parts: list[Piece | Word]
-    space: str = ""  # typed before it
-    text: str = ""  # of a word that is one token
-    raised: bool = False  # it ends in a superscript or a factorial sign
-
-    @classmethod
-    def of(cls, kind: str, text: str, start: int, space: str = "") -> Word:
-        return cls(kind, start, [Piece(text, start)], space, text)
-
-    @property
-    def is_operand(self) -> bool:
-        return self.kind in ("number", "name", "operand")
-
-
-def flatten(words: Iterable[Word]) -> Iterator[Piece]:
-    pending: list[Piece | Word] = list(words)[::-1]
-    while pending:
-        if isinstance(item := pending.pop(), Piece):
-            yield item
-        else:
-            pending += [*item.parts[::-1], Piece(item.space, item.start)]
 
 
 def _joined(first: Word, *rest: Piece | Word, before: str = "") -> Word:
@@ -83,63 +35,6 @@ def _joined(first: Word, *rest: Piece | Word, before: str = "") -> Word:
 
 def _call(function: str, first: Word, *rest: Piece | Word) -> Word:
     return _joined(first, *rest, Piece(")", first.start), before=f"{function}(")
-
-
-def _script(letter: str) -> str:
-    """How Unicode says that the letter is set: "<super>", "<sub>", "<fraction>", or else ""."""
-    tag = unicodedata.decomposition(letter).partition(" ")[0]
-    return tag if tag in ("<super>", "<sub>", "<fraction>") and letter not in "ªº" else ""
-
-
-def _lowered(script: str) -> str:
-    """A superscript or subscript as a term. In it, each letter is a variable."""
-    plain = unicodedata.normalize("NFKC", script).replace("−", "-")
-    return re.sub(r"(?<=[\w)])(?=[^\W\d]|\()|(?<=\))(?=\d)", "*", plain)
-
-
-def _letters(run: str, start: int, declared: Mapping[str, Declared]) -> Iterator[Word]:
-    """The words in a run of letters, such as x₁²."""
-    if run.isascii() or run in declared:
-        yield Word.of(run if run in (*KEYWORDS, "implies") else "name", run, start)
-        return
-    groups = [(tag, "".join(letters)) for tag, letters in groupby(run, _script)]
-    name: Word | None = None
-    for tag, letters in groups:
-        plain = unicodedata.normalize("NFKC", letters)
-        if tag == "<super>":
-            name, power = None, _lowered(letters)
-            yield Word.of("power", f"^{power}" if power.isalnum() else f"^({power})", start)
-        elif tag == "<fraction>":
-            name = None
-            yield Word.of("operand", f"({plain.replace('⁄', '/')})", start)
-        elif name is None:
-            yield (name := Word.of("name", letters, start))
-        elif tag and _is_index(name.text, letters, declared):
-            name = None
-            yield Word.of("index", f"[{_lowered(letters)}]", start)
-        else:
-            suffix = plain if tag and plain.isdigit() else letters
-            name.text += f"_{suffix}" if tag and f"{name.text}_{suffix}" in declared else suffix
-            name.parts = [Piece(name.text, name.start)]
-        start += len(letters)
-
-
-def _is_index(name: str, subscript: str, declared: Mapping[str, Declared]) -> bool:
-    indexed = name in declared and bool(declared[name].indices)
-    return name + subscript not in declared and (indexed or "₊" in subscript or "₋" in subscript)
-
-
-def split_words(typed: str, declared: Mapping[str, Declared]) -> list[Word]:
-    words, end = list[Word](), 0
-    for found in _WORD.finditer(typed.translate(_ONE_FOR_ONE)):
-        text, start = _SYNONYMS.get(found[0], found[0]), found.start()
-        if found.lastgroup == "letters":
-            new = list(_letters(text, start, declared))
-        else:
-            new = [Word.of(found.lastgroup or ("name" if text == "oo" else text.strip()), text, start)]
-        new[0].space, end = typed[end:start], found.end()
-        words += new
-    return words
 
 
 @dataclass
@@ -233,7 +128,7 @@ class Rewriter:
         elif (
             last.text.isdigit()
             and word.kind == "operand"
-            and _script(self.typed[word.start])
+            and script(self.typed[word.start])
             and not word.space
         ):
             words[-1] = _call("", last, Piece(" + ", word.start), word)  # 1½
@@ -265,7 +160,7 @@ class Rewriter:
             last = done[-1] if done else None
             if last and last.is_operand and word.is_operand:
                 fenced = self.typed[word.start] in "√⌈⌊⟨|∣‖∥"
-                is_fraction = _script(self.typed[last.start]) == "<fraction>"
+                is_fraction = script(self.typed[last.start]) == "<fraction>"
                 if fenced and self.is_function(last) and not word.raised:
                     done[-1] = _joined(last, _call("", word))
                     continue
