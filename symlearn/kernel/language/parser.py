@@ -33,6 +33,7 @@ from symlearn.kernel.language.terms import (
     App,
     Cmp,
     Formula,
+    Indicator,
     Not,
     Num,
     Or,
@@ -71,6 +72,10 @@ _LEVELS = {"or": _OR, "and": _AND, "+": _SUM, "-": _SUM, "*": _PRODUCT, "/": _PR
 _LEVELS |= dict.fromkeys(SIGNS, _COMPARISON)
 _BARE_LOG = "log has no agreed base: write ln(x), log2(x) or log(x, b), or give the claim a log_base"
 _Parsed = Term | Formula
+
+
+class ProofScope(Scope):
+    """That of a step of a proof, which may also write `finite(...)`."""
 
 
 def parse_formula(text: str, scope: Scope | None = None) -> Formula:
@@ -330,6 +335,8 @@ class _Parser(Cursor):
         op, extended = token.text, self.scope.declared is not None
         if (declared := self.declared(op)) and declared.sort == Sort.FUNCTION:
             return self.build("call", Var(op), *self.arguments(token, "v"))
+        if op == "finite" and isinstance(self.scope, ProofScope):
+            return self.finite()
         if op not in (*SIGNATURES, *FOLDS) and not (extended and op in _OTHER_FORMS):
             raise self.fail(f"{op[:60]!r} is not a function{self.advice(op)}", token.start)
         ahead = [part.kind for part in self.second_argument()]
@@ -343,6 +350,16 @@ class _Parser(Cursor):
             self.take(")")
             return found
         return self.build(op, *self.arguments(token, _ON_VECTORS.get(op) or SIGNATURES[op]))
+
+    def finite(self) -> Term:
+        start, inner = self.next.start, self.expression(_IMPLIES)
+        self.take(")")
+        match inner:
+            case Indicator(condition=Quantified(False, _, Var(), ())) | App("E" | "integral"):
+                return self.build("finite", inner)
+            case App("sum", args) if any(map(is_infinite, args)):
+                return self.build("finite", inner)
+        raise self.fail("finite takes an expectation, a series, an integral or indicator(any(...))", start)
 
     def advice(self, name: str) -> str:
         """A short or declared name before a bracket is a factor more often than a misspelt function."""

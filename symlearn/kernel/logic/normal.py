@@ -2,7 +2,7 @@
 
 A term becomes a polynomial in *atoms*, whose own parts are in normal form. It uses only identities that
 hold everywhere: the laws of a ring, 1/(x*y) = (1/x)*(1/y), the linearity of finite sums, the bilinearity
-of `dot`, and norm(u)^2 = dot(u, u). Nothing cancels in x/x, which is 0 at x = 0.
+of `dot`, norm(u)^2 = dot(u, u), and E[c] = c if c is not random. Nothing cancels in x/x, which is 0 at x = 0.
 """
 
 from collections.abc import Iterator
@@ -10,7 +10,7 @@ from functools import lru_cache
 from typing import cast
 
 from symlearn.kernel.errors import Undecided
-from symlearn.kernel.language.sorts import NAMED, ORIGIN, is_infinite, is_vector
+from symlearn.kernel.language.sorts import NAMED, ORIGIN, is_infinite, is_random, is_vector
 from symlearn.kernel.language.terms import (
     BINDERS,
     FALSE,
@@ -128,6 +128,11 @@ def expand(term: Term) -> Expr:
             return _dot(expand(u), expand(v))
         case App("norm", (u,)):
             return _norm(expand(u))
+        case App("finite", (App() as quantity,)):
+            return _finite(quantity)
+        case App("E", (body,)):
+            inner = normal_term(body)
+            return _atom(app("E", inner)) if is_random(inner) else expand(body)
         case App("Pr", (event,)):
             return expand(app("E", event))
         case App("Var", (x,)):
@@ -139,6 +144,20 @@ def expand(term: Term) -> Expr:
         case App(op, (name, *rest)) if op in NAMED:
             return _atom(app(op, name, *map(normal_term, rest)))
     return _atom(App(term.op, tuple(map(normal_term, term.args))))
+
+
+def _finite(quantity: App) -> Expr:
+    """Only the parts are put in normal form: two quantities may be equal though just one converges."""
+    match quantity:
+        case App("E", (body,)):
+            inner = normal_term(body)
+            return _atom(app("finite", app("E", inner))) if is_random(inner) else lift(1)
+        case Indicator(condition=Quantified() as some):
+            made = normal(some)
+            return lift(1) if made == FALSE else _atom(app("finite", indicator(made)))
+        case App("sum" | "integral"):
+            return _atom(app("finite", _binder(quantity)))
+    raise Undecided("finite needs an expectation, a series or an integral")
 
 
 def _small(e: Expr) -> int | None:

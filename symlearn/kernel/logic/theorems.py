@@ -8,9 +8,12 @@ from typing import NamedTuple, cast
 from symlearn.kernel.errors import Rejected
 from symlearn.kernel.evidence import demand
 from symlearn.kernel.language.claims import Claim, split_demands
+from symlearn.kernel.language.parser import ProofScope
 from symlearn.kernel.language.scope import Scope
-from symlearn.kernel.language.sorts import INFINITY, MINUS_INFINITY, Declared, Sort, is_vector
+from symlearn.kernel.language.sorts import INFINITY, MINUS_INFINITY, MOMENTS, Declared, Sort, is_vector
 from symlearn.kernel.language.terms import (
+    TRUE,
+    And,
     App,
     Cmp,
     Formula,
@@ -19,17 +22,20 @@ from symlearn.kernel.language.terms import (
     Quantified,
     Term,
     Var,
+    app,
     bound_name,
     children,
     compare,
+    conjunction,
     fresh,
     implication,
+    nodes,
     substitute,
     variables,
     with_children,
 )
-from symlearn.kernel.logic.definedness import defined
-from symlearn.kernel.logic.inference import Inference, whole
+from symlearn.kernel.logic.definedness import defined, surely, taken_as_finite
+from symlearn.kernel.logic.inference import Inference, not_random, whole
 
 
 @dataclass(frozen=True)
@@ -46,7 +52,7 @@ class Theorem:
     def scope(self) -> Scope:
         """A proof's formulas use no abbreviations, so that each step can be read alone."""
         classes = frozenset(name for name, own in self.sorts.items() if own.sort == Sort.CLASS)
-        return Scope((), classes, declared=self.sorts)
+        return ProofScope((), classes, declared=self.sorts)
 
 
 def theorem(claim: Claim, constants: Mapping[str, Fraction]) -> Theorem:
@@ -68,16 +74,35 @@ def theorem(claim: Claim, constants: Mapping[str, Fraction]) -> Theorem:
 
 def assumptions(statement: Theorem) -> list[Formula]:
     """All that is known at first: no hypothesis is false. Each is true once it is shown to have a value."""
-    return [implication(defined(part, statement.scope), part) for part in statement.given]
+    scope = statement.scope
+    return [
+        *(implication(surely(defined(part, scope)), part) for part in statement.given),
+        *finiteness(statement),
+    ]
+
+
+def finiteness(statement: Theorem) -> list[Formula]:
+    """The expectations that the claim takes as finite. The conclusion is reached after the hypotheses."""
+    scope = statement.scope
+    early = [taken_as_finite(part, scope) for part in statement.given]
+    late = taken_as_finite(statement.show, scope)
+    found: list[Formula] = [And((part,)) for part in early if part != TRUE]
+    if late != TRUE:
+        valued = surely(conjunction(defined(part, scope) for part in statement.given))
+        found.append(implication(valued, And((late,))))
+    return found
 
 
 def obligations(statement: Theorem) -> list[Formula]:
     """The hypotheses and parameters have values, and the conclusion is defined and true."""
     scope = statement.scope
-    demand(not any(own.law for own in statement.sorts.values()), "there are no rules yet for laws")
+    single = [
+        app("random", Var(name)) for name, own in statement.sorts.items() if own.law and not own.indices
+    ]
     parameters = [x for own in statement.sorts.values() for part in own.properties for x in part.args]
     stated = [*(compare(x, ">=", 0) for x in parameters), statement.show]
-    return [*(defined(part, scope) for part in (*statement.given, *stated)), *stated]
+    valued = [defined(part, scope) for part in (*statement.given, *single, *stated)]
+    return [*valued, *stated]
 
 
 def demanded(statement: Theorem) -> list[Formula]:
@@ -120,6 +145,10 @@ def lemma(scope: Scope, claim: Theorem, values: Mapping[str, Value]) -> Inferenc
     """
     demand(values.keys() == claim.sorts.keys(), "a lemma needs a value for each of its variables")
     demand(all(own.sort != Sort.RANDOM for own in claim.sorts.values()), "there are no rules yet for those")
+    if any(
+        isinstance(x, App) and x.op in MOMENTS for part in (*claim.given, claim.show) for x in nodes(part)
+    ):
+        not_random(*(value.body for value in values.values()))
     premises: list[Formula] = []
     for name, declared in claim.sorts.items():
         body, indices = values[name]
