@@ -13,12 +13,13 @@ import numpy as np
 
 from symlearn.claims.derive.context import SIDE_WORK, Context
 from symlearn.claims.derive.facts import Fact, Lead
+from symlearn.claims.derive.gathering import relevant, with_values
 from symlearn.claims.derive.leaves import Names
-from symlearn.claims.derive.shapes import margin, unknowns
+from symlearn.claims.derive.shapes import margin, plain_names, unknowns
 from symlearn.claims.prove.methods.plans import DEAD_ENDS
 from symlearn.claims.prove.methods.sampling import Point, sample
 from symlearn.kernel.language.sorts import Sort
-from symlearn.kernel.language.terms import ONE, ZERO, App, Cmp, Formula, Term, add, mul, substitute, variables
+from symlearn.kernel.language.terms import ONE, ZERO, App, Cmp, Formula, Term, add, mul, substitute
 from symlearn.kernel.logic import normal
 from symlearn.kernel.scalar import algebra, display
 from symlearn.kernel.scalar.algebra import Expr, Monomial, together
@@ -79,7 +80,7 @@ class Cone:
         return substitute(display.as_term(e), self.names.values)
 
     def _facts(self, term: Term | Formula) -> list[Fact]:
-        names = variables(term).union(*(variables(fact.formula) for fact in self.known))
+        names = plain_names(term).union(*(plain_names(fact.formula) for fact in self.known))
         return list(dict.fromkeys([*self.context.plain_facts(names), *self.known]))
 
     def _sample(self) -> list[Point]:
@@ -191,7 +192,7 @@ class Cone:
         parts = self._parts(left)
         products: list[tuple[Term, Term, str, Fact | None]] = []
         rest = normal.as_term(parts.pop((), algebra.ZERO))
-        strict = op == ">" and context.leaf(self._facts(rest), Cmp(">", rest, ZERO), SIDE_WORK)
+        strict = op == ">" and self._sign(rest, ">", None)
         if not (signed := strict or self._sign(rest, ">=", None)):
             return None
         products.append((ONE, rest, ">" if strict else ">=", signed))
@@ -201,6 +202,7 @@ class Cone:
             products.append(
                 (normal.as_term(algebra.monomial(m)), zero, "==", self._sign(zero, "==", SIDE_WORK))
             )
+        products.sort(key=lambda product: product[2])  # so that few laws serve all proofs
         given, facts, values = [], [], dict[str, Term]()
         for k, (weight, factor, own, fact) in enumerate(products):
             given.append(f"h{k} {own} 0")
@@ -216,7 +218,10 @@ class Cone:
 
     def _sign(self, term: Term, op: str, work: int | None) -> Fact | None:
         goal = Cmp(op, term, ZERO)
-        return self.context.find(goal) or self.context.leaf(self._facts(term), goal, work)
+        if found := self.context.find(goal):
+            return found
+        facts = with_values(self.context, goal, relevant(goal, self.known))
+        return self.context.leaf(facts, goal, work)
 
 
 def _eliminate(wanted: Row, columns: list[Row]) -> list[Expr] | None:

@@ -42,8 +42,8 @@ class _Round(NamedTuple):
 
 
 _ROUNDS = (
-    _Round(Effort.METHOD, leaf=SECOND // 20, total=2 * SECOND),
-    _Round(Effort.METHOD, leaf=SECOND // 2, total=4 * SECOND),
+    _Round(Effort.METHOD, leaf=SECOND // 5, total=2 * SECOND),
+    _Round(Effort.METHOD, leaf=SECOND, total=5 * SECOND),
     _Round(Effort.NESTED, leaf=SECOND // 2, total=4 * SECOND),
     _Round(Effort.METHOD, leaf=3 * SECOND, total=10 * SECOND),
     _Round(Effort.NESTED, leaf=3 * SECOND, total=30 * SECOND),
@@ -95,9 +95,9 @@ class Deriver:
                     found = self._round(constants, own)
                 except (Rejected, Undecided) as problem:
                     return Stuck(str(problem))
-                yield 1 + self._leaves.spent - before
                 if found:
                     return found
+                yield 1 + self._leaves.spent - before
                 if not self._leaves.cut_short and own.effort == Effort.NESTED:
                     choices.remove(constants)
                 if (undecided := undecided + int(self._leaves.cut_short)) == _MOST_OPEN:

@@ -8,21 +8,37 @@ from symlearn.claims.derive.context import GLANCE_WORK, SIDE_WORK, Context, Effo
 from symlearn.claims.derive.equations import Reduced, without_equations
 from symlearn.claims.derive.facts import Fact, Lead, lead
 from symlearn.claims.derive.gathering import Reach, gather, relevant, with_values
-from symlearn.claims.derive.shapes import is_ground, is_plain, margin, mentions, skeleton, unknowns
+from symlearn.claims.derive.linear import by_a_chain, is_about_indices
+from symlearn.claims.derive.shapes import (
+    all_unknowns,
+    is_ground,
+    is_plain,
+    is_unknown,
+    margin,
+    mentions,
+    skeleton,
+    unknowns,
+)
 from symlearn.kernel.language.terms import ZERO, App, Cmp, Formula, variables
-from symlearn.kernel.logic.normal import as_term, normal
+from symlearn.kernel.logic.normal import as_term, normal, term_of
 
 _REACHES = {
-    Effort.SIDE: (Reach(1), Reach(2)),
+    Effort.SIDE: (Reach(1, brief=True), Reach(2, brief=True)),
     Effort.DIRECT: (
         *(Reach(rounds, focused=True) for rounds in (1, 2, 3)),
         *(Reach(rounds, focused=True, wide=True) for rounds in (1, 2)),
     ),
 }
-_MOST_IN_A_LEAF = 24
+_MOST_FOR_A_SIDE_GOAL = 24
+_MOST_UNKNOWNS = {False: 5, True: 9}  # in a leaf, by whether it is a main goal
 
 
 def glance(context: Context, goal: Formula, work: int = GLANCE_WORK) -> Fact | None:
+    if is_about_indices(context, goal):
+        found = by_a_chain(context, goal)
+        others = (f for f in context.plain_facts(variables(goal)) if not is_about_indices(context, f.formula))
+        if found or (work <= GLANCE_WORK and not any(others)):
+            return found
     wanted = set(unknowns(goal))
     ground = (fact for fact in context.facts() if wanted and is_ground(fact.formula))
     near = [fact for fact in ground if unknowns(fact.formula) and set(unknowns(fact.formula)) <= wanted]
@@ -34,14 +50,15 @@ def direct(context: Context, goal: Formula, effort: Effort) -> Fact | None:
     work = SIDE_WORK if effort == Effort.SIDE else context.session.leaf_work
     if is_plain(normal(goal)) and (found := glance(context, goal, work)):
         return found
-    leaves: dict[tuple[Formula, ...], Reduced] = {}
+    leaves: set[tuple[Formula, ...]] = set()
     seen = -1
     for reach in _REACHES[min(effort, Effort.DIRECT)]:
         facts = gather(context, goal, reach)
         if len(facts) == seen and not reach.wide:
             continue
         seen = len(facts)
-        if found := combined(context, goal, list(map(lead, facts))):
+        linear = effort > Effort.SIDE or len(facts) <= _MOST_FOR_A_SIDE_GOAL
+        if linear and (found := combined(context, goal, list(map(lead, facts)))):
             return found
         if effort > Effort.SIDE and (
             more := list(vectors.cauchy_schwarz(context, [goal, *(f.formula for f in facts)]))
@@ -50,11 +67,37 @@ def direct(context: Context, goal: Formula, effort: Effort) -> Fact | None:
             if found := combined(context, goal, list(map(lead, facts))):
                 return found
         leaf = as_leaf(context, goal, facts)
-        if len(leaf.facts) <= _MOST_IN_A_LEAF:
-            leaves.setdefault(tuple(fact.formula for fact in leaf.facts), leaf)
-            if found := leaf.restore(context.leaf(leaf.facts, leaf.goal, min(work, SIDE_WORK))):
-                return found
-    return next(filter(None, (x.restore(context.leaf(x.facts, x.goal, work)) for x in leaves.values())), None)
+        if len(all_unknowns(fact.formula for fact in leaf.facts)) > _MOST_UNKNOWNS[effort > Effort.SIDE]:
+            continue
+        if (key := tuple(fact.formula for fact in leaf.facts)) not in leaves:
+            leaves.add(key)
+            found = _partly_linear(context, leaf) or context.leaf(leaf.facts, leaf.goal, work)
+            if found:
+                return leaf.restore(found)
+            if context.session.leaves.last_was_cut_short:  # more facts would only make it slower
+                work = min(work, max(SIDE_WORK // 2, work // 8))
+    return None
+
+
+def _partly_linear(context: Context, leaf: Reduced) -> Fact | None:
+    """Cancel the unknowns that occur only linearly, so that a scalar proof is about the others alone."""
+    formulas = [leaf.goal, *(fact.formula for fact in leaf.facts)]
+    curved = {x for formula in formulas for x in _curved(formula)}
+    if not curved or set(unknowns(leaf.goal)) <= curved:
+        return None
+    return Cone(context, list(map(lead, leaf.facts)), curved).prove(leaf.goal)
+
+
+def _curved(formula: Formula) -> Iterator[App]:
+    """The unknowns inside a function or a disjunction; and all but one of those that are multiplied."""
+    if (compared := margin(formula)) is None:
+        yield from unknowns(formula)
+        return
+    for m in compared[0].terms:
+        bare = [x for a, k in m if k == 1 and isinstance(x := term_of(a), App) and is_unknown(x)]
+        own = [x for a, _ in m for x in unknowns(term_of(a))]
+        kept = max(bare, key=lambda x: x.size) if bare else None
+        yield from (x for x in own if x != kept or own.count(x) > 1)
 
 
 def as_leaf(context: Context, goal: Formula, facts: Sequence[Fact]) -> Reduced:

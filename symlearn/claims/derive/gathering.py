@@ -31,6 +31,7 @@ class Reach(NamedTuple):
     """How far to go."""
 
     rounds: int
+    brief: bool = False  # leave out vectors, and look only into the terms of the goal itself
     focused: bool = False  # start from the context's focus too
     wide: bool = False  # start from all that is known without quantifiers, and compare sums with each other
 
@@ -72,14 +73,15 @@ def gather(context: Context, goal: Formula, reach: Reach) -> list[Fact]:
                 if is_ground(part.formula) and len(found) < _MOST_FACTS:
                     found.setdefault(normal(part.formula), part)
 
-    for _ in range(reach.rounds):
+    for turn in range(reach.rounds):
         formulas = [*start, *found]
         sums = list(dict.fromkeys(x for formula in formulas for x in folds_in(normal(formula))))
-        add(folds.related(context, sums))
-        add(vectors.about(context, list(found.values()), start))
+        deep = turn == 0 or not reach.brief
+        add(folds.related(context, sums) if deep else ())
+        add(() if reach.brief else vectors.about(context, list(found.values()), start))
         targets = list(all_unknowns([*start, *found]))
         for term in dict.fromkeys([*targets, *sums]):
-            if term not in own:
+            if term not in own and deep:
                 own[term] = context.once(("facts of", term), partial(_facts_of, context, term)) or []
         about = [fact for facts in own.values() for fact in facts]
         if reach.wide:
@@ -107,7 +109,9 @@ def _facts_of(context: Context, term: App) -> list[Fact]:
 
 def relevant(goal: Formula, facts: Sequence[Fact]) -> list[Fact]:
     """Drop what cannot help: a fact that some unknown can always meet, or that is not linked to the goal."""
-    kept, wanted = list(facts), set(unknowns(goal))
+    strict = {compared[0] for fact in facts if (compared := margin(fact.formula)) and compared[1] == ">"}
+    kept = [f for f in facts if not ((own := margin(f.formula)) and own[1] != ">" and own[0] in strict)]
+    wanted = set(unknowns(goal))
     while True:
         pulls = Counter(pull for fact in kept for pull in _pulls(fact.formula))
         uses = Counter(x for fact in kept for x in unknowns(fact.formula))
@@ -119,8 +123,21 @@ def relevant(goal: Formula, facts: Sequence[Fact]) -> list[Fact]:
             )
 
         if len(rest := [fact for fact in kept if not idle(fact)]) == len(kept):
-            return kept
+            return _linked(goal, kept)
         kept = rest
+
+
+def _linked(goal: Formula, facts: Sequence[Fact]) -> list[Fact]:
+    def marks(formula: Formula) -> set[object]:
+        return {*unknowns(formula), *plain_names(normal(formula))}
+
+    reached, found = marks(goal), set[Fact]()
+    if not reached:  # only a contradiction can help
+        return list(facts)
+    while near := [fact for fact in facts if fact not in found and marks(fact.formula) & reached]:
+        found.update(near)
+        reached.update(*(marks(fact.formula) for fact in near))
+    return [fact for fact in facts if fact in found]
 
 
 def _pulls(formula: Formula) -> Iterator[tuple[App, int]]:

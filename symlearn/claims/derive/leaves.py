@@ -105,6 +105,7 @@ class Leaves:
     using: Sequence[Json] = ()
     spent: int = 0
     cut_short: bool = False  # whether more work might prove one that has failed
+    last_was_cut_short: bool = False
     tried: dict[tuple[object, ...], _Leaf] = field(default_factory=dict)
 
     def lemma(self, claim: Abstraction, work: int) -> Lemma | None:
@@ -120,7 +121,8 @@ class Leaves:
                 leaf.hopeless = found.final
             else:
                 leaf.lemma = Lemma(theorem(leaf.prover.claim, {}), found)
-        self.cut_short |= leaf.lemma is None and not leaf.hopeless
+        self.last_was_cut_short = leaf.lemma is None and not leaf.hopeless
+        self.cut_short |= self.last_was_cut_short
         return leaf.lemma
 
     def prove(self, scope: Scope, facts: Sequence[Fact], goal: Formula, work: int) -> Fact | None:

@@ -14,7 +14,7 @@ from symlearn.claims.derive.facts import Fact, Lead, lead
 from symlearn.claims.derive.gathering import Reach, gather
 from symlearn.claims.derive.instances import instance, positions
 from symlearn.claims.derive.shapes import all_unknowns, free_parts, is_ground, margin, offset, unknowns
-from symlearn.kernel.language.sorts import is_infinite, is_vector
+from symlearn.kernel.language.sorts import Sort, is_infinite, is_vector
 from symlearn.kernel.language.terms import (
     ONE,
     ZERO,
@@ -38,7 +38,20 @@ from symlearn.kernel.scalar.algebra import monomial
 _MOST_RANGES, _MOST_BOUNDED = 3, 8
 
 
-def by_summing(context: Context, goal: Formula, effort: Effort) -> Fact | None:
+def by_summing_vectors(context: Context, goal: Formula, _: Effort) -> Fact | None:
+    """With vectors this is the likeliest method, and with numbers a late one."""
+    return _by_summing(context, goal) if _has_vectors(context) else None
+
+
+def by_summing(context: Context, goal: Formula, _: Effort) -> Fact | None:
+    return None if _has_vectors(context) else _by_summing(context, goal)
+
+
+def _has_vectors(context: Context) -> bool:
+    return any(own.sort == Sort.VECTOR and own.indices for own in context.session.declared.values())
+
+
+def _by_summing(context: Context, goal: Formula) -> Fact | None:
     if margin(goal) is None:
         return None
     for first, last in _ranges(context, goal):

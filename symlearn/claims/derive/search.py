@@ -11,9 +11,9 @@ from symlearn.claims.derive.facts import Fact, positive, together
 from symlearn.claims.derive.induction import by_induction, on_a_limit
 from symlearn.claims.derive.instances import positions, witnessed
 from symlearn.claims.derive.lemmas import by_lemmas
-from symlearn.claims.derive.potentials import by_summing
+from symlearn.claims.derive.potentials import by_summing, by_summing_vectors
 from symlearn.claims.derive.shapes import is_ground, is_plain
-from symlearn.claims.derive.termwise import by_terms
+from symlearn.claims.derive.termwise import by_mixed_terms, by_terms
 from symlearn.kernel.errors import Undecided
 from symlearn.kernel.language.sorts import is_infinite, is_random
 from symlearn.kernel.language.terms import (
@@ -40,9 +40,11 @@ class Method(NamedTuple):
 METHODS = [
     Method(by_lemmas, reduces=False),
     Method(reductions.by_squaring, reduces=True),
+    Method(by_summing_vectors, reduces=False),
     Method(by_terms, reduces=False),
     Method(on_a_limit, reduces=False),
     Method(by_summing, reduces=False),
+    Method(by_mixed_terms, reduces=False),
     Method(reductions.by_pieces, reduces=True),
     Method(reductions.by_logarithms, reduces=True),
     Method(reductions.by_a_bound, reduces=True),

@@ -5,9 +5,9 @@ spread over the range by weights that add up to 1. This finds the tangent lines 
 inequalities, and plain comparison term by term.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
-from itertools import combinations
+from itertools import combinations, product
 
 from symlearn.claims.derive.context import Context, Effort, Index
 from symlearn.claims.derive.direct import as_leaf
@@ -15,7 +15,7 @@ from symlearn.claims.derive.facts import Fact
 from symlearn.claims.derive.folds import throughout
 from symlearn.claims.derive.gathering import Reach, gather
 from symlearn.claims.derive.leaves import Names
-from symlearn.claims.derive.shapes import folds, is_ground, is_plain, margin, solved, unknowns
+from symlearn.claims.derive.shapes import folds, is_ground, margin, solved, unknowns
 from symlearn.claims.prove.methods.plans import DEAD_ENDS
 from symlearn.kernel.language.terms import (
     ONE,
@@ -41,6 +41,21 @@ _MULTIPLES = (1, -1, 2, -2, 0)
 
 
 def by_terms(context: Context, goal: Formula, effort: Effort) -> Fact | None:
+    """With the rest of the goal left out, or spread by one weight."""
+    return _by(_plain_bodies, context, goal, lambda inner, claim: inner.prove(claim, effort))
+
+
+def by_mixed_terms(context: Context, goal: Formula, _: Effort) -> Fact | None:
+    """With the rest shared between two weights, and a multiple of their difference, whose sum is 0."""
+    return _by(_mixed_bodies, context, goal, _briefly)
+
+
+def _by(
+    bodies: Callable[[Index, Term, Sequence[App]], Iterator[Term]],
+    context: Context,
+    goal: Formula,
+    prove: Callable[[Context, Formula], Fact | None],
+) -> Fact | None:
     if (compared := margin(goal)) is None or compared[1] == "!=":
         return None
     e, op = compared
@@ -49,10 +64,9 @@ def by_terms(context: Context, goal: Formula, effort: Effort) -> Fact | None:
         index = context.index(*limits)
         index.inner.role = "the comparison of the terms"
         own = [x for x in sums if x.args[2:] == limits]
-        for body, spread in _bodies(index, normal.as_term(e), own):
+        for body in bodies(index, normal.as_term(e), own):
             for relation in ("==",) if op == "==" else (">=",) if op == ">=" else (">", ">="):
-                claim = Cmp(relation, body, ZERO)
-                each = _briefly(index.inner, claim) if spread else index.inner.prove(claim, effort)
+                each = prove(index.inner, Cmp(relation, body, ZERO))
                 if (total := index.summed(body, relation, each)) and (
                     found := context.using(total).prove(goal, Effort.DIRECT)
                 ):
@@ -67,19 +81,21 @@ def _briefly(context: Context, goal: Formula) -> Fact | None:
     return leaf.restore(context.leaf(leaf.facts, leaf.goal))
 
 
-def _bodies(index: Index, target: Term, sums: Sequence[App]) -> Iterator[tuple[Term, bool]]:
-    """Terms whose sum is the target, or a positive multiple of it; and whether each is a mere guess."""
-    weights = list(_weights(index, sums))
-    forms = list(_linearised(index, target, sums))
-    for tangent, rest in forms:
-        yield tangent, False
+def _plain_bodies(index: Index, target: Term, sums: Sequence[App]) -> Iterator[Term]:
+    for tangent, rest in _linearised(index, target, sums):
+        yield tangent
         if rest != ZERO:
-            yield from ((add(tangent, mul(rest, weight)), False) for weight in weights)
-    for tangent, rest in forms:
-        for u, v in combinations(weights, 2):
-            for share in _SHARES if rest != ZERO else _SHARES[:1]:
-                spread = mul(rest, add(mul(share, u), mul(1 - share, v)))
-                yield from ((add(tangent, spread, mul(c, sub(u, v))), True) for c in _MULTIPLES)
+            weights = (*_stated_weights(index), *_other_weights(index, sums))
+            yield from (add(tangent, mul(rest, weight)) for weight in weights)
+
+
+def _mixed_bodies(index: Index, target: Term, sums: Sequence[App]) -> Iterator[Term]:
+    stated = _stated_weights(index)
+    pairs = [*combinations(stated, 2), *product(stated, _other_weights(index, sums))]
+    for (u, v), (tangent, rest) in product(pairs, _linearised(index, target, sums)):
+        for share in _SHARES if rest != ZERO else _SHARES[:1]:
+            spread = mul(rest, add(mul(share, u), mul(1 - share, v)))
+            yield from (add(tangent, spread, mul(c, sub(u, v))) for c in _MULTIPLES)
 
 
 def _linearised(index: Index, target: Term, sums: Sequence[App]) -> Iterator[tuple[Term, Term]]:
@@ -105,20 +121,19 @@ def _term(e: algebra.Expr, names: Names) -> Term:
     return substitute(display.as_term(e), names.values)
 
 
-def _weights(index: Index, sums: Sequence[App]) -> Iterator[Term]:
-    """Terms that add up to 1: by a hypothesis, as a share of a positive sum, or as an equal share."""
-    context, t = index.outer, index.variable
-    stated: dict[App, Term] = {}
-    for fact in context.facts():
-        if (
-            is_ground(fact.formula)
-            and (compared := margin(fact.formula))
-            and len(own := unknowns(fact.formula)) == 1
-        ):
+def _stated_weights(index: Index) -> list[Term]:
+    """Terms that add up to 1 by a hypothesis."""
+    found = []
+    for fact in index.outer.facts():
+        compared = margin(fact.formula) if is_ground(fact.formula) else None
+        if compared and compared[1] == "==" and len(own := unknowns(fact.formula)) == 1:
             x, value = own[0], solved(compared[0], own[0])
-            normalised = compared[1] == "==" and value is not None and value != ZERO and is_plain(value)
-            if value is not None and normalised and x.op == "sum" and x.args[2:] == sums[0].args[2:]:
-                stated[x] = app("/", term_at(x, t), value)
-    yield from stated.values()
+            if x.op == "sum" and x.args[2:] == (index.first, index.last) and value not in (None, ZERO):
+                found.append(app("/", term_at(x, index.variable), value or ONE))
+    return found
+
+
+def _other_weights(index: Index, sums: Sequence[App]) -> Iterator[Term]:
+    """Equal shares, and the shares of a positive sum."""
     yield app("/", ONE, add(sub(index.last, index.first), 1))
-    yield from (app("/", term_at(x, t), x) for x in sums if x not in stated and throughout(context, x, ">"))
+    yield from (app("/", term_at(x, index.variable), x) for x in sums if throughout(index.outer, x, ">"))

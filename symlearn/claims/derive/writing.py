@@ -72,7 +72,7 @@ class Writer:
         match kind:
             case Kind.TERM | Kind.NUMBER | Kind.FORMULA:
                 return _text(choice, block)
-            case Kind.FORMULAS:
+            case _ if isinstance(choice, list):
                 return [_text(part, block) for part in choice]
             case Kind.THEOREM:
                 return self.lemmas.setdefault(choice, len(self.lemmas))

@@ -5,10 +5,11 @@ from typing import cast
 from symlearn.kernel.errors import Rejected
 from symlearn.kernel.evidence import demand
 from symlearn.kernel.language.scope import Scope, check_names
-from symlearn.kernel.language.sorts import Sort, is_infinite, is_vector
+from symlearn.kernel.language.sorts import ORIGIN, Sort, is_infinite, is_vector
 from symlearn.kernel.language.terms import (
     FALSE,
     TRUE,
+    ZERO,
     And,
     App,
     Cmp,
@@ -131,14 +132,21 @@ def induction(scope: Scope, of: Formula, name: str) -> Inference:
 
 def equal(_: Scope, old: Term, new: Term, then: Formula) -> Inference:
     """A formula holds if it does with a term replaced by an equal one."""
-    demand(is_vector(old) == is_vector(new), "a vector cannot equal a number")
+    new = _like(old, new)
     return Inference([Cmp("==", old, new), replaced(then, old, new)], then)
 
 
 def rewrite(_: Scope, old: Term, new: Term, of: Formula) -> Inference:
     """The same forwards: a formula that holds still does with a term replaced by an equal one."""
-    demand(is_vector(old) == is_vector(new), "a vector cannot equal a number")
+    new = _like(old, new)
     return Inference([Cmp("==", old, new), of], replaced(of, old, new))
+
+
+def _like(old: Term, new: Term) -> Term:
+    """The new term, which must have the sort of the old one. The zero vector is written 0."""
+    read = ORIGIN if is_vector(old) and new == ZERO else new
+    demand(is_vector(old) == is_vector(read), "a vector cannot equal a number")
+    return read
 
 
 def replaced(node: Node, old: Term, new: Term) -> Node:
@@ -146,6 +154,12 @@ def replaced(node: Node, old: Term, new: Term) -> Node:
     comparable = isinstance(node, Num | Var | App) and is_vector(node) == is_vector(old)
     if comparable and not is_infinite(term := cast(Term, node)) and expand(term) == expand(old):
         return cast(Node, new)
+    if isinstance(node, App) and node.op == "finite":  # an equal quantity need not converge as this one does
+        return cast(Node, App("finite", (_replaced_inside(node.args[0], old, new),)))
+    return _replaced_inside(node, old, new)
+
+
+def _replaced_inside(node: Node, old: Term, new: Term) -> Node:
     parts, bound = list(children(node)), bound_name(node)
     if bound is None:
         return with_children(node, (replaced(part, old, new) for part in parts))
