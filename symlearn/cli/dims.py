@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -11,9 +12,11 @@ from symlearn.cli.common import AsJson, Status, Strict, Timeout, comma_list, emi
 from symlearn.cli.consistent import ClassOption, Listed, Where
 from symlearn.cli.reading import POINTS, announce, class_over, reading_options
 from symlearn.cli.splits import insist_on_completeness
-from symlearn.kernel.checks.finite_dimensions import TITLES
-from symlearn.kernel.errors import InputError, excerpt, located, suggestion
+from symlearn.kernel.checks.finite_dimensions import AT_A_RADIUS, TITLES
+from symlearn.kernel.errors import InputError, Undecided, excerpt, located, suggestion
 from symlearn.kernel.evidence import Json
+from symlearn.kernel.numbers.rationals import rational_text
+from symlearn.notation.numbers import number_text
 from symlearn.readers.tables.options import Reading
 
 if TYPE_CHECKING:
@@ -39,6 +42,13 @@ def dims(
     growth: Annotated[
         int | None, typer.Option(metavar="N", min=1, help="Add the growth function, up to N points.")
     ] = None,
+    rademacher: Annotated[
+        bool, typer.Option("--rademacher", help="Add the exact Rademacher average.")
+    ] = False,
+    radius: Annotated[
+        str | None,
+        typer.Option(metavar="EPS", help="Add the covering and packing numbers at this share of the points."),
+    ] = None,
     witnesses: Annotated[bool, typer.Option("--witnesses", help="Print more of each witness.")] = False,
     certificates: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Write a certificate for each dimension.")
@@ -55,6 +65,12 @@ def dims(
     if (open_ and not graph) or (where and not description) or (graph and description):
         raise InputError("--open goes with --graph, and --where with --class; those two exclude each other")
     measures = _measures(comma_list(only))
+    searches = {name: getattr(api, f"{name}_dimension") for name in measures}
+    if radius is not None:
+        searches |= {
+            name: partial(getattr(api, f"{name}_number"), radius=api.as_radius(radius))
+            for name in AT_A_RADIUS
+        }
     if description:
         table = read_points(file, reading)
         announce(summary := table.summary, as_json)
@@ -71,12 +87,14 @@ def dims(
     tell = (lambda *_: None) if as_json else say
     merged = f" ({concepts.merged:,} equal to an earlier one merged)" if concepts.merged else ""
     tell(f"{len(concepts):,} concept(s){merged} on {len(concepts.points):,} point(s)")
-    jobs, results = len(measures) + bool(growth), []
-    for done, measure in enumerate(measures):
-        seconds = seconds_left() / (jobs - done)
-        results.append(result := getattr(api, f"{measure}_dimension")(concepts, timeout=seconds))
+    jobs, results = len(searches) + rademacher + bool(growth), []
+    for done, (measure, search) in enumerate(searches.items()):
+        results.append(result := search(concepts, timeout=seconds_left() / (jobs - done)))
         reply[measure] = finite_json(result)
         tell(*finite_lines(measure, result, witnesses))
+    if rademacher:
+        reply["rademacher"], line = _rademacher(concepts, seconds_left() / (2 if growth else 1))
+        tell(line)
     if growth:
         rows = api.growth_function(concepts, growth, timeout=seconds_left())
         reply["growth"], results = growth_json(rows), [*results, *rows]
@@ -86,15 +104,26 @@ def dims(
     if certificates:
         from symlearn.reports.certificates import write_certificate
 
-        for measure, result in zip(measures, results, strict=False):
+        for measure, result in zip(searches, results, strict=False):
             write_certificate(certificates / f"{measure}.json", measure, result.certificate)
     if strict and any("search" in result.relies_on for result in results):
         warn(
             "an upper bound rests on a search that the kernel does not replay, which --strict does not accept"
         )
         raise typer.Exit(Status.UNDECIDED)
-    if not all(result.exact for result in results):
+    if not all(result.exact for result in results) or (rademacher and reply["rademacher"] is None):
         raise typer.Exit(Status.UNDECIDED)
+
+
+def _rademacher(concepts: FiniteClass, seconds: float) -> tuple[str | None, str]:
+    """For the JSON, and as a line."""
+    from symlearn.dimensions.api import rademacher_average
+
+    try:
+        average = rademacher_average(concepts, timeout=seconds)
+    except Undecided as problem:
+        return None, f"Rademacher average: unknown, since {problem}"
+    return rational_text(average), f"Rademacher average, with labels -1 and 1: {number_text(average)}"
 
 
 def _measures(names: list[str]) -> list[str]:

@@ -62,7 +62,7 @@ def vc(
         raise InputError(f"{error}\n{_POLYNOMIAL}" if calls else error) from None
     if unused := [name for name in concepts.vars if name not in variables(concepts.family.formula)]:
         parameters = ", ".join(concepts.parameters) or "none"
-        warn(f"note: the class ignores {', '.join(unused)}; its parameters are {parameters}")
+        warn(f"the class ignores {', '.join(unused)}; its parameters are {parameters}")
     subject = Subject(concepts.family, dual)
     reply: dict[str, Any] = {"vars": subject.family.vars, "parameters": subject.family.parameters}
     result: Any
@@ -77,7 +77,7 @@ def vc(
             listed = {"shattered": points_json(points), "witnesses": witnesses_json(points, witnesses)}
             emit({**bounds_json(result), "rule": result.rule, **reply, **listed})
         else:
-            say("\n".join(formula_lines("dual_vc" if dual else "vc", result, points, witnesses)))
+            say(*formula_lines("dual_vc" if dual else "vc", result, points, witnesses))
     if certificate and not isinstance(result, Unknown):
         from symlearn.reports.certificates import write_certificate
 
@@ -90,7 +90,7 @@ def vc(
 
 def _points(file: Path | None, typed: list[str], names: tuple[str, ...]) -> list[Point]:
     from symlearn.concepts.points import as_point
-    from symlearn.readers.tables import read_points
+    from symlearn.readers.tables.points import read_points
 
     points = []
     if file:
@@ -136,4 +136,4 @@ def _report(answer: Shattered | NotShattered | Unknown, reply: dict[str, Any], a
         lines += conflict_lines(answer.why, places, noun="point")
     else:
         reply["reason"], lines = answer.reason, [f"unknown: {answer.reason}"]
-    emit(reply) if as_json else say("\n".join(lines))
+    emit(reply) if as_json else say(*lines)

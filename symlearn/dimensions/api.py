@@ -6,17 +6,21 @@ neighbourhoods. The solvers load only when a formula needs them.
 
 from __future__ import annotations
 
+from fractions import Fraction
+from functools import partial
 from numbers import Integral
 from typing import TYPE_CHECKING, Any
 
 from symlearn.concepts.classes import ConceptClass
-from symlearn.concepts.deadlines import TIMEOUT, deadline_after
+from symlearn.concepts.deadlines import TIMEOUT, check_time, deadline_after
 from symlearn.concepts.finite import FiniteClass
-from symlearn.concepts.points import as_points
+from symlearn.concepts.points import as_points, rational
 from symlearn.dimensions.finite import measures
-from symlearn.dimensions.finite.results import FiniteVC, Growth, Littlestone, Teaching
+from symlearn.dimensions.finite.nets import net
+from symlearn.dimensions.finite.results import FiniteVC, Growth, Littlestone, Net, Teaching
 from symlearn.kernel.checks.shattering import Subject
-from symlearn.kernel.errors import InputError
+from symlearn.kernel.errors import InputError, located
+from symlearn.kernel.evaluation.metric import rademacher
 
 if TYPE_CHECKING:
     from symlearn.concepts.consistency.answers import Unknown
@@ -121,3 +125,43 @@ def growth_function(concepts: Any, up_to: int, *, timeout: float = TIMEOUT) -> t
     if not isinstance(up_to, Integral) or up_to < 1:
         raise InputError("the number of points must be a positive integer")
     return tuple(measures.growth(finite, min(int(up_to), len(finite.points)), deadline_after(timeout)))
+
+
+def rademacher_average(concepts: Any, *, timeout: float = TIMEOUT) -> Fraction:
+    """How well the best concept correlates with random signs, on average, with the labels as -1 and 1.
+
+    It is exact, or else Undecided is raised.
+
+    >>> rademacher_average(["000", "001", "011", "111"])
+    Fraction(2, 3)
+    """
+    return rademacher(as_finite(concepts).rows, partial(check_time, deadline_after(timeout)))
+
+
+def covering_number(concepts: Any, radius: Any, *, timeout: float = TIMEOUT) -> Net:
+    """The fewest concepts such that each differs from one of them on at most this share of the points.
+
+    >>> covering_number(["000", "001", "011", "111"], "1/3").value
+    2
+    """
+    return net(as_finite(concepts), "covering", as_radius(radius), deadline_after(timeout))
+
+
+def packing_number(concepts: Any, radius: Any, *, timeout: float = TIMEOUT) -> Net:
+    """The most concepts of which any two differ on more than this share of the points.
+
+    >>> packing_number(["000", "001", "011", "111"], "1/3").value
+    2
+    """
+    return net(as_finite(concepts), "packing", as_radius(radius), deadline_after(timeout))
+
+
+def as_radius(radius: object) -> Fraction:
+    """
+    >>> as_radius("0.25")
+    Fraction(1, 4)
+    """
+    with located("the radius"):
+        if not 0 <= (found := rational(radius)) <= 1:
+            raise InputError("it is a share of the points, and so must be from 0 to 1")
+    return found

@@ -4,14 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from itertools import islice
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from symlearn.concepts.bounds import Bounds
-from symlearn.dimensions.finite.results import FiniteVC, Growth, Littlestone, MistakeTree, Teaching
-from symlearn.kernel.checks.finite_dimensions import TITLES, range_text
+from symlearn.dimensions.finite.results import FiniteVC, Growth, Littlestone, MistakeTree, Net, Teaching
+from symlearn.kernel.checks.finite_dimensions import AT_A_RADIUS, TITLES, range_text
 from symlearn.kernel.checks.shattering import Point, point_text
 from symlearn.kernel.evidence import Json
 from symlearn.kernel.numbers.rationals import rational_text
+from symlearn.notation.numbers import counted
+from symlearn.reports.tables import table
 
 if TYPE_CHECKING:
     from symlearn.dimensions.formulas.results import Witnesses
@@ -32,7 +34,9 @@ def _set(names: Iterable[object]) -> str:
 
 
 def _headline(measure: str, bounds: Bounds) -> str:
-    title = TITLES[measure]
+    title = (TITLES | AT_A_RADIUS)[measure]
+    if isinstance(bounds, Net):
+        title += f" at radius {rational_text(bounds.radius)}"
     return f"{title[0].upper()}{title[1:]}: {range_text(bounds.lower, bounds.upper)}"
 
 
@@ -113,15 +117,17 @@ def _paths(tree: MistakeTree | Hashable, path: Mapping[Hashable, bool]) -> Itera
         yield f"{_lesson(path)}: concept {tree}"
 
 
-def finite_json(result: FiniteVC | Littlestone | Teaching) -> Json:
+def finite_json(result: FiniteVC | Littlestone | Teaching | Net) -> Json:
     """
     >>> from symlearn.dimensions.api import littlestone_dimension
     >>> finite_json(littlestone_dimension(["0", "1"]))["tree"]
     {'point': 0, '0': {'concept': 0}, '1': {'concept': 1}}
     """
-    witness: dict[str, Any]
+    witness: Json
     if isinstance(result, FiniteVC):
         witness = {"shattered": result.shattered, "witnesses": result.witnesses}
+    elif isinstance(result, Net):
+        witness = {"radius": rational_text(result.radius), "members": result.members}
     elif isinstance(result, Littlestone):
         witness = {"tree": _tree_json(result.tree)}
     else:
@@ -133,7 +139,7 @@ def finite_json(result: FiniteVC | Littlestone | Teaching) -> Json:
     return bounds_json(result) | witness
 
 
-def finite_lines(measure: str, result: FiniteVC | Littlestone | Teaching, whole: bool) -> Iterator[str]:
+def finite_lines(measure: str, result: FiniteVC | Littlestone | Teaching | Net, whole: bool) -> Iterator[str]:
     """With `whole`, the first lines of the witness too.
 
     >>> from symlearn.dimensions.api import vc_dimension
@@ -150,6 +156,11 @@ def finite_lines(measure: str, result: FiniteVC | Littlestone | Teaching, whole:
         lines = (f"{labels}  {other} {name}" for labels, name in result.witnesses.items())
         yield from _some(lines, len(result.witnesses)) if whole else ()
         yield upper
+    elif isinstance(result, Net):
+        members = [f"concept {name}" for name in result.members]
+        kind = "cover" if measure == "covering" else "packing"
+        yield f"  the best {kind} found has {counted(len(members), 'concept')}"
+        yield from _some(members, len(members)) if whole else ()
     elif isinstance(result, Littlestone):
         root = f", which starts at point {result.tree.point}" if isinstance(result.tree, MistakeTree) else ""
         yield f"{lower}a mistake tree of that depth{root}"
@@ -177,13 +188,12 @@ def growth_json(rows: Sequence[Growth]) -> list[Json]:
     return [{"size": row.size, **bounds_json(row), "sauer": row.sauer, "points": row.points} for row in rows]
 
 
-def growth_lines(rows: Sequence[Growth]) -> Iterator[str]:
+def growth_lines(rows: Sequence[Growth], method: str = "by exhaustive search") -> Iterator[str]:
     """
     >>> from symlearn.dimensions.api import growth_function
     >>> list(growth_lines(growth_function(["0", "1"], 1)))[-1].split()
     ['1', '2', '2']
     """
-    yield "Growth function, by exhaustive search:"
-    yield f"{'points':>8}{'labellings':>16}{'Sauer':>16}"
-    for row in rows:
-        yield f"{row.size:>8} {row.lower if row.exact else f'{row.lower} to {row.upper}':>15} {row.sauer:>15}"
+    yield f"Growth function, {method}:"
+    cells = [(x.size, x.lower if x.exact else f"{x.lower} to {x.upper}", x.sauer) for x in rows]
+    yield from (f"  {line}" for line in table([("points", "labellings", "Sauer"), *cells], ">>>"))

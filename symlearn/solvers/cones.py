@@ -15,9 +15,7 @@ _PLAIN = 1e6  # entries nearer to 1 than this are left as they are, which keeps 
 _MAX_BITS = 500  # entries must fit a float
 
 
-def cancelling(
-    vectors: Sequence[Mapping[Key, fmpq]], counted: Sequence[bool], seconds: float | None = None
-) -> dict[int, fmpq] | None:
+def cancelling(vectors: Sequence[Mapping[Key, fmpq]], counted: Sequence[bool]) -> dict[int, fmpq] | None:
     """Positive weights on some of the sparse vectors, such that the sum is 0 and the counted weights total 1.
 
     None means only that none were found. The work is bounded by pivots, so no clock changes the result.

@@ -8,7 +8,8 @@ import pytest
 import z3
 
 import symlearn as sl
-from symlearn.readers.tables import read_sample
+from symlearn.readers.tables.options import Reading
+from symlearn.readers.tables.points import read_sample
 
 Z3_SECONDS = 20
 
@@ -78,7 +79,7 @@ def test_time_grows_in_step_with_the_points(flips):
 def test_breast_cancer():
     def job():
         _, sample = read_sample(
-            Path(__file__).parent.parent / "data/breast_cancer.csv", positive=["malignant"]
+            Path(__file__).parent.parent / "data/breast_cancer.csv", Reading(positive=("malignant",))
         )
         return sl.consistent(
             sl.halfspaces(30), *(sample.points.take(sample.labels == x) for x in (True, False))

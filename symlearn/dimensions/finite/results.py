@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
+from fractions import Fraction
 from typing import Any
 
 from symlearn.concepts.bounds import Bounds
 from symlearn.concepts.finite import FiniteClass, members
-from symlearn.kernel.checks.finite_dimensions import TITLES
+from symlearn.kernel.checks.finite_dimensions import AT_A_RADIUS, TITLES
 from symlearn.kernel.evidence import Json, certificate
 
 
@@ -24,7 +25,7 @@ class FiniteDimension(Bounds):
         return certificate("finite-dimension", concepts=rows, **sizes, **self._evidence)
 
     def _subject(self) -> str:
-        return TITLES[self._evidence["measure"]]
+        return (TITLES | AT_A_RADIUS)[self._evidence["measure"]]
 
 
 @dataclass(frozen=True)
@@ -60,6 +61,14 @@ class Teaching(FiniteDimension):
 
     hardest: tuple[Hashable, ...] = field(repr=False)
     teaching_sets: Mapping[Hashable, Mapping[Hashable, bool]] | None = field(repr=False)
+
+
+@dataclass(frozen=True)
+class Net(FiniteDimension):
+    """A covering or packing number. `members` is a cover of `upper` concepts, or a packing of `lower`."""
+
+    radius: Fraction
+    members: tuple[Hashable, ...] = field(repr=False)
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,12 @@
 """Check the witness of a dimension of a finite class. An exhaustive search is not replayed."""
 
 from collections.abc import Sequence
+from fractions import Fraction
+from itertools import combinations
 
 from symlearn.kernel.errors import InputError, excerpt
 from symlearn.kernel.evidence import Json, Verified, demand, field, items, typed
+from symlearn.kernel.numbers.rationals import parse_rational, rational_text
 
 Concepts = Sequence[frozenset[int]]
 TITLES = {
@@ -13,6 +16,7 @@ TITLES = {
     "teaching": "teaching dimension",
     "recursive_teaching": "recursive teaching dimension",
 }
+AT_A_RADIUS = {"covering": "covering number", "packing": "packing number"}
 
 
 def counting_bound(concepts: int, points: int) -> int:
@@ -51,16 +55,21 @@ def check_finite_dimension(table: Json) -> Verified:
     measure, points = field(table, "measure", str), field(table, "points", int)
     lower, upper = field(table, "lower", int), field(table, "upper", int)
     concepts: Concepts = [_indices(row, points, "point") for row in items(table, "concepts", list)]
-    if measure not in TITLES:
+    if measure not in TITLES | AT_A_RADIUS:
         raise InputError(f"{excerpt(measure)} is not a dimension")
     demand(
         points > 0 and 0 < len(concepts) == len(set(concepts)), "a class needs points and distinct concepts"
     )
     demand(0 <= lower <= upper, "the bounds are not in order")
-    statement = (
-        f"the {TITLES[measure]} of the {len(concepts):,} concepts on {points:,} points in the certificate "
-        f"is {range_text(lower, upper)}"
-    )
+    found = range_text(lower, upper)
+    claim = f"of the {len(concepts):,} concepts on {points:,} points in the certificate is {found}"
+    if measure in AT_A_RADIUS:
+        radius = parse_rational(field(table, "radius", str))
+        unchecked = _at_radius(table, concepts, radius * points, lower, upper)
+        return Verified(
+            f"the {AT_A_RADIUS[measure]} at radius {rational_text(radius)} {claim}", unchecked=unchecked
+        )
+    statement = f"the {TITLES[measure]} {claim}"
     if measure.endswith("teaching"):
         _teaching(table, concepts, points, upper, recursive=measure != "teaching")
         demand(lower < len(concepts), "a teaching set needs fewer points than there are concepts")
@@ -78,6 +87,19 @@ def check_finite_dimension(table: Json) -> Verified:
     return Verified(
         statement, unchecked=(f"a search found no witness of size {upper + 1}",) if searched else ()
     )
+
+
+def _at_radius(table: Json, concepts: Concepts, most: Fraction, lower: int, upper: int) -> tuple[str, ...]:
+    """Check the members of a cover or a packing. Near concepts differ on at most `most` points."""
+    members = [concepts[i] for i in _indices(table.get("members"), len(concepts), "concept")]
+    demand(most >= 0, "the radius is negative")
+    if table["measure"] == "covering":
+        demand(len(members) == upper, "the cover is not of the size of the upper bound")
+        demand(all(any(len(c ^ x) <= most for x in members) for c in concepts), "a concept is not covered")
+        return (f"a search found no cover of size {lower - 1}",) if lower > 1 else ()
+    demand(len(members) == lower, "the packing is not of the size of the lower bound")
+    demand(all(len(c ^ x) > most for c, x in combinations(members, 2)), "two members are within the radius")
+    return (f"a search found no packing of size {upper + 1}",) if upper < len(concepts) else ()
 
 
 def _containing(concepts: Concepts) -> dict[int, set[int]]:

@@ -92,7 +92,7 @@ class Frame:
         slack = -1e-12 * np.abs(margin).max()  # so that a box of no width shows
         axes.fill([], [], color=PALE, label="concept")
         if isinstance(formula := concept.family.formula, Cmp) and formula.op == "==" and margin.any():
-            above = Concept(replace(concept.family, formula=replace(formula, op=">=")), concept.parameters)
+            above = Concept(replace(concept.family, written=replace(formula, op=">=")), concept.parameters)
             signed = self.margin(above, mesh[: len(self.names)])
             if signed.min() < 0 < signed.max():
                 axes.contour(*mesh, signed, [0], colors=[BLUE], linewidths=1)
