@@ -28,14 +28,18 @@ from .concepts.points import exact
 from .concepts.splittings.listing import count_splittings, iter_splittings, splittings
 from .dimensions.algebra import cells, complement, compose, intersection, one_inclusion_graph, union
 from .dimensions.api import (
+    covering_number,
     dual_vc_dimension,
     growth_function,
     littlestone_dimension,
+    packing_number,
+    rademacher_average,
     recursive_teaching_dimension,
     shatters,
     teaching_dimension,
     vc_dimension,
 )
+from .dimensions.finite.results import Net
 from .dimensions.formulas.results import NotShattered, Shattered
 from .kernel.checks.verify import verify
 from .kernel.errors import InputError, Rejected, SymlearnError, Undecided
@@ -61,6 +65,7 @@ __all__ = [
     "Impossible",
     "InputError",
     "Least",
+    "Net",
     "NotShattered",
     "Oracle",
     "PossibleLabels",
@@ -86,6 +91,7 @@ __all__ = [
     "compose",
     "consistent",
     "count_splittings",
+    "covering_number",
     "dual_vc_dimension",
     "exact",
     "explain",
@@ -99,6 +105,7 @@ __all__ = [
     "least_degree",
     "littlestone_dimension",
     "one_inclusion_graph",
+    "packing_number",
     "plot_claim",
     "plot_learned",
     "plot_separator",
@@ -106,6 +113,7 @@ __all__ = [
     "polygons",
     "polynomials",
     "prove",
+    "rademacher_average",
     "recursive_teaching_dimension",
     "repair",
     "samples",

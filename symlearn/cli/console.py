@@ -85,8 +85,6 @@ def put(text: str) -> None:
 
 def say(*lines: str) -> None:
     """Print each argument as one line."""
-    if len(lines) == 1:
-        lines = tuple(lines[0].split("\n"))
     put("".join(f"{printable(line)}\n" for line in lines))
 
 
@@ -104,7 +102,7 @@ def complain(problem: object) -> None:
 
 def warn(text: str) -> None:
     """A warning goes to standard error, and into the JSON under `warnings`."""
-    text, warnings = text.removeprefix("note: "), _current().warnings
+    warnings = _current().warnings
     if text not in warnings:
         warnings.append(text)
         remark(f"warning: {text}")

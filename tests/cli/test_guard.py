@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from symlearn.cli.app import build, run
-from symlearn.cli.console import emit
+from symlearn.cli.console import emit, say
 from symlearn.cli.limits import paused, start_clock, supervise
 from symlearn.kernel.errors import InputError, Undecided
 from symlearn.reports.files import drafting, write_file
@@ -122,6 +122,11 @@ def test_a_name_cannot_forge_a_line(claim, capsys):
     Path("c.json").write_text(json.dumps(forged))
     assert run(["verify", "c.json"]) in (1, 2)
     assert "A: valid" not in "".join(capsys.readouterr()).splitlines()
+
+
+def test_a_line_is_one_line(capsys):
+    say("a\nb: proved\x1b[2K")
+    assert capsys.readouterr().out == "a\\nb: proved\\x1b[2K\n"
 
 
 def test_large_integers_survive_any_reader_of_json(capsys):
