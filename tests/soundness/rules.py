@@ -113,6 +113,11 @@ def some_term(rng, goal):
     return term(rng, rng.choice([0, 1, 1]), goal.numbers, shapes)
 
 
+def some_side(rng, goal):
+    """Sometimes the one that makes the two sides opposite, and so their squares equal."""
+    return f"-({goal.expression})/2" if rng.random() < 0.25 else some_term(rng, goal)
+
+
 def some_atom(rng, goal, ops=None):
     return rng.choice([text for op, text in goal.atoms if ops is None or op in ops] or ["0"])
 
@@ -320,7 +325,7 @@ RULES = {
     "both_sides": Rule(
         anything,
         each(
-            right=some_term,
+            right=some_side,
             function=lambda rng, _: rng.choice(["ln", "exp", "power", "power"]),
             exponent=lambda rng, _: rng.choice([0, 1, 2, 2, 2, 3]),
         ),

@@ -5,6 +5,9 @@ from random import Random
 
 import pytest
 
+from symlearn.kernel.evaluation import long_sums
+from symlearn.kernel.functions import binomial_tail
+
 from . import certificates, steps, subject
 from .claims import sample
 from .evaluator import verdict
@@ -106,3 +109,16 @@ def test_a_rule_that_forgets_a_goal_is_caught(monkeypatch, name, spoil):
     monkeypatch.setitem(subject.RULES, name, lambda goal, **choices: spoil(rule(goal, **choices)))
     assert until(lambda: bool(tally.faults), lambda *a: steps.walk(*a, name), tally, 400)
     assert tally.faults[0]["kind"] == f"step {name}"
+
+
+@pytest.mark.parametrize(("module", "name"), [(long_sums, "block_sum"), (binomial_tail, "_below_mean")])
+def test_an_error_in_an_algorithm_for_large_inputs_is_caught(monkeypatch, module, name):
+    real, tally = getattr(module, name), Tally()
+
+    def slightly_off(*args):
+        found = real(*args)
+        return None if found is None else found * 1.01
+
+    monkeypatch.setattr(module, name, slightly_off)
+    with subject.lowered({threshold: lows[0] for threshold, lows in subject.THRESHOLDS.items()}):
+        assert until(lambda: bool(tally.faults), certificates.values, tally, 3000)
