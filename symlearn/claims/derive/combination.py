@@ -6,6 +6,8 @@ formula in the parameters, whose sign is left to a scalar proof.
 
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
+from itertools import chain, islice
 from math import inf, log2
 from typing import NamedTuple
 
@@ -58,7 +60,7 @@ class Cone:
             elif (compared := margin(lead.formula)) and compared[1] != "!=":
                 with suppress(*DEAD_ENDS):
                     self.columns.append(Column(lead, *compared, self.row(compared[0])))
-        context.session.charge(150 * len(leads))
+        context.session.charge(500 * len(leads))
 
     def _parts(self, e: Expr) -> dict[Monomial, Expr]:
         parts: dict[Monomial, dict[Monomial, object]] = {}
@@ -110,16 +112,23 @@ class Cone:
             return
         if not wanted.keys() - {()} <= {m for column in self.columns for m in column.row}:
             return
-        tried = set()
-        for point, best in ((point, best) for best in (True, False) for point in points[:_TRIES]):
-            support = self._support(wanted, point, best, closing)
-            if support is None:
-                return
-            if support not in tried:
+        for support in self._supports(wanted, points, closing):
+            with suppress(*DEAD_ENDS):
+                if found := self._solution(wanted, [self.columns[j] for j in support], points, closing):
+                    yield found
+
+    def _supports(self, wanted: Row, points: list[Point], closing: bool) -> Iterator[tuple[int, ...]]:
+        """A goal that no combination reaches at one point is given up. But where the facts conflict at a
+        point, there is no best one, and another point is tried."""
+        if not points or (first := self._support(wanted, points[0], False, closing)) is None:
+            return
+        best = (self._support(wanted, point, True, closing) for point in points[: 4 * _TRIES])
+        shortest = (self._support(wanted, point, False, closing) for point in points[1:_TRIES])
+        tried: set[tuple[int, ...] | None] = {None}
+        for support in chain(islice((x for x in best if x is not None), _TRIES), [first], shortest):
+            if support is not None and support not in tried:
                 tried.add(support)
-                with suppress(*DEAD_ENDS):
-                    if found := self._solution(wanted, [self.columns[j] for j in support], points, closing):
-                        yield found
+                yield support
 
     def _support(self, wanted: Row, point: Point, best: bool, closing: bool) -> tuple[int, ...] | None:
         """The facts that leave the greatest rest at the point if `best`, and else the fewest that suffice."""
@@ -135,7 +144,7 @@ class Cone:
         vectors = [(j, v / abs(v).max()) for j, v in vectors if np.isfinite(v).all() and abs(v).max() > 1e-12]
         vectors += [(j, -v) for j, v in vectors if self.columns[j].op == "=="]
         target, rest = vector(wanted), np.eye(1, len(rows))[0]
-        self.context.session.charge(1000 + 20 * len(vectors))
+        self.context.session.charge(1000 + 100 * len(vectors))
         if not np.isfinite(target).all() or not vectors:
             return None
         program = Program(target / max(abs(target).max(), 1e-12))
@@ -212,9 +221,10 @@ class Cone:
                 positive = self._sign(weight, ">", SIDE_WORK) if op == own == ">" else None
                 given.append(f"w{k} {'>' if positive else '>='} 0")
                 facts.append(positive or self._sign(weight, ">=", None))
-        return context.law(
+        found = context.law(
             given, " + ".join(f"w{k}*h{k}" for k in range(len(products))) + f" {op} 0", facts, **values
         )
+        return found and replace(found, formula=Cmp(op, normal.as_term(target), ZERO))
 
     def _sign(self, term: Term, op: str, work: int | None) -> Fact | None:
         goal = Cmp(op, term, ZERO)

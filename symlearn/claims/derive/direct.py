@@ -29,7 +29,7 @@ _REACHES = {
         *(Reach(rounds, focused=True, wide=True) for rounds in (1, 2)),
     ),
 }
-_MOST_FOR_A_SIDE_GOAL = 24
+_MOST_FOR_A_SIDE_GOAL, _MOST_VECTORS = 24, 4
 _MOST_UNKNOWNS = {False: 5, True: 9}  # in a leaf, by whether it is a main goal
 
 
@@ -50,33 +50,38 @@ def direct(context: Context, goal: Formula, effort: Effort) -> Fact | None:
     work = SIDE_WORK if effort == Effort.SIDE else context.session.leaf_work
     if is_plain(normal(goal)) and (found := glance(context, goal, work)):
         return found
-    leaves: set[tuple[Formula, ...]] = set()
-    seen = -1
+    tried: list[set[Formula]] = []
     for reach in _REACHES[min(effort, Effort.DIRECT)]:
         facts = gather(context, goal, reach)
-        if len(facts) == seen and not reach.wide:
+        if (formulas := {fact.formula for fact in facts}) in tried:
             continue
-        seen = len(facts)
-        linear = effort > Effort.SIDE or len(facts) <= _MOST_FOR_A_SIDE_GOAL
-        if linear and (found := combined(context, goal, list(map(lead, facts)))):
+        tried.append(formulas)
+        context.session.leaves.last_was_cut_short = False
+        if found := conclude(context, goal, facts, effort, work):
             return found
-        if effort > Effort.SIDE and (
-            more := list(vectors.cauchy_schwarz(context, [goal, *(f.formula for f in facts)]))
-        ):
-            facts += [part for fact in more for part in fact.parts()]
-            if found := combined(context, goal, list(map(lead, facts))):
-                return found
-        leaf = as_leaf(context, goal, facts)
-        if len(all_unknowns(fact.formula for fact in leaf.facts)) > _MOST_UNKNOWNS[effort > Effort.SIDE]:
-            continue
-        if (key := tuple(fact.formula for fact in leaf.facts)) not in leaves:
-            leaves.add(key)
-            found = _partly_linear(context, leaf) or context.leaf(leaf.facts, leaf.goal, work)
-            if found:
-                return leaf.restore(found)
-            if context.session.leaves.last_was_cut_short:  # more facts would only make it slower
-                work = min(work, max(SIDE_WORK // 2, work // 8))
+        if context.session.leaves.last_was_cut_short:  # more facts would only make that leaf slower
+            work = min(work, max(SIDE_WORK // 2, work // 8))
     return None
+
+
+def conclude(
+    context: Context, goal: Formula, facts: Sequence[Fact], effort: Effort, work: int | None = None
+) -> Fact | None:
+    """From just these facts: by a linear combination if that will do, and else by a scalar proof."""
+    main = effort > Effort.SIDE
+    if (main or len(facts) <= _MOST_FOR_A_SIDE_GOAL) and (
+        found := combined(context, goal, list(map(lead, facts)))
+    ):
+        return found
+    few = main and len(vectors.directions([goal, *(fact.formula for fact in facts)])) <= _MOST_VECTORS
+    if few and (more := list(vectors.cauchy_schwarz(context, [goal, *(f.formula for f in facts)]))):
+        facts = [*facts, *(part for fact in more for part in fact.parts())]
+        if found := combined(context, goal, list(map(lead, facts))):
+            return found
+    leaf = as_leaf(context, goal, facts)
+    if len(all_unknowns(fact.formula for fact in leaf.facts)) > _MOST_UNKNOWNS[main]:
+        return None
+    return leaf.restore(_partly_linear(context, leaf) or context.leaf(leaf.facts, leaf.goal, work))
 
 
 def _partly_linear(context: Context, leaf: Reduced) -> Fact | None:

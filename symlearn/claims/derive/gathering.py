@@ -99,7 +99,7 @@ def gather(context: Context, goal: Formula, reach: Reach) -> list[Fact]:
                     for x in derived
                     if x is not fact or fact in about or set(unknowns(x.formula)) & set(targets)
                 )
-        context.session.charge(100 * len(found))
+        context.session.charge(400 * len(found))
     return list(found.values())
 
 

@@ -5,18 +5,28 @@ Each fact is summed with a few weights. A linear program finds the combination, 
 
 from collections.abc import Iterator, Sequence
 from functools import partial
+from typing import cast
 
 from symlearn.claims.derive import folds, vectors
 from symlearn.claims.derive.combination import Cone
 from symlearn.claims.derive.context import Context, Effort, Index
-from symlearn.claims.derive.direct import combined
-from symlearn.claims.derive.facts import Fact, Lead, lead
+from symlearn.claims.derive.direct import combined, conclude
+from symlearn.claims.derive.facts import Fact, Lead, lead, together
 from symlearn.claims.derive.gathering import Reach, gather
 from symlearn.claims.derive.instances import instance, positions
-from symlearn.claims.derive.shapes import all_unknowns, free_parts, is_ground, margin, offset, unknowns
+from symlearn.claims.derive.shapes import (
+    all_unknowns,
+    free_parts,
+    is_ground,
+    margin,
+    mentions,
+    offset,
+    unknowns,
+)
 from symlearn.kernel.language.sorts import Sort, is_infinite, is_vector
 from symlearn.kernel.language.terms import (
     ONE,
+    TRUE,
     ZERO,
     And,
     App,
@@ -26,12 +36,14 @@ from symlearn.kernel.language.terms import (
     Term,
     add,
     app,
+    children,
     mul,
     sub,
     substitute,
     variables,
 )
 from symlearn.kernel.logic.normal import as_term, expand, normal, normal_term
+from symlearn.kernel.logic.quantifiers import replaced
 from symlearn.kernel.logic.sums import term_at
 from symlearn.kernel.scalar.algebra import monomial
 
@@ -65,7 +77,11 @@ def _by_summing(context: Context, goal: Formula) -> Fact | None:
             everything = _with_ends(index, goal, leads)
             if found := combined(context, goal, everything):
                 return found
-            if weights == [ONE] and (found := _by_summaries(context, goal, everything, last)):
+            if (
+                weights == [ONE]
+                and not mentions(goal, "call")
+                and (found := _by_summaries(context, goal, everything, last))
+            ):
                 return found
     return None
 
@@ -103,12 +119,9 @@ def _step_facts(index: Index, goal: Formula) -> list[Lead]:
     seed = And((*stated, *(Cmp("!=", x, ZERO) for x in seeds)))
     facts = [*inner.known.values(), *gather(inner, seed, Reach(2))]
     leads = [lead(fact) for fact in facts if is_ground(fact.formula)]
-    leads += vectors.squares(inner, ZERO_GOAL, [x.formula for x in leads])
+    leads += vectors.squares(inner, TRUE, [x.formula for x in leads])
     moving = (x for x in leads if any(t.name in u.free for u in unknowns(x.formula)) and margin(x.formula))
     return list({normal(x.formula): x for x in moving}.values())
-
-
-ZERO_GOAL = Cmp(">=", ZERO, ZERO)
 
 
 def _moves(term: Term, index: Index) -> bool:
@@ -152,7 +165,22 @@ def _summed(index: Index, step: Lead, weight: Term) -> Lead:
         each = inner.law([f"h {op} 0", "w >= 0"], f"w*h {relation} 0", [step.fact, sign], w=weight, h=h)
         return index.summed(mul(weight, h), relation, each)
 
-    return Lead(Cmp(relation, index.sum(mul(weight, h)), ZERO), derive)
+    index.outer.session.charge(1000 * len(e.terms) // 2)
+    found = Lead(Cmp(relation, index.sum(mul(weight, h)), ZERO), derive)
+    for x in unknowns(found.formula):
+        if closed := folds.closed_form(index.outer, x):
+            found = _rewritten(index.outer, found, closed)
+    return found
+
+
+def _rewritten(context: Context, known: Lead, equation: Lead) -> Lead:
+    before, (old, new) = normal(known.formula), children(equation.formula)
+
+    def derive() -> Fact | None:
+        facts = together(TRUE, known.fact, equation.fact)
+        return facts and context.knowing(*facts.premises).by("rewrite", old=old, new=new, of=before)
+
+    return Lead(replaced(before, cast(Term, old), cast(Term, new)), derive)
 
 
 def _with_ends(index: Index, goal: Formula, summed: Sequence[Lead]) -> list[Lead]:
@@ -200,11 +228,20 @@ def _link(index: Index, fold: App) -> Lead | None:
 def _by_summaries(context: Context, goal: Formula, leads: Sequence[Lead], last: Term) -> Fact | None:
     """Bound each quantity after the last step on its own, and conclude from these bounds by any means."""
     final = [
-        x for x in all_unknowns(x.formula for x in leads)
-        if x.op != "sum" and any((offset(i, last) or 0) > 0 for _, i in positions(x))
-    ]  # fmt: skip
+        x
+        for x in all_unknowns(x.formula for x in leads)
+        if x.op not in ("sum", "norm") and {offset(i, last) for _, i in positions(x)} == {1}
+    ]
     if not final or len(final) > _MOST_BOUNDED:
         return None
     cone = Cone(context, leads)
-    bounds = [cone.bound(expand(x) * sign) for x in final for sign in (1, -1)]
-    return context.using(*found).prove(goal, Effort.DIRECT) if (found := list(filter(None, bounds))) else None
+    bounds = list(filter(None, (cone.bound(expand(x) * sign) for x in final for sign in (1, -1))))
+    stated = [
+        f
+        for f in context.facts()
+        if is_ground(f.formula) and not positions(f.formula) and unknowns(f.formula)
+    ]
+    facts = [*bounds, *stated, *(part for f in vectors.squared(context, stated) for part in f.parts())]
+    return conclude(
+        context, goal, [f for f in facts if not mentions(normal(f.formula), "norm")], Effort.DIRECT
+    )

@@ -50,8 +50,8 @@ def about(context: Context, facts: Sequence[Fact], start: Sequence[Formula]) -> 
     known = [*facts, *(fact for fact in context.facts() if is_ground(fact.formula))]
     basis = directions([*formulas, *(fact.formula for fact in pairs)])
     yield from pairs
+    yield from squared(context, known)
     for fact in dict.fromkeys(known):
-        yield from filter(None, context.once(("squared", fact), partial(_squared, context, fact)) or ())
         zero = context.once(("zero", fact), partial(_zero_vector, context, fact))
         if zero and any(u in basis for _, u in components(expand(zero[0]))):
             own = [u for _, u in components(expand(zero[0]))]
@@ -135,8 +135,13 @@ def solved_for_norm(formula: Formula) -> tuple[App, Term, Term, str] | None:
     return None
 
 
+def squared(context: Context, facts: Iterable[Fact]) -> Iterator[Fact]:
+    """Each bound on a norm, as one on its square."""
+    for fact in facts:
+        yield from filter(None, context.once(("squared", fact), partial(_squared, context, fact)) or ())
+
+
 def _squared(context: Context, fact: Fact) -> list[Fact | None]:
-    """A bound on a norm, as one on its square."""
     if (solved := solved_for_norm(fact.formula)) is None:
         return []
     norm, larger, smaller, op = solved
