@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import cast
 
 from symlearn.kernel.errors import InputError, located, suggestion
@@ -74,8 +74,11 @@ _BARE_LOG = "log has no agreed base: write ln(x), log2(x) or log(x, b), or give 
 _Parsed = Term | Formula
 
 
+@dataclass(frozen=True)
 class ProofScope(Scope):
     """That of a step of a proof, which may also write `finite(...)`."""
+
+    independent: tuple[str, ...] = ()
 
 
 def parse_formula(text: str, scope: Scope | None = None) -> Formula:

@@ -151,7 +151,8 @@ def _finite(quantity: App) -> Expr:
     match quantity:
         case App("E", (body,)):
             inner = normal_term(body)
-            return _atom(app("finite", app("E", inner))) if is_random(inner) else lift(1)
+            bounded = isinstance(inner, Indicator) or not is_random(inner)
+            return lift(1) if bounded else _atom(app("finite", app("E", inner)))
         case Indicator(condition=Quantified() as some):
             made = normal(some)
             return lift(1) if made == FALSE else _atom(app("finite", indicator(made)))

@@ -160,8 +160,9 @@ def _choice(raw: object, kind: Kind, role: str, scope: Scope) -> object:
             return typed(raw, bool, role)
         case Kind.PLACE:
             return typed(raw, int, role)
-        case Kind.FORMULAS:
-            return [_choice(part, Kind.FORMULA, role, scope) for part in typed(raw, list, role)]
+        case Kind.FORMULAS | Kind.NUMBERS:
+            each = Kind.FORMULA if kind is Kind.FORMULAS else Kind.NUMBER
+            return [_choice(part, each, role, scope) for part in typed(raw, list, role)]
     written = typed(raw, str, role)
     if kind is Kind.WORD:
         return written

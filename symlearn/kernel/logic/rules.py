@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from enum import Enum, auto
 from typing import NamedTuple
 
-from symlearn.kernel.logic import quantifiers, sums, theorems, vectors
+from symlearn.kernel.logic import probability, quantifiers, sums, theorems, vectors
 from symlearn.kernel.logic.inference import Inference
 
 
@@ -13,6 +13,7 @@ class Kind(Enum):
 
     TERM = auto()  # a number or a vector
     NUMBER = auto()
+    NUMBERS = auto()
     FORMULA = auto()
     FORMULAS = auto()
     WORD = auto()
@@ -30,6 +31,7 @@ class Rule(NamedTuple):
 _OF = {"of": Kind.TERM}
 _AT = {"of": Kind.FORMULA, "at": Kind.TERM}
 _NAMING = {"of": Kind.FORMULA, "name": Kind.WORD}
+_OF_NUMBER = {"of": Kind.NUMBER}
 _POINTS = {"function": Kind.WORD, "x": Kind.TERM, "y": Kind.TERM}
 
 RULES = {
@@ -57,4 +59,17 @@ RULES = {
     "pair": Rule(vectors.pair, {**_POINTS, "property": Kind.PLACE}),
     "interpolation": Rule(vectors.interpolation, {**_POINTS, "lower": Kind.PLACE, "upper": Kind.PLACE}),
     "stationary": Rule(vectors.stationary, {"function": Kind.WORD, "at": Kind.TERM}),
+    "linear": Rule(probability.linear, {"weights": Kind.NUMBERS, "of": Kind.NUMBERS}),
+    "expectation": Rule(
+        probability.expectation, {"weights": Kind.NUMBERS, "of": Kind.NUMBERS, "relation": Kind.WORD}
+    ),
+    "dominated": Rule(probability.dominated, {**_OF_NUMBER, "weights": Kind.NUMBERS, "by": Kind.NUMBERS}),
+    "vanishing": Rule(probability.vanishing, _OF_NUMBER),
+    "mean-of-sum": Rule(probability.mean_of_sum, _OF_NUMBER),
+    "mean-of-product": Rule(probability.mean_of_product, _OF_NUMBER),
+    "independent": Rule(probability.independent, {"first": Kind.NUMBER, "second": Kind.NUMBER}),
+    "union": Rule(probability.union, {"of": Kind.FORMULA}),
+    "tail": Rule(probability.tail, _OF_NUMBER),
+    "law": Rule(probability.law, {**_OF_NUMBER, "fact": Kind.WORD, "at": Kind.NUMBER}),
+    "density": Rule(probability.density, _OF_NUMBER),
 }

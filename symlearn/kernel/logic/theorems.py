@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import partial
+from itertools import combinations_with_replacement
 from typing import NamedTuple, cast
 
 from symlearn.kernel.errors import Rejected
@@ -12,6 +14,7 @@ from symlearn.kernel.language.parser import ProofScope
 from symlearn.kernel.language.scope import Scope
 from symlearn.kernel.language.sorts import INFINITY, MINUS_INFINITY, MOMENTS, Declared, Sort, is_vector
 from symlearn.kernel.language.terms import (
+    FALSE,
     TRUE,
     And,
     App,
@@ -19,6 +22,7 @@ from symlearn.kernel.language.terms import (
     Formula,
     Node,
     Num,
+    Or,
     Quantified,
     Term,
     Var,
@@ -35,7 +39,9 @@ from symlearn.kernel.language.terms import (
     with_children,
 )
 from symlearn.kernel.logic.definedness import defined, surely, taken_as_finite
+from symlearn.kernel.logic.independence import Binder, apart, inside, throughout
 from symlearn.kernel.logic.inference import Inference, not_random, whole
+from symlearn.kernel.logic.laws import law_of
 
 
 @dataclass(frozen=True)
@@ -52,7 +58,7 @@ class Theorem:
     def scope(self) -> Scope:
         """A proof's formulas use no abbreviations, so that each step can be read alone."""
         classes = frozenset(name for name, own in self.sorts.items() if own.sort == Sort.CLASS)
-        return ProofScope((), classes, declared=self.sorts)
+        return ProofScope((), classes, declared=self.sorts, independent=self.independent)
 
 
 def theorem(claim: Claim, constants: Mapping[str, Fraction]) -> Theorem:
@@ -141,14 +147,11 @@ def _instantiated(node: Term | Formula, values: Mapping[str, Value]) -> Term | F
 def lemma(scope: Scope, claim: Theorem, values: Mapping[str, Value]) -> Inference:
     """Where a proved claim's hypotheses are true none is false, so its conclusion is true.
 
-    A claim with no random variable holds at each outcome, so its values may be random.
+    A claim that does not speak of chance holds at each outcome, so its values may be random.
     """
     demand(values.keys() == claim.sorts.keys(), "a lemma needs a value for each of its variables")
-    demand(all(own.sort != Sort.RANDOM for own in claim.sorts.values()), "there are no rules yet for those")
-    if any(
-        isinstance(x, App) and x.op in MOMENTS for part in (*claim.given, claim.show) for x in nodes(part)
-    ):
-        not_random(*(value.body for value in values.values()))
+    if _speaks_of_chance(claim):
+        not_random(*(values[name].body for name, own in claim.sorts.items() if own.sort != Sort.RANDOM))
     premises: list[Formula] = []
     for name, declared in claim.sorts.items():
         body, indices = values[name]
@@ -158,8 +161,59 @@ def lemma(scope: Scope, claim: Theorem, values: Mapping[str, Value]) -> Inferenc
             premises += _always_whole(scope, values[name])
         if declared.sort == Sort.FUNCTION:
             premises += _same_class(scope, body, [instantiated(part, values) for part in declared.properties])
-    premises += (instantiated(part, values) for part in claim.given)
+        if declared.law is not None:
+            premises += _same_law(scope, claim, name, values)
+    premises += _independent(scope, claim, values)
+    premises += (instantiated(part, values) for part in (*claim.given, *finiteness(claim)))
     return Inference(premises, instantiated(claim.show, values))
+
+
+def _speaks_of_chance(claim: Theorem) -> bool:
+    parts = (x for formula in (*claim.given, claim.show) for x in nodes(formula))
+    declared = any(own.sort == Sort.RANDOM for own in claim.sorts.values())
+    return declared or any(isinstance(x, App) and x.op in MOMENTS for x in parts)
+
+
+def _member(scope: Scope, claim: Theorem, name: str) -> tuple[App, list[Binder]]:
+    """Any member of a lemma's random variable, at new indices that range over all integers."""
+    binders: list[Binder] = []
+    for _ in claim.sorts[name].indices:
+        index = fresh("i", {*inside(scope, binders).sorts, *claim.sorts})
+        binders.append(Binder(Var(index), (MINUS_INFINITY, INFINITY)))
+    return app("random", Var(name), *(binder.variable for binder in binders)), binders
+
+
+def _with_indices(node: App, binders: list[Binder], values: Mapping[str, Value]) -> App:
+    own = {name: Value(Var(name)) for binder in binders for name in variables(binder.variable)}
+    return instantiated(node, {**values, **own})
+
+
+def _same_law(scope: Scope, claim: Theorem, name: str, values: Mapping[str, Value]) -> list[Formula]:
+    """The premises under which the value of a random variable has the law that the lemma declares."""
+    member, binders = _member(scope, claim, name)
+    wanted, value = law_of(member, claim.scope), _with_indices(member, binders, values)
+    own = law_of(value, scope) if isinstance(value, App) and value.op == "random" else None
+    if own is None or wanted is None or own.op != wanted.op:
+        raise Rejected(f"the value of {name} must be a random variable that is declared with its law")
+    equal = (
+        Cmp("==", x, y) for x, y in zip(own.args, _with_indices(wanted, binders, values).args, strict=True)
+    )
+    return [throughout(binders, x) for x in (*whole(inside(scope, binders), *value.args[1:]), *equal)]
+
+
+def _independent(scope: Scope, claim: Theorem, values: Mapping[str, Value]) -> list[Formula]:
+    """The premises under which no two of the lemma's independent members have values that share a member."""
+    premises = []
+    for one, other in combinations_with_replacement(claim.independent, 2):
+        a, outer = _member(scope, claim, one)
+        b, inner = _member(inside(scope, outer), claim, other)
+        if a == b:
+            continue
+        same = conjunction(map(partial(Cmp, "=="), a.args[1:], b.args[1:])) if one == other else FALSE
+        binders = [*outer, *inner]
+        needs = apart(inside(scope, binders), *(_with_indices(x, binders, values) for x in (a, b)))
+        premises += [throughout(binders, Or((same, need))) for need in needs]
+    return premises
 
 
 def _always_whole(scope: Scope, value: Value) -> list[Formula]:
