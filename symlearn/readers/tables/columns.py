@@ -25,12 +25,14 @@ _IDENTIFIER = re.compile(
 )
 _COUNTER = re.compile(
     r"(?i)#|idx|index|(s|sl|sr)?[\s.]*n[or]\.?|num|number|"
-    r"(row|line|case|obs|observation|sample|subject|patient|record|instance|item|serial)[\s_.]*(id|no\.?|number)?"
+    r"(row|line|case|obs|observation|sample|subject|patient|record|instance|item|serial)[\s_.]*(id|"
+    r"no\.?|number)?"
 )
 _REMARKS = re.compile(r"(?i)(remark|note|comment|description|name)s?")
 _COORDINATE = re.compile(r"[a-ht-z]\d*")
 _DATE = re.compile(r"\d{1,4}([-/.])\d{1,2}\1\d{1,4}([ T].*)?")
 _MEASURED = re.compile(r"[-+−(<>~≈$€£¥\s]*\.?\d[\d\s.,'’_]*[^\d]{0,12}")  # a number with a unit or a sign
+_TERM = re.compile(r"[-+−(\d*/ ]*(√|(sqrt|cos|sin|tan)\()")
 
 
 def _identifier(heading: str) -> str:
@@ -119,7 +121,9 @@ def _why_no_coordinate(heading: str, column: list[str]) -> str | None:
         return "text"
     # One number is enough to make the other cells faults, which must be reported and not dropped.
     numbers = (
-        is_numeric(x) or is_fault(x) or _MEASURED.fullmatch(x) for x in column if not _DATE.fullmatch(x)
+        is_numeric(x) or is_fault(x) or _MEASURED.fullmatch(x) or _TERM.match(x)
+        for x in column
+        if not _DATE.fullmatch(x)
     )
     return None if any(numbers) or is_truth_column(column) else "text"
 

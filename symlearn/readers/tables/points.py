@@ -1,6 +1,8 @@
 """Points and labelled points from a table of any format."""
 
-from dataclasses import dataclass
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
@@ -18,6 +20,10 @@ from symlearn.readers.tables.numbers import exact_points, without_gaps
 from symlearn.readers.tables.options import DEFAULT, Reading
 from symlearn.readers.tables.summary import NOT_CHOSEN, Summary
 
+# A root, a power or a trigonometric function of constants: x^2 and sin(t) are headings.
+_ALGEBRAIC = re.compile(r".*?(√|\^|\b(sqrt|cos|sin|tan)\s*\()")
+_ONLY_CONSTANTS = re.compile(r"(sqrt|cos|sin|tan|pi|[-−+*/^()√π.\d\s])+")
+
 
 @dataclass(frozen=True, eq=False)
 class Table:
@@ -26,6 +32,8 @@ class Table:
     points: Points
     lines: tuple[int, ...]  # where each point is in the file
     summary: Summary
+    # By point and coordinate, each cell such as sqrt(3)/2. In `points` it is 0.
+    irrational: Mapping[tuple[int, int], str] = field(default_factory=dict)
 
     @property
     def set_aside(self) -> tuple[str, ...]:
@@ -33,8 +41,8 @@ class Table:
         return variable_names([x for x, why in self.summary.skipped_columns if why != NOT_CHOSEN])
 
 
-def read_points(path: Path, reading: Reading = DEFAULT) -> Table:
-    """A point in each row.
+def read_points(path: Path, reading: Reading = DEFAULT, algebraic: bool = False) -> Table:
+    """A point in each row. With `algebraic`, a cell may be a term, which is left to the caller to read.
 
     >>> _ = (path := getfixture("tmp_path") / "points.csv").write_text("x;y\\n0,5;2")
     >>> read_points(path).points.json()
@@ -42,13 +50,20 @@ def read_points(path: Path, reading: Reading = DEFAULT) -> Table:
     """
     summary = Summary(path.name)
     with located(str(path)):
-        grid = _read_grid(path, reading, summary)
+        terms: dict[str, str] = {}
+        grid = _read_grid(path, reading, summary, terms if algebraic else None)
         chosen = choose_coordinates(grid, reading.columns, None, summary)
         if not reading.columns:
             _warn_of_labels(grid, chosen, summary)
         if reading.skip_missing:
             grid = without_gaps(grid, chosen, summary)
-        return _table(grid, chosen, reading, summary)
+        table = _table(grid, chosen, reading, summary)
+    cells = (
+        ((i, k, cell) for k, j in enumerate(chosen) for i, cell in enumerate(grid.columns[j]))
+        if terms
+        else ()
+    )
+    return replace(table, irrational={(i, k): terms[cell] for i, k, cell in cells if cell in terms})
 
 
 def read_sample(path: Path, reading: Reading = DEFAULT) -> tuple[Table, Sample]:
@@ -78,9 +93,15 @@ def read_sample(path: Path, reading: Reading = DEFAULT) -> tuple[Table, Sample]:
     return table, Sample(table.points, np.array([side[cell] for cell in grid.columns[target]], dtype=bool))
 
 
-def _read_grid(path: Path, reading: Reading, summary: Summary) -> Grid:
-    split = partial(split_numbers, decimal_comma=reading.decimal_comma)
-    return arrange(read_sheet(path, reading, summary, split), reading, summary)
+def _read_grid(path: Path, reading: Reading, summary: Summary, terms: dict[str, str] | None = None) -> Grid:
+    """If `terms` is given, each algebraic cell becomes a spelling of 0 that is its key there."""
+    sheet = read_sheet(path, reading, summary, partial(split_numbers, decimal_comma=reading.decimal_comma))
+    for _, cells in sheet.rows if terms is not None else ():
+        for j, cell in enumerate(cells):
+            if terms is not None and _ALGEBRAIC.match(cell) and _ONLY_CONSTANTS.fullmatch(cell):
+                cells[j] = f"-00/0{len(terms) + 1}"
+                terms[cells[j]] = cell
+    return arrange(sheet, reading, summary)
 
 
 def _warn_of_labels(grid: Grid, chosen: list[int], summary: Summary) -> None:

@@ -256,3 +256,15 @@ def test_the_summary_accounts_for_every_row_and_column(saved):
         "columns_left_out": [{"column": "id", "reason": "identifiers"}, {"column": "note", "reason": "text"}],
     }
     assert "dose_mg is 'dose (mg)'" in summary.line() and not summary.warnings
+
+
+@pytest.mark.parametrize("separator", ",;\t")
+def test_algebraic_cells_are_left_to_the_caller_or_refused(saved, separator):
+    path = saved("x^2,y\n1/2,-√3/2\n7,cos(2*pi/5)\n".replace(",", separator))
+    table = read_points(path, algebraic=True)
+    assert (list(table.points), table.irrational) == (
+        [(0.5, 0), (7, 0)],
+        {(0, 1): "-√3/2", (1, 1): "cos(2*pi/5)"},
+    )
+    with pytest.raises(InputError, match="line 2, column 'y'"):
+        read_points(path)

@@ -1,0 +1,1 @@
+"""Read formulas in LaTeX: tokens, macros, boxes, a tree of meanings, and at last a claim."""

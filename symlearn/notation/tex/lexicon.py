@@ -1,0 +1,73 @@
+"""What is known of the letters, and whether a letter before a bracket is a function or a factor."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from symlearn.notation.tex.boxes import Box, Row, every_box
+from symlearn.notation.tex.names import is_letter, lifted, stem
+
+_FUNCTION_LETTERS = ("f", "g", "F", "phi", "varphi", "psi", "Phi", "Psi")
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    """The sets hold names without their scripts."""
+
+    numbers: frozenset[str] = frozenset()  # a hypothesis bounds or declares them
+    functions: frozenset[str] = frozenset()  # likewise
+    vectors: frozenset[str] = frozenset()
+    called: frozenset[str] = frozenset()  # the document applies them to something, as in h(x)
+    bare: frozenset[str] = frozenset()  # the formula uses them with no bracket after them
+    special: Mapping[str, str] = field(default_factory=dict)  # as Gamma, which may be the gamma function
+
+    def seeing(self, row: Row) -> "Lexicon":
+        uses = list(letter_uses(row))
+        return replace(
+            self,
+            bare=self.bare | {name for name, bracket in uses if bracket is None},
+            called=self.called | {name for name, bracket in uses if bracket and is_argument(bracket)},
+        )
+
+    def role(self, head: Box, bracket: Box) -> Literal["call", "product", "either"]:
+        """How to read a name before a round bracket."""
+        name, inside = stem(head), [box.text for box in bracket.inside]
+        is_factor = name in self.numbers or name in self.bare
+        if name in self.functions or name in self.special:
+            return "call"
+        if is_argument(bracket) and not (is_factor and bracket.sup and len(inside) == 1):
+            return "call"
+        if name in self.numbers:
+            return "product"
+        if name in ("f", "g") or (name not in self.bare and name in self.called):
+            return "call"
+        if name in self.bare:
+            return "product"
+        if name.partition("_")[0] in _FUNCTION_LETTERS or head.text in ("\\mathcal", "\\mathrm", "\\text"):
+            return "call"
+        return "product" if bracket.sup or "+" in inside[1:] or "-" in inside[1:] else "either"
+
+
+def is_argument(bracket: Box) -> bool:
+    """Nobody brackets a list, or a lone name or number, to multiply by it."""
+    inside = bracket.inside
+    if len(inside) == 1:
+        is_raised = any(box.is_number or is_letter(box) for box in inside[0].sup)
+        return (inside[0].is_number or bool(stem(lifted(inside[0])))) and not is_raised
+    return not inside or any(box.text in (",", ";", "\\mid") for box in inside)
+
+
+def letter_uses(row: Row) -> Iterator[tuple[str, Box | None]]:
+    """Each name that stands outside subscripts, with the round bracket after it if there is one."""
+    for box, after in zip(row, (*row[1:], Box("")), strict=False):
+        if name := stem(lifted(box)):
+            yield name, after if after.text == "(" and after.close else None
+        elif box.text != "\\text":
+            for part in box.parts:
+                yield from letter_uses(part)
+        if box.text in ("\\sum", "\\prod") or [part.text for part in box.sup] != ["T"]:
+            yield from letter_uses(box.sup)
+
+
+def mentions(row: Row, letter: str) -> bool:
+    return any(is_letter(box) and stem(box) == letter for box in every_box(row))

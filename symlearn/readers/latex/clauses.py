@@ -1,0 +1,238 @@
+"""Split a sentence into clauses, each of which assumes, gives a reason or concludes."""
+
+from dataclasses import dataclass, field, replace
+
+from symlearn.readers.latex.displays import has_relation, is_bound
+from symlearn.readers.latex.items import Item, Kind
+from symlearn.readers.latex.vocabulary import ASSUMING, CUE, LINKING, Mode
+
+_STRONG = (Mode.LET, Mode.SUPPOSE, Mode.IF)
+_LOOKAHEAD = 4  # words in the longest cue
+
+
+@dataclass
+class Clause:
+    mode: Mode
+    cue: str = ""  # empty if it only goes on with the clause before, after a comma or an `and`
+    items: list[Item] = field(default_factory=list)
+    governed: bool = (
+        False  # it is part of a "suppose" or the like, as the `for all` of "suppose that ... for all t"
+    )
+    trailing: bool = False  # it comes after the conclusion
+    premises: tuple[Item, ...] = ()  # the formulas before an arrow
+    arrow: str = ""
+
+    @property
+    def formulas(self) -> list[Item]:
+        return [item for item in self.items if item.kind == Kind.MATH]
+
+    @property
+    def text(self) -> str:
+        return spoken(self.items)
+
+
+def spoken(items: list[Item] | tuple[Item, ...]) -> str:
+    """The words, with $k for the k-th formula and # for a reference."""
+    parts, count = [], 0
+    for item in items:
+        if item.kind == Kind.MATH:
+            parts.append(f"${count}")
+            count += 1
+        elif item.kind in (Kind.WORD, Kind.REFERENCE):
+            parts.append(item.text if item.kind == Kind.WORD else "#")
+    return " ".join(parts)
+
+
+class _Parser:
+    def __init__(self, items: list[Item], mode: Mode, then_follows: bool) -> None:
+        self.items, self.then_follows = items, then_follows
+        self.clauses = [Clause(mode)]
+        self.opening = mode  # of the part of the sentence that is being read
+        self.is_pending = mode == Mode.SUPPOSE  # an assumption has been announced, and not yet stated
+        self.has_concluded = False
+        self.displayed = (
+            mode,
+            mode,
+        )  # the mode and the opening at the last display, to return to after a remark
+
+    @property
+    def clause(self) -> Clause:
+        return self.clauses[-1]
+
+    def begin(self, mode: Mode, cue: str = "") -> None:
+        governed = self.opening in (*_STRONG, Mode.WHERE) and mode == Mode.FOR
+        self.clauses.append(Clause(mode, cue, governed=governed, trailing=self.has_concluded))
+
+    def parse(self) -> list[Clause]:
+        k = 0
+        while k < len(self.items):
+            item = self.items[k]
+            if item.kind == Kind.WORD and (length := self.cue(k)):
+                k += length
+                continue
+            if item.kind == Kind.RESUME:
+                mode, self.opening = self.displayed
+                self.begin(mode)
+            elif item.kind == Kind.ARROW:
+                self.arrow(k)
+            elif item.text in (",", ";", ":", "and") and item.kind != Kind.REFERENCE:
+                self.separator(k)
+            elif item.kind == Kind.MATH:
+                self.formula(k)
+            elif item.kind != Kind.MARK:
+                self.is_pending = self.is_pending or (item.text == "that" and self.opening in _STRONG)
+                self.clause.items.append(item)
+            k += 1
+        return [clause for clause in self.clauses if clause.items or clause.cue]
+
+    def cue(self, k: int) -> int:
+        """Start a clause if a cue starts here, and give its number of words."""
+        ahead = " ".join(x.text if x.kind == Kind.WORD else "$" for x in self.items[k : k + _LOOKAHEAD])
+        if not (found := CUE.match(ahead)):
+            return 0
+        mode, cue, current = Mode[found.lastgroup or ""], found[0], self.clause
+        is_assuming = current.mode in ASSUMING
+        if cue == "so" and ahead.startswith("so that") and current.mode in (Mode.LET, Mode.CHOOSE):
+            mode = Mode.WHERE
+        if cue in ("any", "every", "each", "all") and (current.items or current.cue):
+            return 0
+        if cue in ("as", "by", "from", "note", "set", "case") and (
+            is_assuming and (current.items or current.cue)
+        ):
+            return 0
+        if (
+            cue in ("set", "setting", "case", "write", "given")
+            and current.items
+            and current.items[-1].text not in ("we", "now", "the", "in", "first", "next")
+        ):
+            return 0
+        if cue == "set" and current.items and current.items[-1].text == "the":
+            return 0
+        if (
+            self.opening == Mode.SINCE
+            and mode in (Mode.FOR, Mode.IF, Mode.WHERE)
+            and current.mode == Mode.SINCE
+        ):
+            current.items.append(self.items[k])  # it qualifies the reason, and not the step
+            return 1
+        is_weak = cue.startswith(("we ", "one ", "hold"))
+        if (
+            mode == Mode.CONCLUDE
+            and is_weak
+            and self.opening in (Mode.SUPPOSE, Mode.IF)
+            and (self.is_pending or cue.startswith("hold"))
+        ):
+            return len(cue.split())
+        if mode == Mode.SUPPOSE and current.mode == Mode.CONCLUDE and not current.items:  # we may assume
+            self.clauses.pop()
+        if (
+            mode != Mode.FOR
+            and (mode != Mode.WHERE or self.opening not in _STRONG)
+            and not (mode == Mode.EXISTS and self.is_pending)
+        ):
+            self.opening = mode
+        if mode != Mode.FOR:
+            self.is_pending = cue in ("suppose", "assume", "define", "let", "such that", "where", "if") or (
+                mode == Mode.WHERE and cue != "with"
+            )
+        self.begin(mode, cue)
+        return len(cue.split())
+
+    def separator(self, k: int) -> None:
+        """A bare list of names stays in one clause."""
+        clause, following = self.clause, self.items[k + 1 : k + 3]
+        goes_on = [
+            (x.kind == Kind.MATH and x.display is None) or x.text in ("and", "dots") for x in following[:1]
+        ] == [True]
+        if (
+            clause.items
+            and goes_on
+            and (
+                clause.items[-1].text == "dots"
+                or (clause.items[-1].kind == Kind.MATH and not has_relation(clause.items[-1].row))
+            )
+        ):
+            return
+        if self.items[k].text == "and" and not clause.items:
+            return
+        is_comma = self.items[k].text != "and" and [x.text for x in following[:1]] != ["and"]
+        mode = clause.mode
+        if is_comma and mode == Mode.SINCE:
+            mode = self.opening = Mode.NARRATE
+        elif is_comma and mode in (Mode.FOR, Mode.IF, Mode.CHOOSE) and not self.is_listed(k + 1):
+            mode = self.opening if self.is_pending and mode == Mode.FOR else Mode.NARRATE
+        self.begin(mode)
+
+    def is_listed(self, k: int) -> bool:
+        """After "for x > 0," comes either another hypothesis or the conclusion."""
+        rest = self.items[k:]
+        phrase = rest[: next((j for j, x in enumerate(rest) if x.kind == Kind.MARK), len(rest))]
+        formulas = [x for x in phrase if x.kind == Kind.MATH]
+        if not formulas or formulas[0].display is not None or phrase.index(formulas[0]) > 3:
+            return False
+        if not has_relation(formulas[0].row):
+            return len(phrase) <= 3 or phrase[0].text in ("a", "an", "any", "every", "all")
+        later = rest[rest.index(formulas[0]) + 1 :]
+        concludes_later = any(x.display is not None or x.text in ("then", "we", "it") for x in later)
+        return concludes_later or (self.has_concluded and is_bound(formulas[0].row))
+
+    def formula(self, k: int) -> None:
+        item, clause = self.items[k], self.clause
+        if item.display is not None and not item.is_aside and not clause.arrow:
+            if not self.is_assumed(k):
+                self.begin(Mode.CONCLUDE if Mode.CONCLUDE in (clause.mode, self.opening) else Mode.NARRATE)
+                self.opening = self.clause.mode if self.opening != Mode.EXISTS else self.opening
+            elif clause.mode not in ASSUMING or clause.mode == Mode.FOR:
+                self.begin(self.opening if self.opening in ASSUMING else Mode.WHERE)
+            elif clause.formulas:
+                self.begin(clause.mode)
+            self.displayed = self.clause.mode, self.opening
+        self.clause.items.append(item)
+        if self.clause.mode not in ASSUMING and (
+            item.display is not None or self.clause.mode == Mode.CONCLUDE
+        ):
+            self.has_concluded = self.has_concluded or has_relation(item.row)
+        if has_relation(item.row) and self.clause.mode != Mode.FOR:
+            self.is_pending = False
+
+    def is_assumed(self, k: int) -> bool:
+        """Whether a display is a hypothesis."""
+        clause = self.clause
+        earlier = [x for x in self.items[:k] if x.kind != Kind.RESUME]
+        if earlier and any(x.display == self.items[k].display and not x.is_aside for x in earlier):
+            return self.displayed[0] in ASSUMING
+        if self.opening == Mode.EXISTS or (self.opening not in ASSUMING and clause.mode not in ASSUMING):
+            return False
+        last = earlier[-1].text if earlier else ""
+        if self.opening in _STRONG and (self.then_follows or any(x.text == "then" for x in self.items[k:])):
+            return True
+        if self.is_pending and self.opening != Mode.IF and not (self.opening == Mode.WHERE and last == ","):
+            return True
+        if clause.mode not in ASSUMING or last == ",":
+            return False
+        if clause.mode == Mode.FOR:
+            return last == "that" or clause.text.endswith(("that satisfy", "that satisfies"))
+        is_direct = not clause.items and clause.cue not in ("", "write", "writing", "consider")
+        return is_direct or (last in LINKING and not any(x.cue in ("write", "writing") for x in self.clauses))
+
+    def arrow(self, k: int) -> None:
+        """The formulas of the same display that stand before an arrow are its premises."""
+        display = next((x.display for x in self.items[k:] if x.kind == Kind.MATH), None)
+        premises = list[Item]()
+        for clause in reversed(self.clauses if display is not None else []):
+            own = [x for x in clause.formulas if x.display == display and not x.is_aside]
+            premises[:0] = own
+            if clause.arrow:  # it is concluded from its own premises
+                break
+            clause.items = [x for x in clause.items if x not in own]
+        self.begin(Mode.CONCLUDE if display is not None else Mode.SINCE)
+        self.clause.premises, self.clause.arrow = tuple(premises), self.items[k].text
+        self.displayed = Mode.CONCLUDE, Mode.CONCLUDE
+        if display is None:  # in the text, neither side is asserted
+            self.clause.items = [replace(self.items[k], kind=Kind.WORD, text="if")]
+            self.clauses[-2].items.append(self.clause.items[0])
+
+
+def clauses(items: list[Item], mode: Mode, then_follows: bool) -> list[Clause]:
+    """`mode` holds until the first cue. `then_follows` says whether the next sentence starts with "Then"."""
+    return _Parser(items, mode, then_follows).parse()

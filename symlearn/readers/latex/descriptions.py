@@ -1,0 +1,136 @@
+"""What the words of a hypothesis say about its subjects: "a positive integer", "L-smooth", "with mean m"."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+
+from symlearn.kernel.language.sorts import Sort
+from symlearn.notation.tex.conditions import OTHER
+from symlearn.notation.tex.factors import call
+from symlearn.notation.tex.nodes import ONE, ZERO, Node, compare, make, number
+from symlearn.readers.latex.vocabulary import NEUTRAL
+
+Fact = Callable[..., Node]  # of a subject, and of the formulas that the phrase names
+
+
+@dataclass(frozen=True)
+class _Phrase:
+    pattern: str  # $ stands for a formula or a numeral
+    sort: str | None = None
+    fact: Fact | None = None
+    quality: Callable[..., Node] | None = None  # a property of a function, or a law
+    flag: str = ""
+
+
+def _compared(sign: str, bound: Node | None = None) -> Fact:
+    return lambda subject, other=bound: compare(subject, sign, other)
+
+
+def _named(text: str, *fixed: Node) -> Callable[..., Node]:
+    return lambda *parameters: call(text, *fixed, *parameters)
+
+
+_PHRASES = (
+    _Phrase(
+        r"(high )?(probability|wp)(( at least| at most| greater than| of| exceeding)? \$)?( over "
+        r".*)?(?<!a probability)",
+        flag="chance",
+    ),
+    _Phrase(
+        r"(finite|bounded second|integrable|square-integrable)( (mean|expectation|variance|second|moments?))*"
+    ),
+    _Phrase(r"almost surely|as|real-valued|twice|continuously|continuous"),
+    _Phrase(
+        r"(zero[- ]mean|mean[- ]zero|cent(e?red|ered))",
+        Sort.RANDOM,
+        lambda x: compare(make("E", x), "==", ZERO),
+    ),
+    _Phrase(r"(mean|expectation) \$", Sort.RANDOM, lambda x, m: compare(make("E", x), "==", m)),
+    _Phrase(r"variance at most \$", Sort.RANDOM, lambda x, v: compare(make("Var", x), "<=", v)),
+    _Phrase(r"variance \$", Sort.RANDOM, lambda x, v: compare(make("Var", x), "==", v)),
+    _Phrase(r"standard (normal|gaussian)s?", Sort.RANDOM, quality=_named("normal", ZERO, ONE)),
+    _Phrase(r"rademachers?( signs)?", Sort.RANDOM, quality=_named("rademacher")),
+    _Phrase(r"(iid|independent identically distributed|identically distributed)", Sort.RANDOM, flag="alike"),
+    _Phrase(r"(mutually )?independent(?! of)", Sort.RANDOM, flag="independent"),
+    _Phrase(r"random vectors?|(symmetric |square )?matri(x|ces)", OTHER, flag="unread"),
+    _Phrase(r"random( variables?)?|rvs?", Sort.RANDOM),
+    _Phrase(r"\$ -strongly[- ]convex", Sort.FUNCTION, quality=_named("strongly_convex")),
+    _Phrase(r"\$ -smooth", Sort.FUNCTION, quality=_named("smooth")),
+    _Phrase(r"\$ -lipschitz(?! gradient)", Sort.FUNCTION, quality=_named("lipschitz")),
+    _Phrase(
+        r"convex(?! (set|subset|body|domain|hull|cone|combination))", Sort.FUNCTION, quality=_named("convex")
+    ),
+    _Phrase(r"differentiable", Sort.FUNCTION, flag="differentiable"),
+    _Phrase(r"unit vectors?", Sort.VECTOR, lambda x: compare(make("norm", x), "==", ONE)),
+    _Phrase(r"(?<!probability )vectors?", Sort.VECTOR),
+    _Phrase(r"(absolute|universal|numerical)( positive)? constants?", Sort.CONSTANT),
+    _Phrase(r"natural numbers?|naturals", Sort.INT, _compared(">=", ONE)),
+    _Phrase(r"integers?|whole numbers?", Sort.INT),
+    _Phrase(r"non-?negative", fact=_compared(">=", ZERO)),
+    _Phrase(r"non-?positive", fact=_compared("<=", ZERO)),
+    _Phrase(r"non-?zero", fact=_compared("!=", ZERO)),
+    _Phrase(r"(strictly )?positive(?! (semi-?)?definite)", fact=_compared(">", ZERO)),
+    _Phrase(r"negative(?! (semi-?)?definite)", fact=_compared("<", ZERO)),
+    _Phrase(r"real( numbers?)?|reals|scalars?", Sort.REAL),
+    _Phrase(r"(numbers?|constants?)(?! of)", flag="number"),
+    _Phrase(r"at least \$", fact=_compared(">=")),
+    _Phrase(r"at most \$", fact=_compared("<=")),
+    _Phrase(r"(greater|larger) than \$", fact=_compared(">")),
+    _Phrase(r"(less|smaller) than \$", fact=_compared("<")),
+)
+_NUMERALS = {"zero": "0", "one": "1", "two": "2"}
+_OPERAND = r"(?P<operand>\$\d+|\d+|zero|one|two)"
+_COMPILED = [
+    (re.compile(r"(?<!\S)(?:" + x.pattern.replace(r"\$", _OPERAND) + r")(?!\S)"), x) for x in _PHRASES
+]
+_PLURAL = re.compile(r"\b(integers|numbers|reals|scalars|vectors|variables|constants|are)\b")
+
+
+@dataclass
+class Description:
+    sort: str | None = None
+    facts: list[Callable[[Node], Node]] = field(default_factory=list)
+    qualities: list[Node] = field(default_factory=list)
+    flags: set[str] = field(default_factory=set)
+    used: set[int] = field(default_factory=set)  # the formulas that are parameters, and so no subjects
+    parameters: list[Node] = field(default_factory=list)
+    rest: list[str] = field(default_factory=list)  # the words that were not understood
+    is_plural: bool = False
+
+    @property
+    def says_something(self) -> bool:
+        return bool(self.sort or self.facts or self.flags)
+
+
+def describe(text: str, terms: Sequence[Node]) -> Description:
+    """`text` has $k for the k-th formula, and `terms` has those formulas as terms.
+
+    >>> found = describe("$0 be an even positive integer", [number(0)])
+    >>> found.sort.value, len(found.facts), found.rest
+    ('int', 1, ['even'])
+    """
+    found = Description(is_plural=_PLURAL.search(text) is not None)
+    for pattern, phrase in _COMPILED:
+        while match := pattern.search(text):
+            text = text[: match.start()] + text[match.end() :]
+            operands = list(_operands(match, terms, found))
+            found.sort = found.sort or phrase.sort
+            found.flags |= {phrase.flag} - {""}
+            found.parameters += operands if phrase.flag != "chance" else []
+            if phrase.fact:
+                found.facts.append(_bound(phrase.fact, operands))
+            if phrase.quality:
+                found.qualities.append(phrase.quality(*operands))
+    found.rest = [word for word in text.split() if word[0] != "$" and word not in NEUTRAL]
+    return found
+
+
+def _bound(fact: Fact, operands: list[Node]) -> Callable[[Node], Node]:
+    return lambda subject: fact(subject, *operands)
+
+
+def _operands(match: re.Match[str], terms: Sequence[Node], found: Description) -> Iterator[Node]:
+    if text := match.groupdict().get("operand"):
+        if text[0] == "$":
+            found.used.add(int(text[1:]))
+        yield terms[int(text[1:])] if text[0] == "$" else number(_NUMERALS.get(text, text))
