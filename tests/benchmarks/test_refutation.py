@@ -19,7 +19,7 @@ def test_every_false_claim_is_refuted():
     seconds, missed = {}, []
     for entry in read_claim_files([CLAIMS])[0].entries:
         start = cpu()
-        if Refuter(entry.claim).run(15 * SECOND) is None:
+        if Refuter(entry.claim).run(25 * SECOND) is None:
             missed.append(entry.name)
         seconds[entry.name] = cpu() - start
     print(f"\nrefuted {len(seconds) - len(missed)} of {len(seconds)}, in {sum(seconds.values()):.0f} s")

@@ -4,7 +4,7 @@ from itertools import combinations, permutations, product
 from pathlib import Path
 
 import pytest
-from flint import arb, ctx, fmpq
+from flint import ctx
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -153,13 +153,3 @@ def test_estimates_of_sums_are_close(source):
     with ctx.workprec(128):
         ratio = estimates.fold(parse_term(source), 1, 1500, ball) / ball(parse_term(source))
     assert abs(ratio - 1) < 1e-9
-
-
-@pytest.mark.parametrize("last", [100, 950, 1000, 1100, 2900])
-def test_estimates_of_tails_are_close(last):
-    exact = sum(fmpq(math.comb(3000, k) * 2 ** (3000 - k)) for k in range(last + 1)) / 3**3000
-    with ctx.workprec(128):
-        p, q = arb(1) / 3, arb(2) / 3
-        assert (
-            abs(estimates.tail(3000, p, q, last, estimates.tail_length(3000, p, q, last)) / exact - 1) < 1e-9
-        )

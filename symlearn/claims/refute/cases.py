@@ -6,7 +6,8 @@ from dataclasses import dataclass, field, replace
 from random import Random
 from typing import NamedTuple
 
-from symlearn.claims.refute.probe import Budget, Place, Probe, State
+from symlearn.claims.refute.metered import Budget
+from symlearn.claims.refute.probe import Place, Probe, State
 from symlearn.claims.refute.search import Space, trials
 from symlearn.claims.refute.shrink import shrink, total_complexity
 from symlearn.claims.refute.views import View

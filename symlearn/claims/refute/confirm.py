@@ -15,7 +15,7 @@ from symlearn.kernel.errors import InputError, Outcome, Rejected, Undecided, Und
 from symlearn.kernel.evaluation.evaluate import Effort
 from symlearn.kernel.evaluation.matrices import MEASURES
 from symlearn.kernel.evidence import Json, certificate
-from symlearn.kernel.functions.values import FUNCTIONS
+from symlearn.kernel.functions.registry import REGISTRY
 from symlearn.kernel.language.claims import Claim
 from symlearn.kernel.language.printer import text
 from symlearn.kernel.language.terms import FOLDS, App, Cmp, Formula, Not, Or, Term, Var, subterms
@@ -28,7 +28,7 @@ _DIGITS = (6, 9, 12, 16, 24, 48, 96, 400, 2000)
 @dataclass(frozen=True)
 class Counterexample(Outcome):
     certificate: Json
-    point: Mapping[str, Coordinate]
+    point: Mapping[str, Coordinate]  # empty if the certificate has a model instead
     unchecked: tuple[str, ...]
 
 
@@ -66,9 +66,9 @@ class Scene:
         for name in self.claim.variables:
             x = self.point[name]
             if isinstance(x, Algebraic):
-                shown[name] = Irrational(_decimal(self._value(Var(name), 12), 12), root=x)
+                shown[name] = Irrational(self._decimal_of(Var(name)), root=x)
             elif isinstance(x, App):
-                shown[name] = Irrational(_decimal(self._value(x, 12), 12), equals=text(x))
+                shown[name] = Irrational(self._decimal_of(x), equals=text(x))
             else:
                 shown[name] = int(x) if isinstance(x, Fraction) and name in self.claim.integers else x
         return shown
@@ -81,7 +81,7 @@ class Scene:
         """The smallest term that has no value, and why."""
         formula, cause = next((f, c) for f in (*self.claim.given, self.claim.show) if (c := self._cause(f)))
         terms = dict.fromkeys(subterms(formula))
-        numeric = (t for t in terms if isinstance(t, App) and t.op in (*FUNCTIONS, *FOLDS, *MEASURES))
+        numeric = (t for t in terms if isinstance(t, App) and t.op in (*REGISTRY, *FOLDS, *MEASURES))
         closed = sorted((t for t in numeric if t.free <= self.point.keys()), key=lambda t: t.size)
         return next((text(t) for t in closed if self._cause(t) == cause), "a term"), cause
 
@@ -106,6 +106,9 @@ class Scene:
 
     def _value(self, term: Term, digits: int) -> Fraction | arb:
         return self.instance.value(term, digits * 10 // 3 + 8)
+
+    def _decimal_of(self, term: Term) -> str:
+        return _decimal(self._value(term, 12), 12)
 
     def _compared(self, part: Cmp) -> Comparison:
         terms, tied = (part.left, part.right), False

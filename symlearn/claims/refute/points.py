@@ -14,6 +14,7 @@ _LATE = 100_000  # the work after which the searches for rarer faults join in
 _LOOKING_ON = 20_000  # the work spent on simpler failures after the first
 _ENOUGH = 20  # false instances to choose from
 _SIMPLE = 12  # bits, of a point that needs no rival
+_PLAIN = 4  # bits, of a point that can hardly be bettered
 _RANK = attrgetter("rank")
 
 
@@ -22,6 +23,7 @@ class PointSearch:
         self.view, self._setting, self._solved = view, setting, solved_views(view)
         # The value of a variable that depends on a class could not be written as a term without variables.
         self.classes = ClassSearch(view, setting) if setting.claim.classes else None
+        self.promising = False  # whether a failure has been met, and a simpler one is being sought
         self._cases: list[Case] = []
 
     @property
@@ -45,10 +47,15 @@ class PointSearch:
             for hit in walk:
                 if hit is not None and hit not in hits:
                     hits.append(hit)
-                    most = min(most, budget.work + _LOOKING_ON)
+                    self.promising |= hit.state is not State.TIED
+                    plain = (
+                        hit.state is State.FALSE and hit.rank.complexity < _PLAIN and hit.rank.cells < _PLAIN
+                    )
+                    most = min(most, budget.work + (_TURN / 4 if plain else _LOOKING_ON))
                 if budget.work > most or sum(hit.state is State.FALSE for hit in hits) >= _ENOUGH:
                     break
                 yield None
+            self.promising = False
             if not hits:
                 return
             # A point that needs no exact tie is easier to check by other means.

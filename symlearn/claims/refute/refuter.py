@@ -8,19 +8,22 @@ from typing import NamedTuple, cast
 from symlearn.claims.refute import solver
 from symlearn.claims.refute.cases import Case, Hit, Setting
 from symlearn.claims.refute.confirm import Counterexample, Scene, confirm
+from symlearn.claims.refute.metered import OPERATION
+from symlearn.claims.refute.models.scenes import ModelScene
+from symlearn.claims.refute.models.search import ModelSearch
 from symlearn.claims.refute.points import PointSearch
 from symlearn.claims.refute.probe import State
 from symlearn.claims.refute.views import View
 from symlearn.claims.restrictions import Recorder
 from symlearn.kernel.errors import Undecided
 from symlearn.kernel.evaluation.matrices import Matrix
-from symlearn.kernel.language.claims import Claim
+from symlearn.kernel.language.claims import Claim, read_claim
+from symlearn.kernel.language.sorts import Sort
 from symlearn.kernel.numbers.rationals import to_fmpq
 from symlearn.runtime.budget import SECOND, Steps, Task
 from symlearn.runtime.workers import run
 
 _VERDICTS = {State.FALSE: "refuted", State.UNDEFINED: "undefined"}
-_OPERATION = SECOND / 600_000  # the units of work of one operation on balls
 
 
 class _Z3Turn(NamedTuple):
@@ -50,8 +53,14 @@ class Refuter:
     def __init__(self, claim: Claim, shrinking: bool = True) -> None:
         self.claim, self.restrictions = claim, Recorder(claim)
         self._setting = Setting(claim, self.restrictions, shrinking)
-        self._search = PointSearch(View.of(claim), self._setting)
+        self._search: _PointRefuter | ModelSearch
+        if claim.is_scalar:
+            self._search = _PointRefuter(self._setting)
+        else:
+            self._search = ModelSearch(self._setting)
         self._task = Task(self._steps())
+        self._meeting: Refuter | None = None
+        self._met = False
 
     @property
     def instances(self) -> int:
@@ -61,7 +70,7 @@ class Refuter:
     @property
     def admissible(self) -> bool:
         """Whether anything was seen to meet the hypotheses."""
-        return self._search.admissible
+        return self._met or self._search.admissible
 
     @property
     def finished(self) -> bool:
@@ -71,29 +80,54 @@ class Refuter:
         """Spend so much more work, of which `SECOND` takes about a second."""
         return self._task.run(work)
 
+    def meet(self, work: float) -> bool:
+        """Spend the work on finding something that meets the hypotheses, and say if that is now known."""
+        if not self.admissible and self.claim.is_scalar:
+            self.run(work)
+        elif not self.admissible:
+            self._meeting = self._meeting or Refuter(_absurdity(self.claim), shrinking=False)
+            self._met = self._meeting.run(work) is not None or self._meeting.admissible
+        return self.admissible
+
     def scene(self, found: Counterexample) -> Scene:
-        return Scene(self.claim, found, self.restrictions)
-
-    def search(self, seconds: float, deadline: float, work: float) -> Counterexample | None:
-        return self.run(work * _OPERATION)
-
-    def ask_z3(self, seconds: float, deadline: float) -> None:
-        return None
+        if "model" not in found.certificate:
+            return Scene(self.claim, found, self.restrictions)
+        return ModelScene(self.claim, found, self.restrictions)
 
     def _steps(self) -> Steps[Counterexample | None]:
-        budget, turns, charged = self._setting.budget, list(_Z3_TURNS), 0
-        for hit in self._search.failures():
-            if hit is not None and (found := self._confirm(hit)) is not None:
+        budget, charged = self._setting.budget, 0
+        for found in self._search.counterexamples():
+            if found is not None:
                 return found
-            if cost := int(budget.work * _OPERATION) - charged:
+            if cost := int(budget.work * OPERATION) - charged:
                 charged += cost
                 yield cost
+        return None
+
+
+def _absurdity(claim: Claim) -> Claim:
+    """The claim that nothing meets the hypotheses, for any constants that meet the demands."""
+    constants, table = claim.named(Sort.CONSTANT), claim.table
+    given = [*(f"{name} > 0" for name in constants), *table.get("given", [])]
+    changed = {"exists": [], "real": [*constants, *table.get("real", [])], "given": given, "show": "1 < 0"}
+    return read_claim(table | changed)
+
+
+class _PointRefuter(PointSearch):
+    """The search for a point, with turns for Z3."""
+
+    def __init__(self, setting: Setting) -> None:
+        super().__init__(View.of(setting.claim), setting)
+        self.claim, self.restrictions = setting.claim, setting.restrictions
+
+    def counterexamples(self) -> Iterator[Counterexample | None]:
+        budget, turns = self._setting.budget, list(_Z3_TURNS)
+        for hit in self.failures():
+            yield None if hit is None else self._confirm(hit)
             if turns and budget.work > turns[0].after:
                 turn = turns.pop(0)
-                if (found := self._ask_z3(turn)) is not None:
-                    return found
-                yield turn.work
-        return None
+                budget.work += turn.work / OPERATION
+                yield self._ask_z3(turn)
 
     def _ask_z3(self, turn: _Z3Turn) -> Counterexample | None:
         """In a worker of its own, since Z3 may not stop when it is told to."""
@@ -102,19 +136,19 @@ class Refuter:
             found = run(ask_z3, self.claim, turn.steps, seconds=turn.seconds)
         if found is None or not all(isinstance(x, Fraction | tuple) for x in found.point.values()):
             return found
-        view, classes = self._search.view, self._search.classes
+        view, classes = self.view, self.classes
         chosen = tuple(cast(Matrix, found.point[name]) for name in self.claim.classes)
         place = {name: to_fmpq(cast(Fraction, found.point[name])) for name in view.names}
         state = State.FALSE if found.certificate["verdict"] == "refuted" else State.UNDEFINED
         case = classes.case_of(chosen) if classes else Case(view, self._setting)
-        simpler = _first(map(self._confirm, self._search.simplest([Hit(case, place, state, chosen)])))
+        simpler = _first(map(self._confirm, self.simplest([Hit(case, place, state, chosen)])))
         return found if simpler is None else simpler
 
     def _confirm(self, hit: Hit) -> Counterexample | None:
         return confirm(self.claim, hit.point(self.claim), self.restrictions, _VERDICTS.get(hit.state))
 
-    def _guesses(self, steps: int) -> Iterator[Counterexample | None]:
-        view, classes = self._search.view, self._search.classes
+    def guesses(self, steps: int) -> Iterator[Counterexample | None]:
+        view, classes = self.view, self.classes
         if classes:
             yield from map(self._confirm, classes.by_z3(steps))
         elif view.names:
@@ -128,4 +162,4 @@ def _first(guesses: Iterable[Counterexample | None]) -> Counterexample | None:
 
 def ask_z3(claim: Claim, steps: int) -> Counterexample | None:
     """A counterexample among Z3's models, each of which it gets so many steps to find."""
-    return _first(Refuter(claim)._guesses(steps))
+    return _first(_PointRefuter(Setting(claim, Recorder(claim))).guesses(steps))

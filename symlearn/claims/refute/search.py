@@ -13,7 +13,8 @@ from random import Random
 from flint import arb, ctx, fmpq
 
 from symlearn.claims.refute.landmarks import STEP, Jump, Landmarks, landmarks
-from symlearn.claims.refute.probe import PRECISION, TAILS, Place, Probe, Reading, Scale
+from symlearn.claims.refute.metered import TAILS
+from symlearn.claims.refute.probe import PRECISION, Place, Probe, Reading, Scale
 from symlearn.claims.refute.views import View
 from symlearn.kernel.language.expansion import conjuncts
 from symlearn.kernel.language.terms import And, App, Cmp, Term, Var, subterms, variables

@@ -2,6 +2,7 @@
 
 from symlearn.kernel.checks import counterexample, geometry, proof, shattering
 from symlearn.kernel.checks.least import check as least
+from symlearn.kernel.checks.models import check as models
 from symlearn.kernel.errors import InputError, Rejected, Undecided, Undefined, excerpt
 from symlearn.kernel.evidence import Checker, Json, Verified, field
 
@@ -12,7 +13,7 @@ CHECKERS: dict[str, Checker] = {
     **shattering.CHECKERS,
     **least.CHECKERS,
 }
-FORMATS: dict[int, dict[str, Checker]] = {1: CHECKERS, 2: {**proof.FORMAT_2}}
+FORMATS: dict[int, dict[str, Checker]] = {1: CHECKERS, 2: {**proof.FORMAT_2, **models.CHECKERS}}
 
 
 def verify(certificate: Json) -> Verified:

@@ -1,0 +1,1 @@
+"""Counterexamples to claims about sequences, vectors, functions, random variables and constants."""
