@@ -14,11 +14,12 @@ from symlearn.claims.repair.best import Best
 from symlearn.claims.repair.best import best as enclose
 from symlearn.claims.repair.search import Repair, repair_all
 from symlearn.claims.results import Entry, Proved, Result, Unsettled
-from symlearn.claims.settle import settle, settle_all
+from symlearn.claims.settle import settle
 from symlearn.claims.statements import as_text
 from symlearn.kernel.errors import InputError, Undecided, excerpt
 from symlearn.readers.claim_files import read_claim_files
 from symlearn.reports.certificates import certificate_paths, replacement_warnings, write_certificate
+from symlearn.reports.review import settle_steps
 from symlearn.reports.verdicts import details, explanation
 
 if TYPE_CHECKING:
@@ -31,6 +32,7 @@ ON_TRUST = "the answer rests on Z3's word, which strict checking does not accept
 
 def check(
     *paths: Location,
+    log_base: object = None,
     timeout: float = 10,
     jobs: int | None = None,
     strict: bool = False,
@@ -38,6 +40,7 @@ def check(
 ) -> dict[str, Result]:
     """The result of each claim in these files or folders, by name and in order. The timeout is per claim.
 
+    A file may also be a paper in LaTeX, for which `log_base` is the base of a bare log.
     With `certificates`, the evidence is also written to that folder.
     """
     check_timeout(timeout)
@@ -46,12 +49,14 @@ def check(
     if jobs is not None and jobs < 1:
         raise InputError("jobs must be at least 1")
     entries: dict[str, Entry] = {}
-    for entry in (entry for file in read_claim_files(map(Path, paths)) for entry in file.entries):
+    sources = read_claim_files(map(Path, paths), None if log_base is None else as_text(log_base, {}))
+    issue(warning for file in sources for warning in file.warnings)
+    for entry in (entry for file in sources for entry in file.entries):
         if entries.setdefault(entry.name, entry) is not entry:
             raise InputError(f"two files have a claim named {excerpt(entry.name)}; check them one at a time")
     listed, results = list(entries.values()), {}
     files = {} if certificates is None else certificate_paths(listed, Path(certificates))
-    for entry, result in settle_all(listed, timeout, jobs or os.cpu_count() or 1, strict):
+    for entry, result in settle_steps(listed, timeout, jobs or os.cpu_count() or 1, strict):
         results[entry.name] = result
         if files and result.certificate:
             issue(replacement_warnings(files[entry], result.certificate))

@@ -13,6 +13,7 @@ from pathlib import Path
 import pytest
 
 _OLDEST_PYTEST = 7
+_SUFFIXES = (".toml", ".tex")
 _LONGEST = 1e6  # seconds
 
 
@@ -22,6 +23,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     parser.addini(
         "symlearn_open_timeout", "seconds for a claim with no `expect`, which is skipped if unknown"
     )
+    parser.addini("symlearn_log_base", "the base of a bare log in a paper")
     parser.addini("symlearn_strict", "accept no verdict that rests on Z3's word", "bool", default=False)
 
 
@@ -40,9 +42,11 @@ def pytest_configure(config: pytest.Config) -> None:
 
 def _matching(pattern: str, root: Path) -> list[Path]:
     found = (root / name for name in glob(pattern, root_dir=root, recursive=True))
-    matched = [path.resolve() for path in found if path.suffix == ".toml" and path.name != "pyproject.toml"]
+    matched = [
+        path.resolve() for path in found if path.suffix.lower() in _SUFFIXES and path.name != "pyproject.toml"
+    ]
     if not matched:  # or else a misspelt pattern would pass for claims that hold
-        raise pytest.UsageError(f"symlearn_claims: {pattern!r} matches no .toml file in {root}")
+        raise pytest.UsageError(f"symlearn_claims: {pattern!r} matches no .toml file or .tex file in {root}")
     return matched
 
 
@@ -62,9 +66,10 @@ class _Claims:
     open_timeout: float | None
 
     def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
-        if file_path.suffix != ".toml" or file_path.resolve() not in self.files:
+        if file_path.suffix.lower() not in _SUFFIXES or file_path.resolve() not in self.files:
             return None
         from symlearn.testing.collection import ClaimCollector, Settings
 
-        settings = Settings(self.timeout, self.open_timeout, parent.config.getini("symlearn_strict"))
+        strict, log_base = map(parent.config.getini, ("symlearn_strict", "symlearn_log_base"))
+        settings = Settings(self.timeout, self.open_timeout, strict, log_base or None)
         return ClaimCollector.from_parent(parent, path=file_path, settings=settings)

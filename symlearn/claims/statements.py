@@ -54,6 +54,10 @@ def checked_claim(table: Json, declare: bool = False) -> Claim:
         standard_name(x): typed(body, str, f"let {x}") for x, body in field(table, "let", dict, {}).items()
     }
     given, show = items(table, "given", str, required=False), field(table, "show", str)
+    if any("$" in source for source in (show, *given, *lets.values())):
+        from symlearn.notation.tex.dollars import without_latex  # few claims need it
+
+        return checked_claim(without_latex({**table, **standard, "let": lets, "given": given}), declare)
     # x₁ is x_1 in a claim that has that name, and otherwise x1.
     known = [(name, ()) for name in _SUBSCRIPTED.findall(" ".join([show, *given, *lets.values()]))]
     names = {name: Declared(Sort.REAL, indices) for name, indices in (*known, *map(split_head, lets))}

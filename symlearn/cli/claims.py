@@ -44,7 +44,7 @@ def run_claims(
 ) -> dict[Entry, Result]:
     """The results in order, each shown as soon as its turn comes. After Ctrl-C, those that had finished."""
     paths = certificate_paths(entries, options.certificates) if options.certificates else {}
-    from symlearn.claims.settle import settle_all
+    from symlearn.reports.review import settle_steps
 
     results, shown = dict[Entry, Result](), 0
     progress = Progress(len(entries), "claims", logged)
@@ -55,7 +55,7 @@ def run_claims(
             from symlearn.runtime.executors import cluster
 
             executor = stack.enter_context(cluster(options.scheduler))
-        finished = settle_all(entries, options.timeout, options.processes, options.strict, executor)
+        finished = settle_steps(entries, options.timeout, options.processes, options.strict, executor)
         for entry, result in stack.enter_context(closing(finished)):
             if paths and result.certificate:
                 for warning in replacement_warnings(paths[entry], result.certificate):

@@ -32,10 +32,11 @@ class ClaimFile:
     entries: tuple[Entry, ...]
     title: str = ""
     statements: tuple[str, ...] = ()  # the order of the headings in a report
+    warnings: tuple[str, ...] = ()  # about what a paper has that was not read
 
 
-def read_claim_files(paths: Iterable[Path]) -> list[ClaimFile]:
-    """A folder stands for the claim files directly in it.
+def read_claim_files(paths: Iterable[Path], log_base: str | None = None) -> list[ClaimFile]:
+    """A folder stands for the claim files directly in it. A .tex file is a paper, whose log has this base.
 
     >>> read_claim_files([Path("absent.toml")])
     Traceback (most recent call last):
@@ -49,7 +50,20 @@ def read_claim_files(paths: Iterable[Path]) -> list[ClaimFile]:
         if not inside:
             raise InputError(f"{path}: the folder has no .toml file")
         found |= {file.absolute(): file for file in inside}
-    return [parse_claim_file(read_text(file, MAX_BYTES), file) for file in found.values()]
+    return [
+        _paper(file, log_base)
+        if file.suffix.lower() == ".tex"
+        else parse_claim_file(read_text(file, MAX_BYTES), file)
+        for file in found.values()
+    ]
+
+
+def _paper(path: Path, log_base: str | None) -> ClaimFile:
+    from symlearn.readers.latex.paper import read_paper  # it is slow to load
+
+    paper = read_paper(path, log_base)
+    unread = (f"{x.place}: not read: {x.reason}" for x in paper.skipped if x.kind in ("unread", "ambiguous"))
+    return ClaimFile(path, paper.steps, paper.title, warnings=tuple(unread))
 
 
 def parse_claim_file(source: str, path: Path) -> ClaimFile:

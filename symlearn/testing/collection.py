@@ -12,6 +12,7 @@ from symlearn.claims.cautions import ClaimWarning
 from symlearn.claims.results import Entry, Proved, Result, Unsettled
 from symlearn.kernel.errors import InputError
 from symlearn.readers.claim_files import read_claim_files
+from symlearn.readers.latex.steps import Step
 from symlearn.testing.assertions import complaint
 
 
@@ -20,6 +21,7 @@ class Settings:
     timeout: float
     open_timeout: float | None  # if set, a claim with no `expect` may stay unknown
     strict: bool
+    log_base: str | None = None
 
 
 class ClaimCollector(pytest.File):
@@ -30,16 +32,25 @@ class ClaimCollector(pytest.File):
 
     def collect(self) -> Iterator[pytest.Item]:
         try:
-            self.entries = read_claim_files([self.path])[0].entries
+            (file,) = read_claim_files([self.path], self.settings.log_base)
         except InputError as error:
             raise self.CollectError(str(error)) from None
+        self.entries = file.entries
+        for warning in file.warnings:
+            self.caution(warning)
         for entry in self.entries:
             yield ClaimItem.from_parent(self, name=entry.name, entry=entry, file=self)
+
+    def caution(self, warning: str) -> None:
+        warnings.warn_explicit(warning, ClaimWarning, str(self.path), 0)
 
     def results(self, goal: Entry, seconds: float) -> dict[Entry, Result]:
         """The claim's result and its lemmas', since their tests may be deselected or in another process."""
         from symlearn.claims.settle import settle  # collection alone loads no solver
+        from symlearn.reports.review import settle_steps
 
+        if isinstance(goal, Step):
+            return dict(settle_steps([goal], seconds, 1, self.settings.strict))
         needed, found = {goal}, dict[Entry, Result]()
         for entry in reversed(self.entries):
             needed.update(entry.using if entry in needed else ())
@@ -64,7 +75,7 @@ class ClaimItem(pytest.Item):
         brief = None if entry.expect else settings.open_timeout
         results = self.file.results(entry, brief or settings.timeout)
         for warning in results[entry].warnings:
-            warnings.warn_explicit(f"{entry.name}: {warning}", ClaimWarning, str(self.path), 0)
+            self.file.caution(f"{entry.name}: {warning}")
         if brief and isinstance(results[entry], Unsettled):
             pytest.xfail(f"open: no verdict in {brief:g} s")
         if message := complaint(results[entry], entry.expect or "proved"):
@@ -72,4 +83,8 @@ class ClaimItem(pytest.Item):
             pytest.fail("\n".join([message, *lemmas]), pytrace=False)
 
     def reportinfo(self) -> tuple[Path, int, str]:
-        return self.path, 0, f"claim {self.name}"
+        return (
+            self.path,
+            self.entry.place.line - 1 if isinstance(self.entry, Step) else 0,
+            f"claim {self.name}",
+        )

@@ -77,9 +77,9 @@ def test_a_claim_run_alone_gets_its_lemmas_proved_once(project):
     spy = """
 import symlearn.claims.settle as module
 settle = module.settle
-def spy(claim, seconds, using, strict):
+def spy(claim, seconds, using, *rest):
     print("settling", claim.table["show"], "with", [proof["claim"]["show"] for proof in using])
-    return settle(claim, seconds, using, strict)
+    return settle(claim, seconds, using, *rest)
 module.settle = spy
 """
     files = {"pytest.ini": OPT_IN, "claims.toml": CLAIMS, "conftest.py": spy}
