@@ -18,12 +18,15 @@ from symlearn.kernel.scalar.goals import Goal
 from symlearn.kernel.scalar.logic import cases
 from symlearn.runtime.budget import Steps
 
+PROPOSAL_WORK = 400
+PLAN_WORK = 150  # for each unit of the size of the goals that a plan leaves
+
 
 class Turn(NamedTuple):
     method: Method
     level: float  # how much dearer a goal is once it gets this far
     trust: float = 1.0  # how much dearer the later turns become if this one offers a plan without a penalty
-    cost: int = 50  # its work for each unit of a goal's size
+    cost: int = PROPOSAL_WORK  # the work of each proposal, for each unit of the goal's size
 
 
 Schedule = Callable[[Goal], Sequence[Turn]]
@@ -34,7 +37,7 @@ _PENALTY, _LATE, _LATE_ECHO = 0.1, 0.4, 1.2  # what share a plan's penalty, and 
 _SIDE_GOALS = 0.15  # the share that counts of each goal but the hardest
 _MAX_DEPTH = 60
 _VISIT_WORK = 25
-_PLAN_WORK = 150  # for each unit of the size of a plan's goals
+_TURN_WORK = 30  # for each unit of a goal's size
 
 
 @dataclass(eq=False)
@@ -99,10 +102,10 @@ class Search:
         """Try the next method. Its work is counted from the goals alone, so that no cache changes it."""
         method, level, trust, cost = node.turns[node.tried]
         node.tried, base = node.tried + 1, node.base
-        yield spent + cost * size(node.goal)
+        yield spent + _TURN_WORK * size(node.goal)
         with suppress(*DEAD_ENDS, OverflowError):  # a guess may not fit a float
             for penalty, plan in method(node.goal):
-                yield _PLAN_WORK * sum(map(size, (node.goal, *(plan.holes() if plan else ()))))
+                yield cost * size(node.goal) + PLAN_WORK * sum(map(size, plan.holes() if plan else ()))
                 if not plan or node.goal in plan.holes() or not promising(plan):
                     continue
                 parts = [self.node(goal) for goal in dict.fromkeys(plan.holes())]

@@ -1,6 +1,6 @@
 """Find a proof of a claim: which methods are tried, in what order and for how long."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from math import prod
@@ -8,7 +8,7 @@ from math import prod
 from flint import ctx
 
 from symlearn.claims.prove.certify import certify
-from symlearn.claims.prove.methods.bounding import by_earlier_claims
+from symlearn.claims.prove.methods.earlier import by_earlier_claims
 from symlearn.claims.prove.methods.estimates import derived, estimate
 from symlearn.claims.prove.methods.plans import DEAD_ENDS
 from symlearn.claims.prove.methods.sampling import PRECISION, plausible
@@ -53,11 +53,11 @@ class Prover:
     """
 
     def __init__(
-        self, claim: Claim, using: Sequence[Json] = (), strict: bool = True, table: Mapping[str, Row] = TABLE
+        self, claim: Claim, using: Sequence[Json] = (), strict: bool = True, table: Sequence[Row] = TABLE
     ) -> None:
         self.claim, self._strict = claim, strict
         self._earlier = {read_claim(proof["claim"]): proof for proof in using}
-        self._rows = list(table.values())
+        self._rows = list(table)
         if self._earlier:
             self._rows.append(
                 Row(partial(by_earlier_claims, list(self._earlier)), elementary=0.99, combinatorial=0.99)

@@ -1,32 +1,29 @@
-"""Replace an atom by a bound on it: from a hypothesis, an estimate, or a claim proved earlier."""
+"""Replace an atom by a bound on it: from a hypothesis, an estimate, or a remainder of a series."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from itertools import islice, product
+from itertools import filterfalse
 
 from symlearn.claims.prove.methods import estimates
 from symlearn.claims.prove.methods.estimates import Instance
-from symlearn.claims.prove.methods.plans import DEAD_ENDS, Plan, Proposal, new_name, promising, step, then
+from symlearn.claims.prove.methods.plans import DEAD_ENDS, Plan, Proposal, new_name, step, then
 from symlearn.claims.prove.methods.sampling import likely, sample, seen
 from symlearn.claims.prove.methods.shapes import (
     ALGEBRAIC,
     collected,
     exponent,
     groups,
-    is_hard,
     is_inequality,
     limits,
-    zeros,
 )
 from symlearn.claims.prove.methods.tidying import split
-from symlearn.kernel.language.claims import Claim
 from symlearn.kernel.scalar import calculus, logic, order
-from symlearn.kernel.scalar.algebra import ONE, ZERO, Atom, Expr, monomial, raised, together, variable
+from symlearn.kernel.scalar.algebra import ONE, ZERO, Atom, Expr, monomial, raised, together
 from symlearn.kernel.scalar.context import PLAIN
 from symlearn.kernel.scalar.facts import Fact, fact, leaves
 from symlearn.kernel.scalar.goals import Goal
 
-_MAX_INSTANCES = 200
+_MAX_SKIPPED = 10  # first terms that a series may lack
 _CANCELLED: tuple[Callable[[Atom], bool], ...] = (
     lambda a: a.op == "exp",
     lambda a: a.op in ("var", "ln"),
@@ -34,8 +31,8 @@ _CANCELLED: tuple[Callable[[Atom], bool], ...] = (
 )
 
 
-def _targets(goal: Goal) -> list[Atom]:
-    fit = goal.show.op in (">", ">=")
+def targets(goal: Goal) -> list[Atom]:
+    fit = is_inequality(goal)
     return [a for a in goal.show.expr.inside if fit and a.free and a.op not in (*ALGEBRAIC, "exp")]
 
 
@@ -67,20 +64,20 @@ def _with(goal: Goal, a: Atom, value: Expr) -> Expr | None:
 
 
 def by_hypotheses(goal: Goal) -> Iterator[Proposal]:
-    for a in _targets(goal):
+    for a in targets(goal):
         for value in (*limits(goal, a, below=True), *limits(goal, a, below=False)):
             if (bound := _with(goal, a, value)) is not None:
                 yield 0, _weakened(goal, bound, partial(_along, a, value))
     # A multiple of a hypothesis, chosen to cancel an exponential or a product of atoms.
     e = goal.show.expr
-    for known in goal.facts if goal.show.op in (">", ">=") else ():
+    for known in goal.facts if is_inequality(goal) else ():
         if known.op in (">", ">=") and len(known.expr.atoms) > 1:
             for mark in _CANCELLED:
                 ours, theirs = collected(e, mark), collected(known.expr, mark)
                 for m in sorted(ours.keys() & theirs.keys() - {()}):
                     multiple = together(ours[m] / theirs[m])
                     yield 0.5, _weakened(goal, together(e - multiple * known.expr), lambda _: None)
-    for m, c in groups(e, ("exp",)).items() if goal.show.op in (">", ">=") else ():
+    for m, c in groups(e, ("exp",)).items() if is_inequality(goal) else ():
         for value in (ZERO, ONE) if m else ():
             yield 0.5, _weakened(goal, together(e - c * (monomial(m) - value)), lambda _: None)
 
@@ -89,21 +86,27 @@ def by_series(goal: Goal) -> Iterator[Proposal]:
     """Assume what Taylor's theorem says of a partial sum of the exponential series."""
     for a in goal.show.expr.inside:
         if a.op == "sum" and not any(a in known.expr.inside for known in goal.facts):
-            for claim, values in estimates.for_series(goal, a):
-                if all(likely(goal, need) for need in _stated(goal, (claim, values))[0]):
+            body, index, first, last = a.args
+            instances = list(estimates.for_series(a))
+            if instances and first.rational in range(1, _MAX_SKIPPED):  # put the missing terms in
+                whole, head = (PLAIN.apply("sum", body, index, ZERO, end) for end in (last, first - 1))
+                yield 0, step(goal, logic.rewrite, target=raised(a), value=whole - head)
+                return
+            for claim, values in instances:
+                if all(likely(goal, need) for need in stated((claim, values))[0]):
                     yield 1, step(goal, logic.lemma, claim=claim, values=values)
                     for b in (b for b in goal.show.expr.atoms if a in b.inside()):
-                        yield from _used(goal, (claim, values), partial(_replacing, goal, b))
+                        yield from applying(goal, (claim, values), partial(replacing, goal, b))
 
 
-def _stated(goal: Goal, instance: Instance) -> tuple[list[Fact], list[Fact]]:
+def stated(instance: Instance) -> tuple[list[Fact], list[Fact]]:
     """The instance's premises and conclusions."""
     claim, values = instance
     premises = [leaf for given in claim.given for leaf in leaves(PLAIN.condition(given, True, values))]
     return premises, list(leaves(PLAIN.condition(claim.show, True, values)))
 
 
-def _used(
+def applying(
     goal: Goal,
     instance: Instance,
     candidates: Callable[[Fact], Iterator[tuple[Expr, Callable[[Goal], Plan | None]]]],
@@ -111,7 +114,7 @@ def _used(
     """Plans that use the instance, or that first split off the points where its premises fail."""
     claim, values = instance
     try:
-        premises, conclusions = _stated(goal, instance)
+        premises, conclusions = stated(instance)
         # A value that is a ratio needs a denominator that is not zero.
         poles = [
             a.args[0] if a.op == "poly" else raised(a)
@@ -141,7 +144,7 @@ def _used(
         return
 
 
-def _replacing(goal: Goal, a: Atom, conclusion: Fact) -> Iterator[tuple[Expr, Callable[[Goal], Plan | None]]]:
+def replacing(goal: Goal, a: Atom, conclusion: Fact) -> Iterator[tuple[Expr, Callable[[Goal], Plan | None]]]:
     if parts := logic.linear(goal.context.simplify(conclusion.expr), a):
         value = together(-parts[1] / parts[0])
         if (bound := _with(goal, a, value)) is not None:
@@ -157,75 +160,24 @@ def _subtracting(
             yield bound, lambda _: None
 
 
-def _cancelling(goal: Goal, conclusion: Fact) -> Iterator[tuple[Expr, Callable[[Goal], Plan | None]]]:
-    """The conclusion less the multiple of a lemma's that takes away one of its terms."""
-    stated = goal.context.simplify(conclusion.expr)
-    ours, theirs = (collected(e, lambda a: is_hard(a) or a.op == "root") for e in (goal.show.expr, stated))
-    for m in sorted(ours.keys() & theirs.keys() - {()})[:1] if is_inequality(goal) else ():
-        yield together(goal.show.expr - ours[m] / theirs[m] * stated), lambda _: None
-
-
 def _is_elementary(a: Atom) -> bool:
     return a.op == "ln" and all(b.op != "gamma" for b in a.args[0].atoms)
 
 
-def by_estimates(elementary: bool, goal: Goal) -> Iterator[Proposal]:
-    """Elementary estimates are those of ln and exp."""
-    for a in _targets(goal):
-        for instance in estimates.for_atom(goal, a) if _is_elementary(a) == elementary else ():
-            yield from _used(goal, instance, partial(_replacing, goal, a))
-    for m, c in (
-        groups(goal.show.expr, ("exp",)).items() if elementary and goal.show.op in (">", ">=") else ()
-    ):
+def _estimated(goal: Goal, chosen: Iterable[Atom]) -> Iterator[Proposal]:
+    for a in chosen:
+        for instance in estimates.for_atom(goal, a):
+            yield from applying(goal, instance, partial(replacing, goal, a))
+
+
+def by_estimates(goal: Goal) -> Iterator[Proposal]:
+    """Bound a tail, a count or a special function."""
+    return _estimated(goal, filterfalse(_is_elementary, targets(goal)))
+
+
+def by_elementary_estimates(goal: Goal) -> Iterator[Proposal]:
+    """Bound a logarithm or an exponential."""
+    yield from _estimated(goal, filter(_is_elementary, targets(goal)))
+    for m, c in groups(goal.show.expr, ("exp",)).items() if is_inequality(goal) else ():
         for instance in estimates.for_exponential(exponent(m)) if m else ():
-            yield from _used(goal, instance, partial(_subtracting, goal, c))
-
-
-def _matches(goal: Goal, claim: Claim) -> Iterator[dict[str, Expr]]:
-    """Values for the claim's variables: namesakes, then what makes its atoms ours, then any variables."""
-    theirs = [
-        a for leaf in leaves(PLAIN.condition(claim.show)) for a in leaf.expr.inside if a.args and a.free
-    ]
-    options = {name: [variable(name)] if name in goal.free else [] for name in claim.variables}
-    hole = new_name(goal, "x")
-    for a, b in product(theirs, goal.show.expr.inside):
-        for pattern, actual in zip(a.args, b.args, strict=True) if a.op == b.op else ():
-            if len(pattern.free) == 1 and (name := min(pattern.free)) in options:
-                options[name] += zeros(
-                    goal, together(PLAIN.substitute(pattern, {name: variable(hole)}) - actual), hole
-                )
-    others = [*map(variable, sorted(goal.free)), *(a.args[0] for a in goal.show.expr.inside if a.op == "exp")]
-    choices = [list(dict.fromkeys([*own, *others])) for own in options.values()]
-    places = islice(product(*(range(len(c)) for c in choices)), 50 * _MAX_INSTANCES)
-    for place in sorted(places, key=sum)[:_MAX_INSTANCES]:
-        yield {name: c[k] for name, c, k in zip(options, choices, place, strict=True)}
-
-
-def by_earlier_claims(claims: Sequence[Claim], goal: Goal) -> Iterator[Proposal]:
-    ours = {a for known in (goal.show, *goal.facts) for a in known.expr.inside if a.op != "var" and a.free}
-    for claim in claims:
-        found = 0
-        for values in _matches(goal, claim):
-            try:
-                premises, conclusions = _stated(goal, (claim, values))
-                theirs = {
-                    a
-                    for f in conclusions
-                    for a in goal.context.simplify(f.expr).inside
-                    if a.op != "var" and a.free
-                }
-            except DEAD_ENDS:
-                continue
-            if (
-                found >= 3
-                or (theirs and not theirs & ours)
-                or not all(likely(goal, need) for need in premises)
-            ):
-                continue
-            plan = step(goal, logic.lemma, claim=claim, values=values)
-            if plan and promising(plan) and goal not in plan.holes():
-                found += 1
-                yield (0 if theirs <= ours else 1), plan
-                yield from _used(goal, (claim, values), partial(_cancelling, goal))
-                for a in sorted(theirs.intersection(_targets(goal))):
-                    yield from _used(goal, (claim, values), partial(_replacing, goal, a))
+            yield from applying(goal, instance, partial(_subtracting, goal, c))

@@ -1,7 +1,7 @@
 """Turn a goal about classes into one about integers, by lemmas on their measures."""
 
 from collections.abc import Iterator
-from itertools import chain, combinations, repeat
+from itertools import chain, combinations
 
 from symlearn.claims.prove.methods.plans import Plan, Proposal, new_name, promising, step, then
 from symlearn.claims.prove.methods.tidying import atoms, equations, irrelevant
@@ -14,17 +14,16 @@ from symlearn.kernel.scalar.goals import Goal
 from symlearn.kernel.scalar.library import LEMMAS, lemma_claim
 
 _SHORT_NAMES = {"concepts": "c", "points": "n", "vc": "d", "littlestone": "l"}
-_DEARER = 20  # than the plans of other methods
 Instance = tuple[str, Expr]  # a lemma, and the class that it is applied to
 
 
 def lemmas(goal: Goal) -> Iterator[Proposal]:
     if ours := [a for a in atoms(goal) if a.op in MEASURES]:
         for chosen in _choices(ours):
-            if promising(plan := _measured(goal, chosen)):
-                yield 0, plan
+            found = promising(plan := _measured(goal, chosen))
+            yield 0, plan if found else None
+            if found:
                 return
-            yield from repeat((0, None), _DEARER)  # so that the search counts the failure, and can pause
 
 
 def _choices(ours: list[Atom]) -> Iterator[tuple[Instance, ...]]:

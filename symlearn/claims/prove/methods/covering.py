@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from flint import fmpq
 
 from symlearn.claims.prove.methods.plans import DEAD_ENDS, Proposal, step
+from symlearn.claims.prove.methods.ranges import has_tight_end
 from symlearn.claims.prove.methods.sampling import seen
 from symlearn.kernel.evaluation.ranges.truth import Judge
 from symlearn.kernel.language.parser import Scope, parse_formula
@@ -37,15 +38,23 @@ _FINEST = 2**40  # a real range is not cut below this share of its size
 def covering_tails(goal: Goal) -> Iterator[Proposal]:
     """For a tail in one variable this is the method of choice, and so comes early."""
     if any(a.free and a.op in ("binom_ge", "hypergeom_ge") for a in goal.show.expr.atoms):
-        yield from covering(200, goal)
+        yield from _covering(goal, tries=200)
 
 
-def covering(tries: int, goal: Goal) -> Iterator[Proposal]:
+def short_covering(goal: Goal) -> Iterator[Proposal]:
+    return _covering(goal, tries=80)
+
+
+def long_covering(goal: Goal) -> Iterator[Proposal]:
+    return _covering(goal, tries=3000)
+
+
+def _covering(goal: Goal, tries: int) -> Iterator[Proposal]:
     """Judge at most so many ranges."""
     if len(goal.show.expr.free) != 1 or any(a.op in ("dual", "vc") for a in goal.show.expr.inside):
         return
     (name,) = goal.show.expr.free
-    if name not in goal.integers and 0 in seen(goal, goal.show.expr):
+    if name not in goal.integers and (0 in seen(goal, goal.show.expr) or has_tight_end(goal, name)):
         return
     if any(a.op in FOLDS for a in goal.show.expr.inside):
         tries //= _SUM_COST
@@ -56,6 +65,8 @@ def covering(tries: int, goal: Goal) -> Iterator[Proposal]:
     if cuts := _cuts(judge, (low, high), whole, tries):
         ends = ["-oo" if low is None else str(low), *("oo" if end is None else str(end) for end in cuts)]
         yield 0, step(goal, ranges, name=name, holds=holds, ends=ends, cites=sorted(judge.lemmas))
+    else:
+        yield 0, None
 
 
 def _closed(end: End) -> fmpq | None:

@@ -68,7 +68,7 @@ def _comparable_tails(goal: Goal, a: Atom) -> Iterator[tuple[str, dict[str, Expr
                     yield "tail-monotone-failures", {"N": n, "q": p, "s": t, "n": k, "p": q, "t": s}
 
 
-def for_series(goal: Goal, a: Atom) -> Iterator[Instance]:
+def for_series(a: Atom) -> Iterator[Instance]:
     """Remainders of the exponential series, if the sum has its terms."""
     body, index, _, last = a.args
     x = PLAIN.substitute(body, {index.atoms[0]: ONE})

@@ -109,7 +109,7 @@ def _implied_bounds(goal: Goal, name: str) -> Iterator[Fact]:
                 break
         else:
             if end.infinite and places and max(map(abs, places)) < _MODERATE:
-                yield fact((_outwards(sign * max(sign * place for place in places), sign) - x) * sign, ">=")
+                yield fact(x * -sign + ceil(max(map(abs, places))), ">=")
 
 
 def implied_ranges(goal: Goal) -> Iterator[Proposal]:

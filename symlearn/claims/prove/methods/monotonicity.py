@@ -12,6 +12,7 @@ from symlearn.claims.prove.methods.sampling import likely, sample, seen
 from symlearn.claims.prove.methods.shapes import (
     at,
     groups,
+    is_inequality,
     is_smooth,
     is_transcendental,
     limits,
@@ -73,7 +74,7 @@ def moved(goal: Goal, name: str, anchor: Expr, rising: bool) -> Plan | None:
     return None
 
 
-def _ties(goal: Goal, name: str) -> Iterator[Expr]:
+def ties(goal: Goal, name: str) -> Iterator[Expr]:
     """Natural places for a point of equality: small numbers, and where logarithms vanish or cancel."""
     e = goal.show.expr
     yield from (ZERO, ONE, lift(fmpq(1, 2)), *map(variable, sorted(e.free - {name})))
@@ -91,7 +92,7 @@ def _ties(goal: Goal, name: str) -> Iterator[Expr]:
 def _critical(goal: Goal, name: str, slope: Expr) -> list[Expr]:
     guesses = (
         c
-        for c in dict.fromkeys(_ties(goal, name))
+        for c in dict.fromkeys(ties(goal, name))
         if not any(point.moved(name, point.value(c)).sign(slope) for point in sample(goal)[:2])
         and at(goal, slope, name, c) == ZERO
     )
@@ -134,7 +135,7 @@ def _plans(goal: Goal, name: str) -> Iterator[Proposal]:
 
 def _movable(goal: Goal) -> list[str]:
     e = goal.show.expr
-    fit = goal.show.op in (">", ">=") and len(e.terms) <= _MAX_TERMS
+    fit = is_inequality(goal) and len(e.terms) <= _MAX_TERMS
     return [name for name in sorted(e.free) if fit and is_smooth(e, name)]
 
 

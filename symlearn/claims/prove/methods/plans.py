@@ -32,7 +32,8 @@ class Plan:
             yield from part.holes() if isinstance(part, Plan) else (part,)
 
 
-Proposal = tuple[float, Plan | None]  # with a penalty for how speculative it is
+# A plan, with a penalty for how speculative it is. None is an attempt that failed, and counts as work.
+Proposal = tuple[float, Plan | None]
 Method = Callable[[Goal], Iterator[Proposal]]
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import combinations, combinations_with_replacement
-from math import comb
+from math import comb, prod
 
 from symlearn.claims.prove.methods.plans import Plan, Proposal, having, step
 from symlearn.claims.prove.methods.sampling import seen
@@ -40,14 +40,14 @@ def factors(goal: Goal) -> Iterator[Proposal]:
         return
     definite = {part: k for part, k in powers.items() if context.signs(part) in ({1}, {-1})}
     if definite:
-        yield (
-            0,
-            step(
-                goal,
-                order.scale,
-                by=product((part * min(context.signs(part))) ** k for part, k in definite.items()),
-            ),
-        )
+        by = product((part * min(context.signs(part))) ** k for part, k in definite.items())
+        poles = {a for a in goal.show.expr.atoms if a.op == "poly" and a.args[0] in definite}
+        if poles.isdisjoint(together(goal.show.expr / by).atoms):
+            yield 0, step(goal, order.scale, by=by)
+        else:  # a denominator with a root does not cancel, so show the sign of the numerator
+            sign = prod(min(context.signs(part)) ** abs(k) for part, k in definite.items())
+            rest = product(part**k for part, k in factor(goal.show.expr)[1].items() if part not in definite)
+            yield 0, having(goal, [fact(rest * factor(goal.show.expr)[0] * sign, goal.show.op)])
         return
     if goal.show.op == "==":
         yield from (

@@ -7,7 +7,7 @@ from itertools import groupby
 
 from symlearn.claims.prove.methods.monotonicity import divisors
 from symlearn.claims.prove.methods.plans import Plan, Proposal, step, then
-from symlearn.claims.prove.methods.sampling import sample, seen
+from symlearn.claims.prove.methods.sampling import Point, sample, seen
 from symlearn.claims.prove.methods.shapes import is_inequality, is_smooth, is_transcendental, limits, symbol
 from symlearn.claims.prove.methods.tidying import open_conditions, split
 from symlearn.kernel.numbers.rationals import to_fmpq
@@ -38,15 +38,24 @@ def _bisected(goal: Goal, boxes: int) -> Plan | None:
     return Plan(calculus.bisect, {"tree": tree}, ())
 
 
+def has_tight_end(goal: Goal, name: str) -> bool:
+    """Whether the margin vanishes at an end of the range, which no box can then settle."""
+    ends = (*limits(goal, symbol(name), below=True), *limits(goal, symbol(name), below=False))
+    point = Point(0, goal.integers)
+    return any(point.moved(name, point.value(end)).sign(goal.show.expr) == 0 for end in ends if not end.free)
+
+
 def bisection(goal: Goal) -> Iterator[Proposal]:
     names = goal.show.expr.free
     if len(names) == 1:
-        yield 0, _bisected(goal, 60) or _by_taylor_models(goal, min(names), 120)
+        if not has_tight_end(goal, min(names)):
+            yield 0, _bisected(goal, 60)
+            yield 0, by_taylor_models(goal, min(names), 120)
     elif all(goal.context.range(variable(name)).bounded for name in names):
         yield 0, _bisected(goal, 40)
 
 
-def _by_taylor_models(goal: Goal, name: str, most: int) -> Plan | None:
+def by_taylor_models(goal: Goal, name: str, most: int) -> Plan | None:
     e, start, x = goal.show.expr, calculus.starting_box(goal), variable(name)
     if not (is_inequality(goal) and start[x].bounded and is_smooth(e, name)) or 0 in seen(goal, e):
         return None
@@ -64,7 +73,7 @@ def _by_taylor_models(goal: Goal, name: str, most: int) -> Plan | None:
 def long_bisection(goal: Goal) -> Iterator[Proposal]:
     if all(goal.context.range(variable(name)).bounded for name in goal.show.expr.free):
         names = goal.show.expr.free
-        yield 0, _by_taylor_models(goal, min(names), 1500) if len(names) == 1 else None
+        yield 0, by_taylor_models(goal, min(names), 1500) if len(names) == 1 else None
         yield 0, _bisected(goal, 1500)
 
 

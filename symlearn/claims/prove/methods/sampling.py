@@ -5,7 +5,7 @@ from functools import lru_cache, partial
 from itertools import count, islice, pairwise
 from random import Random
 
-from flint import arb, fmpq
+from flint import arb
 
 from symlearn.kernel.errors import Undecided, Undefined
 from symlearn.kernel.evaluation.matrices import MEASURES
@@ -133,8 +133,8 @@ def _function(op: str, args: list[arb]) -> arb:
     if not all(x.is_finite() for x in args) or (op in _LONG and not args[0] < _MAX_TRIALS):
         return _NAN
     # A ball this close to an integer is that integer, for the purposes of a guess.
-    near = [x.unique_fmpz() if x.rad() < _TINY and abs(x) < 2**62 else None for x in args]
-    return arb(REGISTRY[op].value(*(x if k is None else fmpq(k) for x, k in zip(args, near, strict=True))))
+    near = [real.integer_inside(x) if x.rad() < _TINY and abs(x) < 2**62 else None for x in args]
+    return arb(REGISTRY[op].value(*(x if k is None else k for x, k in zip(args, near, strict=True))))
 
 
 def _limit(end: End) -> Limit:
@@ -185,10 +185,11 @@ def _zero(point: Point, e: Expr, name: str, draw: Callable[[], arb]) -> arb | No
     def at(x: arb) -> tuple[arb, arb]:
         return x, point.moved(name, x).value(e).mid()
 
-    ends = list(map(at, sorted(draw() for _ in range(_DRAWS))))
+    drawn = [at(draw()) for _ in range(_DRAWS)]
+    ends = sorted(drawn, key=lambda end: end[0])
     brackets = [(one, other) for one, other in pairwise(ends) if one[1] * other[1] < 0]
-    if not brackets:
-        return next((x for x, y in ends if y.is_zero()), None)
+    if not brackets or all(abs(y) < _TINY for _, y in ends):  # the equation may be an identity
+        return next((x for x, y in drawn if abs(y) < _TINY), None)
     (a, f), (b, g) = sorted(brackets[0], key=lambda end: end[1])
     for _ in range(_ITERATIONS):
         middle, h = at(((a + b) / 2).mid())

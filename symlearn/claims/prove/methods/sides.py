@@ -6,7 +6,14 @@ from math import lcm
 
 from symlearn.claims.prove.methods.plans import Plan, Proposal, forgetting, step, then
 from symlearn.claims.prove.methods.sampling import likely, seen
-from symlearn.claims.prove.methods.shapes import groups, is_affine, is_combinatorial, negative_terms, symbol
+from symlearn.claims.prove.methods.shapes import (
+    groups,
+    is_affine,
+    is_combinatorial,
+    is_inequality,
+    negative_terms,
+    symbol,
+)
 from symlearn.claims.prove.methods.tidying import split
 from symlearn.kernel.scalar import logic, order
 from symlearn.kernel.scalar.algebra import Expr, Monomial, lift, monomial, primitive, raised, together, total
@@ -127,7 +134,7 @@ def _is_range(known: Fact) -> bool:
 def contraposition(goal: Goal) -> Iterator[Proposal]:
     """Suppose that the conclusion fails, and refute a hypothesis that is harder to use than to prove."""
     for k, known in enumerate(goal.given):
-        if isinstance(known, Fact) and not _is_range(known) and goal.show.op in (">", ">="):
+        if isinstance(known, Fact) and not _is_range(known) and is_inequality(goal):
             yield 0, step(goal, logic.contrapose, hypothesis=k, negated=True)
 
 
@@ -135,7 +142,7 @@ def inversion(goal: Goal) -> Iterator[Proposal]:
     """The same, early, if the conclusion bounds a variable that a hypothesis holds inside a function."""
     explicit = {a for a in goal.show.expr.atoms if a.op == "var" and logic.linear(goal.show.expr, a)}
     for k, known in enumerate(goal.given):
-        if isinstance(known, Fact) and goal.show.op in (">", ">="):
+        if isinstance(known, Fact) and is_inequality(goal):
             inner = {name for a in known.expr.inside if a.op not in ("var", "poly") for name in a.free}
             if explicit & inner:
                 direct = any(logic.linear(known.expr, symbol(name)) for name in goal.show.expr.free)

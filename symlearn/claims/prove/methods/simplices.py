@@ -73,7 +73,7 @@ def _subdivided(goal: Goal, simplices: list[list[Expr]], most_terms: int) -> Pla
     return None
 
 
-def ordered_differences(most_terms: int, goal: Goal) -> Iterator[Proposal]:
+def _ordered_differences(goal: Goal, most_terms: int) -> Iterator[Proposal]:
     e = goal.show.expr
     if goal.show.op not in (">", ">=") or not e.free:
         return
@@ -88,3 +88,11 @@ def ordered_differences(most_terms: int, goal: Goal) -> Iterator[Proposal]:
             for chosen in islice(product(*options), _MAX_CHOICES)
         )
         yield 0, next(filter(None, plans), None)
+
+
+def few_differences(goal: Goal) -> Iterator[Proposal]:
+    return _ordered_differences(goal, most_terms=20_000)
+
+
+def many_differences(goal: Goal) -> Iterator[Proposal]:
+    return _ordered_differences(goal, most_terms=600_000)

@@ -10,7 +10,7 @@ from symlearn.claims.prove.methods.plans import Plan, Proposal, step
 from symlearn.claims.prove.methods.polynomial import premises
 from symlearn.claims.prove.methods.shapes import degree, is_polynomial, monomial_degree, units
 from symlearn.kernel.scalar import order
-from symlearn.kernel.scalar.algebra import ONE, Expr, lift, primitive, product, total
+from symlearn.kernel.scalar.algebra import ONE, Expr, lift, monomial, primitive, product, total
 from symlearn.kernel.scalar.facts import Fact
 from symlearn.kernel.scalar.goals import Goal
 
@@ -61,10 +61,16 @@ def _products(known: Sequence[Fact], denial: Fact, top: Fraction) -> list[tuple[
     return found
 
 
+def _plain(known: Fact) -> Fact:
+    """Of a root of a number, only the sign is needed. Its digits would spoil the rounding."""
+    is_root = not known.expr.free and [a.op for a in known.expr.atoms] == ["root"]
+    return Fact(monomial(max(known.expr.terms)), ">") if is_root else known
+
+
 def _certificate(goal: Goal, extra: int) -> Plan | None:
     """Refute the conclusion's denial in a degree so much above the highest of the goal."""
     denial = goal.show.opposite
-    known = [f for f in premises(goal) if is_polynomial(f.expr)]
+    known = list(dict.fromkeys(_plain(f) for f in premises(goal) if is_polynomial(f.expr)))
     equations = list(
         dict.fromkeys(primitive(f.expr)[1] for f in (*known, denial) if f.op == "==" and f.expr.atoms)
     )
@@ -138,7 +144,17 @@ def _strict_products(
     return [list(part) for part in dict.fromkeys(tuple(sorted(part, key=repr)) for part in fitting)]
 
 
-def squares(extras: Sequence[int], goal: Goal) -> Iterator[Proposal]:
-    if is_polynomial(goal.show.expr) and len(goal.free) > 1:
-        for extra in extras:
-            yield 0, _certificate(goal, extra)
+def _applies(goal: Goal) -> bool:
+    """In one variable, the real roots decide."""
+    varying = {a for known in (*goal.facts, goal.show) for a in known.expr.atoms if a.free}
+    return is_polynomial(goal.show.expr) and len(varying) > 1
+
+
+def squares(goal: Goal) -> Iterator[Proposal]:
+    if _applies(goal):
+        yield 0, _certificate(goal, extra=0)
+
+
+def higher_squares(goal: Goal) -> Iterator[Proposal]:
+    if _applies(goal):
+        yield from ((0, _certificate(goal, extra)) for extra in (1, 2))

@@ -58,7 +58,12 @@ def shifts(goal: Goal) -> Iterator[Proposal]:
     for forward in dict.fromkeys(
         u for u in inner if len(u.terms) == 2 and len(u.atoms) == 1 and is_affine(u)
     ):
-        if forward.atoms[0].op == "var" and forward.free.isdisjoint(goal.integers):
+        x = forward.atoms[0]
+        if (
+            x.op == "var"
+            and x not in goal.integers
+            and any(max(coefficients(f.expr, x), default=0) > 2 for f in known)
+        ):
             plan = _changed(
                 goal, min(forward.free), -forward if 1 not in goal.context.signs(forward) else forward
             )

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import partial
+from functools import lru_cache, partial
 from itertools import permutations
 
 from flint import fmpq, fmpq_poly
@@ -10,7 +10,7 @@ from flint import fmpq, fmpq_poly
 from symlearn.claims.prove.methods.plans import DEAD_ENDS, Plan, Proposal, new_name, step, then
 from symlearn.claims.prove.methods.recursion import cut
 from symlearn.claims.prove.methods.sampling import likely
-from symlearn.claims.prove.methods.shapes import COMBINATORIAL, at, is_polynomial, is_smooth
+from symlearn.claims.prove.methods.shapes import COMBINATORIAL, at, is_inequality, is_polynomial, is_smooth
 from symlearn.claims.prove.methods.tidying import atoms
 from symlearn.kernel.language.terms import FOLDS
 from symlearn.kernel.scalar import discrete, logic
@@ -30,6 +30,17 @@ from symlearn.kernel.scalar.context import PLAIN, Context
 from symlearn.kernel.scalar.display import as_term
 from symlearn.kernel.scalar.facts import fact
 from symlearn.kernel.scalar.goals import Goal
+
+_SHORT = 4  # terms; SymPy may take minutes to integrate more
+
+
+@lru_cache(maxsize=64)
+def _guesses(goal: Goal, a: Atom, name: str) -> tuple[Expr, ...]:
+    found = []
+    with suppress(*DEAD_ENDS):
+        for guess in _telescopes(goal, a, name):
+            found.append(guess)
+    return tuple(dict.fromkeys(found))
 
 
 def _telescopes(goal: Goal, a: Atom, name: str) -> Iterator[Expr]:
@@ -60,7 +71,7 @@ def _telescopes(goal: Goal, a: Atom, name: str) -> Iterator[Expr]:
 
     if exact := antidifference(as_term(f), name):
         yield together(PLAIN.expr(exact))
-    elif integral := antiderivative(as_term(f), name):
+    elif is_smooth(f, name) and len(f.terms) <= _SHORT and (integral := antiderivative(as_term(f), name)):
         yield from _shifted(PLAIN.expr(integral), name)
 
 
@@ -81,24 +92,28 @@ def termwise(goal: Goal) -> Iterator[Proposal]:
         yield 0, _termwise(sums[0], new_name(goal, "k"), ZERO, goal)
 
 
+def _linear_sums(goal: Goal) -> list[Atom]:
+    e = goal.show.expr
+    return [a for a in e.atoms if a.op == "sum" and logic.linear(e, a) and is_inequality(goal)]
+
+
 def telescoping(goal: Goal) -> Iterator[Proposal]:
     name = new_name(goal, "k")
-    for a in goal.show.expr.atoms:
-        if a.op == "sum" and logic.linear(goal.show.expr, a) and goal.show.op in (">", ">="):
-            try:
-                guesses = list(dict.fromkeys(_telescopes(goal, a, name)))
-            except DEAD_ENDS:
-                continue
-            yield from ((0, _termwise(a, name, guess, goal)) for guess in guesses)
-            # Keep the first terms or the last one exact, and bound the others.
-            body, index, first, last = a.args
-            for after in (first, first + 1, first + 4, first + 19, last - 1):
-                ends = (first, after) if after == last - 1 else (after + 1, last)
-                rest, first_step = PLAIN.apply("sum", body, index, *ends).lone, cut(goal, a, after)
-                if rest and first_step:
-                    yield from (
-                        (1, then(first_step, partial(_termwise, rest, name, guess))) for guess in guesses
-                    )
+    for a in _linear_sums(goal):
+        yield from ((0, _termwise(a, name, guess, goal)) for guess in _guesses(goal, a, name))
+
+
+def cut_telescoping(goal: Goal) -> Iterator[Proposal]:
+    """Keep the first terms or the last one exact, and bound the others."""
+    name = new_name(goal, "k")
+    for a in _linear_sums(goal):
+        body, index, first, last = a.args
+        for after in (first, first + 1, first + 4, first + 19, last - 1):
+            ends = (first, after) if after == last - 1 else (after + 1, last)
+            rest, first_step = PLAIN.apply("sum", body, index, *ends).lone, cut(goal, a, after)
+            if rest and first_step:
+                for guess in _guesses(goal, a, name):
+                    yield 1, then(first_step, partial(_termwise, rest, name, guess))
 
 
 def _closed_form(a: Atom) -> Expr | None:

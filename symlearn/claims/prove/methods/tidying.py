@@ -1,10 +1,11 @@
 """Steps that lose nothing: use equations, settle piecewise functions, drop what is irrelevant."""
 
 from collections.abc import Iterator
+from functools import partial
 
-from symlearn.claims.prove.methods.plans import Plan, Proposal, promising, step, then
+from symlearn.claims.prove.methods.plans import Plan, Proposal, each, forgetting, promising, step, then
 from symlearn.claims.prove.methods.sampling import sample, seen
-from symlearn.claims.prove.methods.shapes import symbol
+from symlearn.claims.prove.methods.shapes import is_affine, is_transcendental, symbol
 from symlearn.kernel.scalar import definitions, logic
 from symlearn.kernel.scalar.algebra import Atom, factor, raised
 from symlearn.kernel.scalar.facts import ABSURD, Fact, Junction, fact, free, leaves
@@ -102,13 +103,39 @@ def _questions(goal: Goal, a: Atom) -> Iterator[Fact]:
                 yield fact(part, "<=" if seen(goal, part) <= {-1, 0} else ">=")
 
 
-def pieces(everywhere: bool, goal: Goal) -> Iterator[Proposal]:
-    """Settle the piecewise functions of the conclusion, or of the hypotheses too."""
+def _without_case(goal: Goal, case: Goal) -> Plan | None:
+    """A bound on abs(u) holds for u and for -u everywhere, so the hard condition of the case can go."""
+    new = [known for known in case.facts if known not in goal.given]
+    return plan if len(new) == 1 and promising(plan := forgetting(new[0], case)) else None
+
+
+def pieces(goal: Goal) -> Iterator[Proposal]:
+    """Settle the piecewise functions of the conclusion."""
+    return _pieces(goal, everywhere=False)
+
+
+def all_pieces(goal: Goal) -> Iterator[Proposal]:
+    """Settle those of the hypotheses too."""
+    return _pieces(goal, everywhere=True)
+
+
+def _pieces(goal: Goal, everywhere: bool) -> Iterator[Proposal]:
     for a in atoms(goal) if everywhere else goal.show.expr.inside:
         for question in _questions(goal, a):
             if plan := split(goal, question):
-                yield 0, plan
+                lasting = everywhere or a.op != "abs" or not is_transcendental(question.expr)
+                yield 0, plan if lasting else each(plan, partial(_without_case, goal))
                 return
+
+
+def plain_conflicts(goal: Goal) -> Iterator[Proposal]:
+    """Were the conclusion false, the ranges alone would refute a nonlinear hypothesis."""
+    curved = [
+        k for k, known in enumerate(goal.given) if isinstance(known, Fact) and not is_affine(known.expr)
+    ]
+    for k in curved[:4] if len(goal.show.expr.atoms) == 1 else ():
+        if (plan := step(goal, logic.contrapose, hypothesis=k, negated=True)) and not plan.parts:
+            yield 0, plan
 
 
 def contradiction(goal: Goal) -> Iterator[Proposal]:
