@@ -10,15 +10,19 @@ from typing import cast
 
 from flint import arb
 
+from symlearn.claims.model_instances import ModelInstance
+from symlearn.claims.refute.refuter import Refuter
 from symlearn.claims.results import Irrational, Refuted, Result, Values
 from symlearn.kernel.checks.counterexample import Coordinate, Instance
 from symlearn.kernel.errors import InputError, Undecided, Undefined, excerpt, suggestion
 from symlearn.kernel.evaluation.evaluate import Effort
-from symlearn.kernel.language.claims import Claim
+from symlearn.kernel.language.claims import Claim, read_claim
 from symlearn.kernel.language.parser import parse_term
 from symlearn.kernel.language.printer import text
+from symlearn.kernel.language.sorts import Sort, is_random, is_vector
 from symlearn.kernel.language.terms import App, Cmp, Term, comparisons, sub, variables
 from symlearn.kernel.numbers.rationals import to_fmpq
+from symlearn.runtime.budget import SECOND
 
 _EFFORT = Effort((128, 512, 4096), terms=200_000)
 _STEPS = 128  # of the finest grid
@@ -46,6 +50,10 @@ class Profile:
     readings: tuple[Reading, ...]
 
 
+def _numbers(claim: Claim) -> list[str]:
+    return [name for name in (*claim.reals, *claim.integers) if not claim.sorts[name].indices]
+
+
 def check_variable(claim: Claim, along: str | None) -> None:
     """
     >>> from symlearn.kernel.language.claims import read_claim
@@ -53,7 +61,7 @@ def check_variable(claim: Claim, along: str | None) -> None:
     Traceback (most recent call last):
     symlearn.kernel.errors.InputError: 'esp' is not a numeric variable of the claim; did you mean 'eps'?
     """
-    if along is not None and along not in (names := (*claim.reals, *claim.integers)):
+    if along is not None and along not in (names := _numbers(claim)):
         raise InputError(f"{excerpt(along)} is not a numeric variable of the claim{suggestion(along, names)}")
 
 
@@ -71,13 +79,14 @@ def profiles(result: Result, along: str | None = None) -> Iterator[Profile]:
     claim, failed = result.claim, [f.text for f in result.failures] if isinstance(result, Refuted) else []
     parts = list(comparisons(claim.show))
     part = next((p for p in parts if text(p) in failed), max(parts, key=lambda p: len(variables(p))))
-    values = _inside(claim) if result.counterexample is None else result.counterexample
-    if values is None:
+    if (start := _point(result) if claim.is_scalar else _model(result)) is None:
         return
-    names = [along] if along else [x for x in (*claim.reals, *claim.integers) if x in variables(part)]
+    values, model = start
+    # In a model, a number may also act through a law.
+    names = [along] if along else [x for x in _numbers(claim) if x in variables(part) or model]
     best = None
     for name in names:
-        line = _Line(claim, part, values, name)
+        line = _Line(claim, part, values, name, model)
         low, high, changes = line.window()
         if low < high and (best is None or changes):
             best = line, low, high
@@ -87,6 +96,24 @@ def profiles(result: Result, along: str | None = None) -> Iterator[Profile]:
     if best:
         line, low, high = best
         yield from (line.profile(low, high, steps) for steps in (_STEPS // 4, _STEPS))
+
+
+def _point(result: Result) -> tuple[Values, None] | None:
+    values = _inside(result.claim) if result.counterexample is None else result.counterexample
+    return None if values is None else (values, None)
+
+
+def _model(result: Result) -> tuple[Values, ModelInstance] | None:
+    """The counterexample, or else a model in which the sides differ. The claim must compare two numbers."""
+    claim, show = result.claim, result.claim.show
+    if not isinstance(show, Cmp) or is_random(show) or is_vector(show.left) or claim.named(Sort.CONSTANT):
+        return None
+    if result.counterexample is not None and result.certificate:
+        return result.counterexample, ModelInstance(claim, result.certificate, _EFFORT)
+    refuter = Refuter(read_claim({**claim.table, "show": text(Cmp("==", show.left, show.right))}))
+    if (found := refuter.run(SECOND)) is None:
+        return None
+    return refuter.scene(found).values(), ModelInstance(claim, found.certificate, _EFFORT)
 
 
 def _inside(claim: Claim) -> Values | None:
@@ -105,17 +132,20 @@ def _inside(claim: Claim) -> Values | None:
 def _coordinate(values: Values, name: str) -> Coordinate:
     x = values[name]
     if not isinstance(x, Irrational):
-        return x if isinstance(x, tuple) else Fraction(x)
-    return x.root or (t if isinstance(t := parse_term(x.equals or ""), App) else Fraction(x.decimal))
+        return x if isinstance(x, tuple) else Fraction(cast(Fraction, x))
+    return x.root or (t if isinstance(t := parse_term(x.equals or x.decimal), App) else Fraction(x.decimal))
 
 
 class _Line:
     """The points that differ from a given one in a single variable."""
 
-    def __init__(self, claim: Claim, part: Cmp, values: Values, name: str) -> None:
+    def __init__(
+        self, claim: Claim, part: Cmp, values: Values, name: str, model: ModelInstance | None
+    ) -> None:
+        self.model = model
         self.claim, self.part, self.name, self.whole = claim, part, name, name in claim.integers
         self.fixed = {other: x for other, x in values.items() if other != name}
-        self.point = {other: _coordinate(values, other) for other in values}
+        self.point = {other: _coordinate(values, other) for other in ([name] if model else values)}
         own = values[name]
         self.start = (
             Fraction(own.decimal) if isinstance(own, Irrational) else cast(Fraction, self.point[name])
@@ -123,7 +153,9 @@ class _Line:
         self.least = Fraction(10 if self.whole else 0)  # the shortest reach of a window
         self.known: dict[Fraction, Reading] = {}
 
-    def instance(self, x: Fraction) -> Instance:
+    def instance(self, x: Fraction) -> Instance | ModelInstance:
+        if self.model:
+            return self.model if x == self.start else self.model.moved(self.name, x)
         return Instance(self.point if x == self.start else {**self.point, self.name: x}, _EFFORT)
 
     def state(self, x: Fraction) -> str:
@@ -175,7 +207,7 @@ class _Line:
         return Profile(self.part, self.name, self.fixed, self.read(self.start), readings)
 
 
-def _decimal(instance: Instance, term: Term) -> Decimal | None:
+def _decimal(instance: Instance | ModelInstance, term: Term) -> Decimal | None:
     with suppress(Undecided, Undefined, InvalidOperation):  # the last, for an exponent of 19 digits
         found = instance.value(term, 30)
         ball = arb(to_fmpq(found)) if isinstance(found, Fraction) else found

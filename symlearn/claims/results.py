@@ -10,6 +10,7 @@ from symlearn.claims.values import Comparison, Irrational, Number, Values
 from symlearn.kernel.errors import Outcome
 from symlearn.kernel.evidence import Json
 from symlearn.kernel.language.claims import Claim
+from symlearn.kernel.language.sorts import Sort
 from symlearn.notation.numbers import counted
 from symlearn.runtime.unknown import Unknown
 
@@ -94,6 +95,11 @@ class Refuted(_Result):
     verdict: ClassVar[str] = "refuted"
     counterexample: Values
     failures: tuple[Comparison, ...] = ()
+
+    @property
+    def remark(self) -> str:
+        constants = ", ".join(self.claim.named(Sort.CONSTANT))
+        return f"it fails in this way for every choice of {constants}" if constants else ""
 
     def _repr_latex_(self) -> str:
         return notebook(self)

@@ -6,9 +6,12 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import Protocol
 
-from symlearn.claims.values import Comparison, Irrational, Number, Value, Values
+from symlearn.claims.values import Comparison, Expression, Irrational, Number, Scalar, Values
+from symlearn.claims.wording import Wording
 from symlearn.kernel.errors import InputError
+from symlearn.kernel.evaluation.matrices import Matrix
 from symlearn.kernel.language.claims import Claim
+from symlearn.kernel.language.declarations import LAWS
 from symlearn.kernel.language.parser import Scope, parse_formula, parse_term
 from symlearn.kernel.language.scope import split_head
 from symlearn.kernel.language.sorts import Declared, Sort, is_vector
@@ -17,6 +20,7 @@ from symlearn.notation.latex import cell, latex, root, symbol, words
 from symlearn.notation.numbers import trimmed
 
 _MOST_CELLS = 64
+_ROW = 100  # characters of LaTeX on one line of a model
 _SHORT = 10**8  # a side with a larger numerator or denominator is given as a decimal alone
 _RANGES = {
     Sort.CLASS: r"\text{ (a finite class)}",
@@ -114,16 +118,32 @@ def _decimal(shown: str) -> str:
     return rf"{mantissa} \cdot 10^{{{exponent}}}" if exponent else mantissa
 
 
-def _coordinate(x: Value) -> str:
-    if isinstance(x, tuple):
-        if len(x) * len(x[0]) > _MOST_CELLS:
-            return words(f"a class of {len(x):,} concepts on {len(x[0]):,} points")
-        return rf"\{{{', '.join(x)}\}}"
-    if isinstance(x, Irrational):
-        exactly = root(x.root) if x.root else latex(parse_term(x.equals or ""))
-        return rf"{exactly} \approx {_decimal(x.decimal)}"
-    whole = Fraction(round(x))
-    return min(latex(Num(Fraction(x))), latex(add(whole, x - whole)), key=len)  # 1 - 1/10^300 stays short
+def _finite_class(rows: Matrix) -> str:
+    if len(rows) * len(rows[0]) > _MOST_CELLS:
+        return words(f"a class of {len(rows):,} concepts on {len(rows[0]):,} points")
+    return rf"\{{{', '.join(rows)}\}}"
+
+
+def _wording(claim: Claim) -> Wording:
+    def term(source: str) -> str:
+        try:
+            return latex(parse_term(source, replace(claim.scope, numbers=None, lets={}), "nv"))
+        except InputError:
+            return words(source)
+
+    def number(x: Scalar) -> str:
+        if isinstance(x, Expression):
+            return term(x.text)
+        if isinstance(x, Irrational):
+            exactly = root(x.root) if x.root else term(x.equals) if x.equals else r"\ldots"
+            return rf"{exactly} \approx {_decimal(x.decimal)}"
+        whole = Fraction(round(x))
+        return min(latex(Num(Fraction(x))), latex(add(whole, x - whole)), key=len)  # 1 - 1/10^300 stays short
+
+    def law_or_term(source: str) -> str:
+        return words(source) if source.partition("(")[0] in LAWS else term(source)
+
+    return Wording(words, symbol, law_or_term, number, _finite_class, member="{{{}}}_{{{}}}", has_law=r"\sim")
 
 
 def _side(x: Number) -> str:
@@ -132,6 +152,15 @@ def _side(x: Number) -> str:
         return rounded
     exactly = f"= {latex(Num(x.exact))}"
     return f"{exactly} {rounded}" if x.exact.denominator > 1 else exactly
+
+
+def _wrapped(facts: list[str]) -> list[list[str]]:
+    rows: list[list[str]] = [[]]
+    for fact in facts:
+        if rows[-1] and sum(map(len, (*rows[-1], fact))) > _ROW:
+            rows.append([])
+        rows[-1].append(fact)
+    return rows
 
 
 def evidence_lines(result: Settled) -> list[str]:
@@ -143,9 +172,9 @@ def evidence_lines(result: Settled) -> list[str]:
     """
     lines = []
     if values := result.counterexample:
-        lines.append(
-            r"\text{at } " + r",\quad ".join(f"{symbol(x)} = {_coordinate(values[x])}" for x in values)
-        )
+        facts = _wording(result.claim).facts(values)
+        rows = [facts] if result.claim.is_scalar else _wrapped(facts)
+        lines += [(r"\text{at } " if row is rows[0] else "") + r",\quad ".join(row) for row in rows]
     for failure in result.failures:
         part = parse_formula(failure.text, replace(result.claim.scope, numbers=None))
         if not isinstance(result.claim.show, type(part)):

@@ -15,6 +15,7 @@ from symlearn.kernel.language.claims import Claim
 from symlearn.kernel.language.printer import trusted_text
 from symlearn.kernel.numbers.rationals import rational_text
 from symlearn.notation.numbers import decimal_text
+from symlearn.reports.counterexamples import point_text, values_json
 
 if TYPE_CHECKING:
     from symlearn.claims.repair.best import Best
@@ -131,7 +132,7 @@ def best_json(found: Best) -> Json:
         "upper": upper,
         "holds_at": holds,
         "fails_at": fails,
-        "counterexample": found.certificates.get("fails", {}).get("point"),
+        "counterexample": None if found.counterexample is None else values_json(found.counterexample),
         "partly_undefined": found.partly_undefined,
         "conjecture": guess,
         "relies_on": list(found.relies_on),
@@ -149,15 +150,13 @@ def best_lines(name: str, found: Best) -> list[str]:
     holds, fails, guess = (None if x is None else decimal_text(x) for x in numbers)
     largest, lines = found.direction == "largest", [] if holds is None else [f"proved for {name} = {holds}"]
     if found.fails_at is not None:
-        point = found.certificates.get("fails", {}).get("point", {})
-        place = ", ".join(f"{x} = {y if isinstance(y, str) else _toml(y)}" for x, y in point.items())
         sign = "positive " if not largest and found.fails_at > 0 else ""
         values = f"every {sign}{name} {'>=' if largest else '<='}" if found.beyond else f"{name} ="
         lines.append(f"refuted for {values} {fails}")
         if found.partly_undefined:
             lines[-1] += " at which it has a value"
-        if place:
-            lines[-1] += f", at {place}"
+        if found.counterexample:
+            lines[-1] += f", at {point_text(found.counterexample)}"
     if guess is not None:
         lines.append(f"neither proved nor refuted for {name} = {guess}")
     low, high = (holds, fails) if largest else (fails, holds)

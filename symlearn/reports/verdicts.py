@@ -3,70 +3,35 @@
 from collections import Counter
 from collections.abc import Iterable
 from fractions import Fraction
-from typing import cast
 
 from symlearn.claims.results import (
     Comparison,
     Entry,
     IllDefined,
-    Irrational,
     Number,
     Proved,
     Refuted,
     Result,
     Unsettled,
 )
-from symlearn.claims.values import Value, Values
-from symlearn.kernel.checks.counterexample import coordinate_json
 from symlearn.kernel.evidence import Json
-from symlearn.kernel.language.printer import text, trusted_text
-from symlearn.kernel.language.terms import Cmp, Var, add, app, mul, term
+from symlearn.kernel.language.printer import trusted_text
+from symlearn.kernel.language.terms import Cmp
 from symlearn.kernel.numbers.rationals import rational_text
-from symlearn.notation.numbers import counted, fraction_text, trimmed
+from symlearn.notation.numbers import counted, trimmed
+from symlearn.reports.counterexamples import LONGEST_TERM, values_json
+from symlearn.reports.counterexamples import point_text as point_text
 from symlearn.reports.tables import clipped
 
-_LONGEST_TERM = 200
 _LONGEST_FRACTION = 16
-_MOST_CELLS = 1000
 
 
 def _clipped(shown: str) -> str:
-    return clipped(shown, _LONGEST_TERM)
+    return clipped(shown, LONGEST_TERM)
 
 
 def _decimal_text(shown: str) -> str:
     return _clipped(trimmed(shown))
-
-
-def value_text(x: Value) -> str:
-    """A coordinate, as the claim language reads it back if it is rational.
-
-    >>> [value_text(x) for x in (Fraction(1, 9), 1 - Fraction(3, 10**300), ("01", "10"))]
-    ['1/9', '1 - 3/1e300', '{01, 10}']
-    """
-    if isinstance(x, tuple):
-        if len(x) * len(x[0]) > _MOST_CELLS:
-            return f"a class of {len(x):,} concepts on {len(x[0]):,} points (its rows are in the JSON)"
-        return "{" + ", ".join(x) + "}"
-    if not isinstance(x, Irrational):
-        return fraction_text(x)
-    if x.root is None:
-        return f"{_clipped(x.equals or '')} ≈ {_decimal_text(x.decimal)}"
-    parts = []
-    for k, c in reversed(list(enumerate(x.root.coefficients))):
-        power = app("^", Var("t"), k) if k > 1 else Var("t")
-        part = term(abs(c)) if k == 0 else power if abs(c) == 1 else mul(abs(c), power)
-        if c:
-            parts.append(part if c > 0 else app("neg", part))
-    return f"the root of {text(add(*parts))} near {_decimal_text(x.decimal)}"
-
-
-def point_text(values: Values) -> str:
-    """
-    >>> point_text({"n": 1, "p": Fraction(1, 9)})
-    'n = 1, p = 1/9'
-    """
-    return ", ".join(f"{name} = {value_text(x)}" for name, x in values.items())
 
 
 def _number_text(x: Number) -> str:
@@ -100,6 +65,8 @@ def details(result: Result) -> list[str]:
         case Refuted(failures=failures):
             alone = isinstance(result.claim.show, Cmp)
             lines += [_sides_text(f) if alone else f"{_clipped(f.text)}: {_sides_text(f)}" for f in failures]
+            if result.remark:
+                lines.append(result.remark)
         case IllDefined():
             lines.append(f"{_clipped(result.term)} has no value: {result.reason}")
         case Unsettled():
@@ -142,13 +109,6 @@ def tally(verdicts: Iterable[str]) -> str:
     return ", ".join(f"{count} {verdict}" for verdict, count in sorted(Counter(verdicts).items()))
 
 
-def _value_json(x: Value) -> object:
-    if not isinstance(x, Irrational):
-        return coordinate_json(x if isinstance(x, tuple) else Fraction(x))
-    exactly = {"equals": x.equals} if x.root is None else cast(Json, coordinate_json(x.root))
-    return {**exactly, "decimal": x.decimal}
-
-
 def _number_json(x: Number) -> Json:
     return {"decimal": x.decimal, "exact": None if x.exact is None else rational_text(x.exact)}
 
@@ -165,7 +125,7 @@ def result_json(entry: Entry, result: Result, explain: bool = False) -> Json:
         "name": entry.name,
         "verdict": result.verdict,
         "seconds": round(result.seconds, 3),
-        "counterexample": None if values is None else {name: _value_json(x) for name, x in values.items()},
+        "counterexample": None if values is None else values_json(values),
         "relies_on": list(result.relies_on),
         "claim": entry.claim.sentence(),
         "expect": entry.expect,

@@ -8,11 +8,14 @@ from functools import partial
 from typing import Literal
 
 from symlearn.claims.cautions import claim_warnings
-from symlearn.claims.repair.beyond import failure_beyond
+from symlearn.claims.refute.models.evidence import carried_over
+from symlearn.claims.repair.beyond import constant_beyond, failure_beyond
 from symlearn.claims.repair.dials import Dial
 from symlearn.claims.repair.trials import THOROUGH, Guess, Trials, established
 from symlearn.claims.results import IllDefined
 from symlearn.claims.settle import settle
+from symlearn.claims.values import Values
+from symlearn.kernel.checks.verify import verify
 from symlearn.kernel.errors import InputError, Outcome, Undecided, excerpt, suggestion
 from symlearn.kernel.evidence import Json
 from symlearn.kernel.language.claims import Claim, read_claim
@@ -40,6 +43,7 @@ class Best(Outcome):
     direction: Literal["largest", "smallest"] | None = None
     holds_at: Fraction | None = None
     fails_at: Fraction | None = None
+    counterexample: Values | None = None  # at `fails_at`
     beyond: bool = False
     partly_undefined: bool = False  # at some of the values further on it has no value, and is not false
     conjecture: Fraction | None = None  # nearer than `holds_at`, and neither proved nor refuted
@@ -74,7 +78,11 @@ def best(claim: Claim, name: str, digits: int, seconds: float, strict: bool = Fa
     if name in claim.named(Sort.CONSTANT):  # its best value is wanted, and not just any
         claim = _declared_real(claim, name)
     numbers = (Declared(Sort.INT), Declared(Sort.REAL))
-    used = {x for x in variables(And((*claim.given, claim.show))) if claim.sorts[x] in numbers}
+    parameters = (
+        part for own in claim.sorts.values() for part in (own.law, *own.properties) if part is not None
+    )
+    mentioned = variables(And((*claim.given, claim.show))).union(*map(variables, parameters))
+    used = {x for x in mentioned if claim.sorts.get(x) in numbers}
     if name not in used:
         raise InputError(f"the claim does not mention a number {excerpt(name)}{suggestion(name, used)}")
     if not 1 <= digits <= MAX_DIGITS:
@@ -108,7 +116,7 @@ def _enclosures(claim: Claim, name: str, digits: int, seconds: float, strict: bo
             return
         dial.false, far = start
         found = Best(direction="largest" if far < dial.false else "smallest")
-        if len(claim.variables) == 1:  # each guess is then one evaluation
+        if claim.is_scalar and len(claim.variables) == 1:  # each guess is then one evaluation
             found = replace(found, warnings=_other_end(name, dial, trials, ladder, far))
         dial.seek(trials, [far])
         yield (found := _with_refutation(found, dial, trials))
@@ -136,19 +144,36 @@ def _closed(found: Best, claim: Claim, name: str, dial: Dial, trials: Trials) ->
     """The enclosure, if the counterexample at `fails_at` is proved to serve for every value further on."""
     if (edge := found.fails_at) is None:
         return
+    if (refuted := trials.models.get(dial.claim(edge))) is not None:
+        further = constant_beyond(claim, name, edge, found.direction == "largest")
+        carried = carried_over(refuted.certificate, further)
+        certificate = (
+            settle(further, max(1, trials.left), strict=trials.strict).certificate
+            if carried is None
+            else carried.certificate
+        )
+        if certificate and certificate.get("verdict") == "refuted":
+            checked = verify(certificate)
+            trusted = (*checked.lemmas, "z3") if checked.unchecked else checked.lemmas
+            if not (trials.strict and checked.unchecked):
+                yield _enclosed(found, certificate, trusted)
+        return
     for gaps in (False, True):
         further = failure_beyond(
             claim, name, edge, found.direction == "largest", dial.claim(edge), trials, gaps
         )
         result = settle(further, max(1, trials.left / 2), strict=trials.strict)
         if established(result) and result.certificate:
-            evidence = {**found.certificates, "beyond": result.certificate}
-            relies_on = tuple(dict.fromkeys((*found.relies_on, *result.relies_on)))
-            yield replace(
-                found, beyond=True, partly_undefined=gaps, relies_on=relies_on, certificates=evidence
-            )
+            yield _enclosed(replace(found, partly_undefined=gaps), result.certificate, result.relies_on)
         if not isinstance(result, IllDefined):
             return
+
+
+def _enclosed(found: Best, certificate: Json, relies_on: tuple[str, ...]) -> Best:
+    trusted = tuple(dict.fromkeys((*found.relies_on, *relies_on)))
+    return replace(
+        found, beyond=True, relies_on=trusted, certificates={**found.certificates, "beyond": certificate}
+    )
 
 
 def _ladder(claim: Claim, whole: bool) -> list[Fraction]:
@@ -212,4 +237,7 @@ def _with_refutation(found: Best, dial: Dial, trials: Trials) -> Best:
         return found
     if (evidence := trials.refutation(claim)) is None:
         return found
-    return replace(found, fails_at=dial.false, certificates={**found.certificates, "fails": evidence})
+    certificates = {**found.certificates, "fails": evidence.certificate}
+    return replace(
+        found, fails_at=dial.false, counterexample=trials.shown(claim, evidence), certificates=certificates
+    )

@@ -18,6 +18,7 @@ from symlearn.kernel.language.terms import (
     Term,
     conjunction,
     disjunction,
+    fresh,
     substitute,
     variables,
 )
@@ -45,6 +46,26 @@ def failure_beyond(
     if edge > 0 and not upwards:
         given.append(f"{name} > 0")
     return read_claim({claim.sorts[name].sort.value: [name], "given": given, "show": text(failure)})
+
+
+def constant_beyond(claim: Claim, name: str, edge: Fraction, upwards: bool) -> Claim:
+    """That some value further on makes the claim true. A counterexample to this refutes them all."""
+    table = {
+        **claim.table,
+        **{key: [x for x in claim.table.get(key, []) if x != name] for key in ("int", "real")},
+    }
+    constant, demand = name, f"{name} {'>=' if upwards else '<='} {decimal_text(edge)}"
+    if edge <= 0 or name in claim.integers:  # a constant under `exists` is a positive real
+        constant = fresh("C", {*claim.sorts, *claim.scope.abbreviations})
+        distance = f"floor({constant})" if name in claim.integers else constant
+        table["let"] = {
+            **table.get("let", {}),
+            name: f"{decimal_text(edge)} {'+' if upwards else '-'} ({distance} - 1)",
+        }
+        demand = f"{constant} >= 1 and {name} > 0" if edge > 0 else f"{constant} >= 1"
+    return read_claim(
+        {**table, "exists": [*table.get("exists", []), constant], "given": [demand, *table.get("given", [])]}
+    )
 
 
 def _gaps(node: Term | Formula) -> Iterator[Formula]:

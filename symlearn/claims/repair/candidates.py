@@ -18,7 +18,7 @@ from symlearn.kernel.evaluation.matrices import MEASURES
 from symlearn.kernel.language.claims import Claim
 from symlearn.kernel.language.printer import text
 from symlearn.kernel.language.sorts import Declared, Sort
-from symlearn.kernel.language.terms import And, App, Term, Var, subterms
+from symlearn.kernel.language.terms import And, App, Term, Var, subterms, variables
 from symlearn.notation.numbers import decimal_text, rounded_text
 
 _FACTORS = (2, 10, 1000)
@@ -144,7 +144,7 @@ def _subjects(claim: Claim) -> dict[Term, bool]:
 def _values(subjects: dict[Term, bool], point: Point, trials: Trials) -> dict[Term, Fraction]:
     """Rounded, if they are irrational."""
     found: dict[Term, Fraction] = {}
-    for term in subjects:
+    for term in (term for term in subjects if variables(term) <= point.keys()):
         with suppress(Undecided, Undefined, OverflowError):
             x = Instance(point, trials.effort).value(term)
             x = x if isinstance(x, Fraction) else Fraction(f"{float(x):.12e}")

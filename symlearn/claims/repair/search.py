@@ -11,7 +11,6 @@ from symlearn.claims.repair.candidates import Candidate, Edit, candidates
 from symlearn.claims.repair.emptiness import says_little
 from symlearn.claims.repair.trials import THOROUGH, Guess, Trials, established
 from symlearn.claims.results import Entry, IllDefined, Proved, Refuted, Result, Unsettled
-from symlearn.kernel.checks.counterexample import read_point
 from symlearn.kernel.errors import Outcome, Undecided
 from symlearn.kernel.evidence import Json
 from symlearn.kernel.language.claims import Claim
@@ -58,7 +57,7 @@ def repair_all(
     def start(entry: Entry) -> Worker[Repairs]:
         lemmas = [results[lemma] for lemma in entry.using if lemma in results]
         using = [lemma.certificate for lemma in lemmas if isinstance(lemma, Proved)] + list(more_lemmas)
-        arguments = entry.claim, results[entry].certificate, seconds, using, strict
+        arguments = entry.claim, results[entry].certificate, seconds, using, strict, entry.invariants
         return Worker(_repairs, *arguments, seconds=TIMEOUTS * seconds + 2)
 
     false = [entry for entry, result in results.items() if isinstance(result, Refuted | IllDefined)]
@@ -70,11 +69,16 @@ def repair_all(
 
 
 def _repairs(
-    claim: Claim, counterexample: Json, seconds: float, using: Sequence[Json], strict: bool
+    claim: Claim,
+    counterexample: Json,
+    seconds: float,
+    using: Sequence[Json],
+    strict: bool,
+    invariants: Sequence[str] = (),
 ) -> Iterator[Repairs]:
     """Each list supersedes the one before."""
-    trials, found = Trials(claim, TIMEOUTS * seconds / 2, using, strict), list[Candidate]()
-    trials.remember(claim, read_point(claim, counterexample))
+    trials, found = Trials(claim, TIMEOUTS * seconds / 2, using, strict, invariants), list[Candidate]()
+    trials.remember_certificate(claim, counterexample)
     with suppress(Undecided):  # half the time is kept for proofs
         for candidate in candidates(claim, trials):
             found.append(candidate)

@@ -8,12 +8,16 @@ from random import Random
 from time import monotonic
 from typing import cast
 
-from symlearn.claims.refute.confirm import confirm
+from symlearn.claims.refute.confirm import Counterexample, Scene, confirm
+from symlearn.claims.refute.models.evidence import carried_over
+from symlearn.claims.refute.models.scenes import ModelScene
 from symlearn.claims.refute.refuter import Refuter
 from symlearn.claims.restrictions import Recorder
 from symlearn.claims.results import IllDefined, Proved, Refuted, Result
 from symlearn.claims.settle import settle
+from symlearn.claims.values import Values
 from symlearn.kernel.checks.counterexample import Coordinate, Instance, read_point
+from symlearn.kernel.checks.verify import verify
 from symlearn.kernel.errors import Undecided
 from symlearn.kernel.evaluation.evaluate import Effort
 from symlearn.kernel.evaluation.matrices import MEASURES
@@ -36,7 +40,7 @@ Point = Mapping[str, Coordinate]
 
 # The refuter's work for each variable, up to three. The first takes a few hundredths of a second.
 QUICK, THOROUGH = 22_000, 170_000
-_REMEMBERED = 12
+_REMEMBERED_POINTS, _REMEMBERED_MODELS = 12, 3
 
 
 class Guess(Enum):
@@ -54,14 +58,21 @@ class Trials:
     """
 
     def __init__(
-        self, claim: Claim, seconds: float, using: Sequence[Json] = (), strict: bool = False
+        self,
+        claim: Claim,
+        seconds: float,
+        using: Sequence[Json] = (),
+        strict: bool = False,
+        invariants: Sequence[str] = (),
     ) -> None:
+        self.invariants = invariants
         self.deadline, self.using, self.strict = monotonic() + seconds, using, strict
         self.seconds, self.recorder = seconds, Recorder(claim)
         self.effort = Effort((128, 512), 20_000, self.recorder)
         self.patience = seconds / 4  # for one proof
         self.shrinking = True  # whether counterexamples are made simple, which takes as long as finding them
         self.witnesses: dict[Claim, Point] = {}  # where each claim that is known to be false fails
+        self.models: dict[Claim, Counterexample] = {}  # of those that have sorts other than numbers
         self._points: list[Point] = []
         self._nearby: list[Point] = []
         self._guesses: dict[tuple[Claim, int], Guess] = {}
@@ -72,10 +83,39 @@ class Trials:
 
     def remember(self, claim: Claim, point: Point) -> None:
         self.witnesses[claim] = point
-        self._points = [point, *(other for other in self._points if other is not point)][:_REMEMBERED]
+        self._points = [point, *(other for other in self._points if other is not point)][:_REMEMBERED_POINTS]
+
+    def remember_certificate(self, claim: Claim, certificate: Json) -> None:
+        if "model" in certificate:
+            self._remember_model(claim, Counterexample(certificate, {}, verify(certificate).unchecked))
+        else:
+            self.remember(claim, read_point(claim, certificate))
+
+    def _remember_model(self, claim: Claim, found: Counterexample) -> None:
+        """Its point has the variables that are rational numbers."""
+        self.models[claim] = found
+        values = ModelScene(claim, found, self.recorder).values()
+        self.witnesses[claim] = {x: Fraction(y) for x, y in values.items() if isinstance(y, int | Fraction)}
+
+    def _fails_as_before(self, claim: Claim) -> bool:
+        if claim.is_scalar:
+            for point in (*self._points, *self._nearby):
+                with suppress(Undecided):
+                    if Instance(point, self.effort).verdict(claim) in ("refuted", "undefined"):
+                        self.remember(claim, point)
+                        return True
+            return False
+        recent = {str(x.certificate["model"]): x.certificate for x in reversed(self.models.values())}
+        for certificate in list(recent.values())[:_REMEMBERED_MODELS]:
+            if (found := carried_over(certificate, claim)) is not None:
+                self._remember_model(claim, found)
+                return True
+        return False
 
     def surround(self, claim: Claim) -> None:
         """Also try the neighbours of its counterexample, which a hypothesis just past it would leave in."""
+        if claim in self.models:
+            return
         point, rng = self.witnesses[claim], Random(0)
         steps = {
             name: (x, 1 if name in claim.integers else (abs(x) or 1) * Fraction(1, 1000))
@@ -92,30 +132,33 @@ class Trials:
             return Guess.FALSE
         if not self.left:
             raise Undecided("time ran out")
-        for point in (*self._points, *self._nearby):
-            with suppress(Undecided):
-                if Instance(point, self.effort).verdict(claim) in ("refuted", "undefined"):
-                    self.remember(claim, point)
-                    return Guess.FALSE
+        if self._fails_as_before(claim):
+            return Guess.FALSE
         if (claim, work) not in self._guesses:
             most = work * max(1, min(3, len(claim.variables)))
             refuter = Refuter(claim, shrinking=self.shrinking)
             if (found := refuter.run(most)) is not None:
-                self.remember(claim, found.point)
+                if "model" in found.certificate:
+                    self._remember_model(claim, found)
+                else:
+                    self.remember(claim, found.point)
                 return Guess.FALSE
-            self._guesses[claim, work] = Guess.PLAUSIBLE if refuter.admissible else Guess.EMPTY
+            met = refuter.admissible if claim.is_scalar else refuter.meet(most)
+            self._guesses[claim, work] = Guess.PLAUSIBLE if met else Guess.EMPTY
         return self._guesses[claim, work]
 
     def settle(self, claim: Claim) -> Result:
         if not self.left:
             raise Undecided("time ran out")
-        result = settle(claim, min(self.patience, self.left), self.using, self.strict)
+        result = settle(claim, min(self.patience, self.left), self.using, self.strict, self.invariants)
         if isinstance(result, Refuted | IllDefined) and result.certificate:
-            self.remember(claim, read_point(claim, result.certificate))
+            self.remember_certificate(claim, result.certificate)
         return result
 
     def is_undefined(self, claim: Claim) -> bool:
         """Whether a claim that was found to fail does so by having no value."""
+        if claim in self.models:
+            return bool(self.models[claim].certificate["verdict"] == "undefined")
         return Instance(self.witnesses[claim], self.effort).verdict(claim) == "undefined"
 
     def at_witness(self, claim: Claim, formula: Formula, free: str) -> Formula:
@@ -130,10 +173,17 @@ class Trials:
         values = {x: term(y) for x, y in point.items() if isinstance(y, Fraction | App) and x != free}
         return substitute(cast(Formula, closed(formula)), values)
 
-    def refutation(self, claim: Claim) -> Json | None:
-        """The certificate of a claim that was found false."""
-        found = confirm(claim, self.witnesses[claim], self.recorder)
-        return None if found is None or (self.strict and found.unchecked) else found.certificate
+    def refutation(self, claim: Claim) -> Counterexample | None:
+        """The checked counterexample of a claim that was found false."""
+        found = (
+            self.models[claim]
+            if claim in self.models
+            else confirm(claim, self.witnesses[claim], self.recorder)
+        )
+        return None if found is None or (self.strict and found.unchecked) else found
+
+    def shown(self, claim: Claim, found: Counterexample) -> Values:
+        return (ModelScene if claim in self.models else Scene)(claim, found, self.recorder).values()
 
 
 def established(result: Result) -> bool:

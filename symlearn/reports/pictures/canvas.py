@@ -13,8 +13,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from symlearn.kernel.errors import InputError
+from symlearn.reports.counterexamples import value_text
 from symlearn.reports.files import write_file
-from symlearn.reports.verdicts import value_text
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

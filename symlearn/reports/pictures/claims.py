@@ -14,6 +14,7 @@ from symlearn.claims.results import Entry, Refuted, Result
 from symlearn.kernel.errors import InputError, Undecided
 from symlearn.kernel.language.printer import text
 from symlearn.kernel.language.terms import Cmp
+from symlearn.reports.counterexamples import point_text
 from symlearn.reports.pictures.canvas import (
     BLUE,
     GREY,
@@ -25,7 +26,7 @@ from symlearn.reports.pictures.canvas import (
     rendered,
     require,
 )
-from symlearn.reports.verdicts import details, point_text
+from symlearn.reports.verdicts import details
 from symlearn.runtime.workers import Worker, each_done
 
 if TYPE_CHECKING:
