@@ -11,6 +11,7 @@ from flint import fmpq
 from symlearn.kernel.errors import Undecided, Undefined
 from symlearn.kernel.evaluation import long_sums, matrices
 from symlearn.kernel.evaluation.matrices import Matrix
+from symlearn.kernel.evaluation.measures import MEASURES
 from symlearn.kernel.evaluation.ties import vanishes
 from symlearn.kernel.evaluation.verdicts import applied, whole
 from symlearn.kernel.functions.registry import REGISTRY
@@ -145,8 +146,11 @@ class Machine:
         if isinstance(term, Indicator):
             condition = self.test(term.condition, indices)
             return lambda scope: real.ONE if condition(scope) else real.ZERO
-        if term.op in matrices.MEASURES:
-            return lambda scope: fmpq(matrices.MEASURES[term.op](self.matrix(term.args[0], scope, indices)))
+        if term.op in MEASURES:
+            measure, radius = MEASURES[term.op], [self.compile(arg, indices) for arg in term.args[1:]]
+            return lambda scope: measure.value(
+                self.matrix(term.args[0], scope, indices), *(part(scope) for part in radius)
+            )
         if term.op not in REGISTRY:
             return _declining(f"{term.op} cannot be evaluated at a point")
         parts, settled = [self.compile(arg, indices) for arg in term.args], real.settled

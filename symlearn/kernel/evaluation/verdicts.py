@@ -1,4 +1,4 @@
-"""The only sources of Undefined: arguments of a term that is being evaluated are shown to be out of range.
+"""Undefined is raised only when arguments of a term that is being evaluated are shown out of range.
 
 A computation that fails merely prompts that test. If the test does not confirm it, nothing is decided.
 """

@@ -16,7 +16,7 @@ from flint import fmpq
 
 from symlearn.kernel.errors import NoValue, Undecided
 from symlearn.kernel.evaluation import formulas
-from symlearn.kernel.evaluation.matrices import MEASURES
+from symlearn.kernel.evaluation.measures import MEASURES
 from symlearn.kernel.functions.registry import REGISTRY
 from symlearn.kernel.language.terms import (
     CLASS_PREFIX,

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from symlearn.kernel.errors import Undecided
 from symlearn.kernel.evaluation import formulas
+from symlearn.kernel.evaluation.measures import MEASURES
 from symlearn.kernel.functions.registry import REGISTRY
 from symlearn.kernel.language.claims import Claim
 from symlearn.kernel.language.terms import (
@@ -19,6 +20,7 @@ from symlearn.kernel.language.terms import (
     Term,
     Var,
     app,
+    compare,
     fold_parts,
     fresh,
     substitute,
@@ -34,6 +36,8 @@ Gap = tuple[frozenset[str], Condition]  # it holds for some values of these new 
 
 def outside(term: App) -> Formula | None:
     """The condition on its own arguments under which a function has no value; None if it is total."""
+    if term.op in MEASURES:
+        return compare(term.args[1], "<", 0) if MEASURES[term.op].has_radius else None
     if term.op not in REGISTRY:
         raise Undecided(f"the domain of {term.op} is not known")
     function = REGISTRY[term.op]
@@ -49,7 +53,7 @@ def gaps(term: Term, taken: frozenset[str], safe: frozenset[Term] = frozenset())
         return
     for arg in term.args[2:] if term.op in FOLDS else term.args:
         yield from gaps(arg, taken, safe)
-    if term.op in REGISTRY and (condition := outside(term)) is not None:
+    if (term.op in REGISTRY or term.op in MEASURES) and (condition := outside(term)) is not None:
         yield frozenset(), PLAIN.condition(condition)
     elif term.op in FOLDS:
         body, index, first, last = fold_parts(term)

@@ -13,6 +13,7 @@ from flint import arb, ctx, fmpq
 
 from symlearn.kernel.errors import Undecided, Undefined
 from symlearn.kernel.evaluation import evaluate
+from symlearn.kernel.evaluation.measures import MEASURES
 from symlearn.kernel.functions.record import ALWAYS, Function
 from symlearn.kernel.functions.registry import REGISTRY
 from symlearn.kernel.numbers.intervals import (
@@ -34,7 +35,6 @@ from symlearn.kernel.scalar.facts import Condition, Fact
 
 MAX_REGROUPED = 8
 _COUNTING = POSITIVE.whole()
-_MEASURES = {"vc": NATURAL, "littlestone": NATURAL, "concepts": _COUNTING, "points": _COUNTING}
 _SOLUTIONS = {">": POSITIVE, ">=": NATURAL, "==": Interval(ORIGIN, ORIGIN), "!=": REALS}
 _EFFORT = evaluate.Effort(precisions=(PRECISION, 2048), terms=200_000)
 
@@ -134,7 +134,9 @@ class Signs:
         if a.op in ("binomial", "sauer") and self.range(a.args[1]).low >= ORIGIN:
             within = a.op == "sauer" or self.range(a.args[0] - a.args[1]).low >= ORIGIN
             return _COUNTING if within else NATURAL
-        return self._recorded(a, REGISTRY[a.op]) if a.op in REGISTRY else _MEASURES.get(a.op, REALS)
+        if a.op in MEASURES:
+            return MEASURES[a.op].within
+        return self._recorded(a, REGISTRY[a.op]) if a.op in REGISTRY else REALS
 
     def _recorded(self, a: Atom, function: Function) -> Interval:
         """The range that the function's record gives."""
@@ -192,7 +194,7 @@ class Signs:
         if a.op in REGISTRY:
             integer = REGISTRY[a.op].integer
             return integer == "always" or (integer == "on integers" and all(map(self.is_integer, a.args)))
-        return a in self.integers or a.op in _MEASURES
+        return a in self.integers or (a.op in MEASURES and MEASURES[a.op].integer)
 
 
 def product_signs(parts: Iterable[tuple[frozenset[int], int]]) -> frozenset[int]:
