@@ -1,3 +1,4 @@
+from .claims import values
 from .claims.api import prove
 from .claims.cautions import ClaimWarning
 from .claims.least.search import Least, least
@@ -124,6 +125,7 @@ __all__ = [
     "thresholds",
     "trees",
     "union",
+    "values",
     "vc_dimension",
     "verify",
     "widest",

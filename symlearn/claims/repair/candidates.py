@@ -11,10 +11,11 @@ from itertools import permutations
 
 from symlearn.claims.repair import edits
 from symlearn.claims.repair.dials import Dial
+from symlearn.claims.repair.omissions import omissions
 from symlearn.claims.repair.trials import Guess, Point, Trials
 from symlearn.kernel.checks.counterexample import Instance
 from symlearn.kernel.errors import InputError, Undecided, Undefined
-from symlearn.kernel.evaluation.matrices import MEASURES
+from symlearn.kernel.evaluation.measures import MEASURES
 from symlearn.kernel.language.claims import Claim
 from symlearn.kernel.language.printer import text
 from symlearn.kernel.language.sorts import Declared, Sort
@@ -70,6 +71,7 @@ def candidates(claim: Claim, trials: Trials) -> Iterator[Candidate]:
     trials.shrinking, subjects = False, _subjects(claim)
     values = _values(subjects, trials.witnesses[claim], trials)
     yield from _rewordings(claim, trials)
+    yield from _omitted(claim, trials)
     yield from _constants(claim, trials)
     yield from _ranges(claim, trials, subjects, values)
     trials.shrinking = True
@@ -95,6 +97,11 @@ def _rewordings(claim: Claim, trials: Trials) -> Iterator[Edit]:
             found = _plausible(trials, distance, change, larger.replaced(new), larger.where)
             if found and trials.guess(idle) is Guess.FALSE:
                 yield from found
+
+
+def _omitted(claim: Claim, trials: Trials) -> Iterator[Edit]:
+    for change, variant in omissions(claim):
+        yield from _plausible(trials, _RANGE, change, variant, _IN_THE_HYPOTHESES)
 
 
 def _constants(claim: Claim, trials: Trials) -> Iterator[Turn]:
@@ -137,7 +144,7 @@ def _subjects(claim: Claim) -> dict[Term, bool]:
     }
     for term in subterms(And((*claim.given, claim.show))):
         if isinstance(term, App) and term.op in MEASURES and term.free and term.free <= set(claim.classes):
-            found[term] = True
+            found[term] = MEASURES[term.op].integer
     return found
 
 

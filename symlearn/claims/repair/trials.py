@@ -20,7 +20,7 @@ from symlearn.kernel.checks.counterexample import Coordinate, Instance, read_poi
 from symlearn.kernel.checks.verify import verify
 from symlearn.kernel.errors import Undecided
 from symlearn.kernel.evaluation.evaluate import Effort
-from symlearn.kernel.evaluation.matrices import MEASURES
+from symlearn.kernel.evaluation.measures import MEASURES
 from symlearn.kernel.evidence import Json
 from symlearn.kernel.language.claims import Claim
 from symlearn.kernel.language.terms import (

@@ -1,0 +1,118 @@
+"""Sequences, vectors, functions, random variables and constants, through everything that shows a result."""
+
+import json
+import shlex
+import tomllib
+from fractions import Fraction
+
+import pytest
+
+import symlearn as sl
+from symlearn.claims.profile import profiles
+from symlearn.claims.repair.beyond import constant_beyond
+from symlearn.claims.repair.candidates import candidates
+from symlearn.claims.repair.omissions import omissions
+from symlearn.claims.repair.trials import Trials
+from symlearn.claims.results import Entry
+from symlearn.claims.settle import settle
+from symlearn.claims.statements import checked_claim, open_claim
+from symlearn.claims.values import Law, NamedLaw, Sample, Samples, Table, Vector
+from symlearn.cli.app import run
+from symlearn.reports.counterexamples import point_text, values_json
+from symlearn.reports.repairs import claim_table, command
+
+COIN = Law(((0, Fraction(1, 3)), (1, Fraction(2, 3))))
+
+
+@pytest.mark.parametrize(
+    ("x", "shown"),
+    [
+        (Table(("t",), {}, Vector((1, 0))), "x[t] = (1, 0) for all t"),
+        (Table(("t", "i"), {(1, 2): 5}), "x[1, 2] = 5"),
+        (Table(("i",), {}, COIN), "x[i] = 0 or 1 with probabilities 1/3, 2/3 for all i (independently)"),
+        (
+            Table(("i",), {}, COIN, same=True),
+            "x[i] = 0 or 1 with probabilities 1/3, 2/3 for all i (all equal)",
+        ),
+        (NamedLaw("normal(0, 1)", -1), "x ~ normal(0, 1) (from minus the shared draw)"),
+        (Samples((Sample(Vector((0, 1)), 2, Vector((1, 0))),)), "x(0, 1) = 2 with gradient (1, 0)"),
+    ],
+)
+def test_each_kind_of_value_has_words_and_json(x, shown):
+    assert point_text({"x": x}) == shown
+    assert json.loads(json.dumps(values_json({"x": x}))) == values_json({"x": x})
+
+
+@pytest.mark.parametrize(
+    ("show", "declared", "typeset"),
+    [
+        ("sum(a[t], (t, 1, 2)) >= 0", {}, "{a}_{"),
+        ("f(y) <= f(x)", {"vector": "x, y", "function": "f: convex"}, r"\text{convex}"),
+        ("Var[X + Y] <= Var[X] + Var[Y]", {"random": ["X", "Y"]}, "with probabilities"),
+        ("x^2 <= C*x", {"exists": "C"}, "every choice of C"),
+    ],
+)
+def test_a_counterexample_is_typeset(show, declared, typeset):
+    result = sl.prove(show, timeout=120, **declared)
+    assert result.verdict == "refuted" and typeset in result._repr_latex_()
+
+
+def test_a_picture_moves_one_number_in_the_model():
+    *_, profile = profiles(
+        sl.prove("Pr[Z >= t] <= exp(-t^2)", "t > 0", random="Z ~ normal(0, 1)", timeout=120)
+    )
+    assert profile.variable == "t" and {"holds", "refuted"} <= {x.state for x in profile.readings}
+    assert all((x.left > x.right) == (x.state == "refuted") for x in profile.readings if x.left is not None)
+
+
+def test_a_claim_can_be_pasted_as_a_table_or_a_command(capsys):
+    claim = open_claim(
+        "S[n] + f(u) + E[X[1]] + C < 0", ["n >= 1"], ["n"], let={"S[t]": "sum(a[s], (s, 1, t))"},
+        vector=["u"], function=["f: convex, smooth(1)"], exists=["C"],
+        random=["X[i] ~ normal(0, 1)"], independent=["X"],
+    )  # fmt: skip
+    (table,) = tomllib.loads("\n".join(claim_table(Entry("a", claim))))["claim"]
+    assert checked_claim({key: x for key, x in table.items() if key != "name"}) == claim
+    run([*shlex.split(command(claim))[1:], "--json", "--timeout", "0.1"])
+    assert json.loads(capsys.readouterr().out)["results"][0]["claim"] == claim.sentence()
+
+
+@pytest.mark.parametrize(
+    ("show", "lower", "upper"),
+    [
+        ("dot(u, v) <= c*(‖u‖² + ‖v‖²)", "0.49", "0.5"),
+        ("dot(u, u) + 2*dot(u, v) + dot(v, v) - 1 >= c", "-1", "-0.99"),
+    ],
+)
+def test_the_best_constant_over_vectors(show, lower, upper):
+    found = sl.best("c", show, vector="u, v", digits=2, timeout=200)
+    assert (found.lower, found.upper) == (Fraction(lower), Fraction(upper))
+    assert sl.verify(found.certificates["beyond"]).statement.startswith("it is false that for some positive")
+
+
+@pytest.mark.parametrize(
+    ("edge", "upwards", "value", "demand"),
+    [(3, True, "3 + (floor(C) - 1)", "C >= 1 and c > 0"), (-3, False, "-3 - (floor(C) - 1)", "C >= 1")],
+)
+def test_integers_beyond_an_edge_start_at_the_edge(edge, upwards, value, demand):
+    claim = open_claim("norm(u) > c", integers=["c"], vector=["u"])
+    table = constant_beyond(claim, "c", Fraction(edge), upwards).table
+    assert (table["let"]["c"], table["given"]) == (value, [demand])
+
+
+def test_a_forgotten_sign_is_repaired():
+    claim = open_claim("sum(a[t], (t, 1, n)) >= 0", integers=["n"])
+    trials = Trials(claim, 120)
+    trials.remember_certificate(claim, settle(claim, 120).certificate)
+    found = next(candidates(claim, trials))
+    assert (found.change, trials.settle(found.claim).verdict) == (
+        "assume all(a[t] >= 0, (t, 1, n))",
+        "proved",
+    )
+
+
+def test_independence_and_convexity_are_offered():
+    claim = open_claim("E[X*Y] <= f(u)", random=["X, Y"], vector=["u"], function=["f: smooth(1)"])
+    offered = dict(omissions(claim))
+    assert offered["assume X, Y independent"].independent == ("X", "Y")
+    assert offered["assume f convex"].table["function"] == ["f: smooth(1), convex"]
