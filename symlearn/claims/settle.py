@@ -41,7 +41,7 @@ def _rounds(claim: Claim) -> Iterator[_Round]:
         _Round(refuting=SECOND / 5, proving=SECOND / 5),
     )
     # A model with sequences or vectors takes longer to find than a point does.
-    later = _Round(refuting=SECOND / 20 if claim.is_scalar else SECOND / 10, proving=SECOND / 5)
+    later = _Round(refuting=SECOND / 20 if claim.is_scalar else SECOND / 6, proving=SECOND / 5)
     return chain(opening, repeat(later))
 
 
@@ -70,6 +70,14 @@ class _Refuting:
         except Exception as error:
             self.fault = _fault(error)
             return None
+
+    def meet(self, work: float) -> bool:
+        """Look only for values that meet the hypotheses."""
+        try:
+            return self.refuter is not None and not self.fault and self.refuter.meet(work)
+        except Exception as error:
+            self.fault = _fault(error)
+            return False
 
 
 class _Question(NamedTuple):
@@ -171,8 +179,7 @@ class _Attempt:
         absurd = read_claim({**self.claim.table, "show": "1 < 0"})
         absurdity = _Proving(self.proving.question._replace(claim=absurd, using=(), invariants=()))
         for work in islice(self.rounds(), _VACUITY_ROUNDS):
-            self.refuting.turn(work.refuting)
-            if self.refuting.admissible:
+            if self.refuting.meet(work.refuting):
                 return False
             if absurdity.turn(work.proving):
                 return True

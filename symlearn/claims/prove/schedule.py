@@ -77,6 +77,7 @@ TABLE = (
     Row(monotonicity.thresholds, elementary=1.15, combinatorial=1.8, trust=1.5),
     Row(identities.pythagoras, elementary=1.2, combinatorial=1.8, cost=2000),
     Row(tidying.relations, elementary=1.2, combinatorial=1.3),
+    Row(sides.irrational_constants, elementary=1.2, combinatorial=2.4, algebraic=1.25),
     Row(sides.powers, elementary=1.2, combinatorial=2.4),
     Row(recursion.rounding, elementary=1.2, combinatorial=1.4),
     Row(telescopes.closed_forms, elementary=1.2, combinatorial=1.1, trust=2.0),

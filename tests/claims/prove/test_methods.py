@@ -32,6 +32,7 @@ CLAIMS = {
     "AM-GM": (POSITIVE, "(a*b*c)^(1/3) <= (a + b + c)/3"),
     "Taylor models": ("-0.1 <= x <= 0.1", "exp(x) - (12 + 6*x + x^2)/(12 - 6*x + x^2) <= 1.55e-8"),
     "high contact": ("x > 0", "sin(x) <= x*(2 + cos(x))/3"),
+    "an irrational constant": ("", "sin(x) + cos(x) <= sqrt(2)"),
     "sums of angles": ("", "sin(2*x) == 2*sin(x)*cos(x)"),
     "an inverse function": ("x >= 0", "lambertw(x) <= ln(x + 1)"),
     "a Gaussian tail": ("x >= 0", "erfc(x) <= exp(-x^2)"),

@@ -62,7 +62,7 @@ def _covering(goal: Goal, tries: int) -> Iterator[Proposal]:
     low, high = map(_closed, known.whole() if whole else known.short())
     holds = text(_condition(goal, name))
     judge = Judge(parse_formula(holds, Scope([name])), name, whole, EFFORT)
-    if cuts := _cuts(judge, (low, high), whole, tries):
+    if _ends_well(judge, low, high) and (cuts := _cuts(judge, (low, high), whole, tries)):
         ends = ["-oo" if low is None else str(low), *("oo" if end is None else str(end) for end in cuts)]
         yield 0, step(goal, ranges, name=name, holds=holds, ends=ends, cites=sorted(judge.lemmas))
     else:
@@ -71,6 +71,16 @@ def _covering(goal: Goal, tries: int) -> Iterator[Proposal]:
 
 def _closed(end: End) -> fmpq | None:
     return None if end.infinite else end.value
+
+
+def _ends_well(judge: Judge, low: fmpq | None, high: fmpq | None) -> bool:
+    """Whether each endless part is settled far enough out. If not, the work on the rest would be wasted."""
+    far = [fmpq(2**8), fmpq(2**40), fmpq(_FARTHEST)]
+    try:
+        above = high is not None or any(truth_on(judge, x, None) == "true" for x in far)
+        return above and (low is not None or any(truth_on(judge, None, -x) == "true" for x in far))
+    except DEAD_ENDS:
+        return False
 
 
 def _cuts(judge: Judge, everything: _Range, whole: bool, tries: int) -> list[fmpq | None]:

@@ -8,6 +8,7 @@ from symlearn.claims.prove.methods.plans import Plan, Proposal, new_name, step, 
 from symlearn.claims.prove.methods.recursion import by_identity
 from symlearn.claims.prove.methods.sampling import likely
 from symlearn.claims.prove.methods.shapes import is_inequality
+from symlearn.claims.prove.methods.squares import squares
 from symlearn.claims.prove.methods.tidying import atoms
 from symlearn.kernel.scalar import logic, order
 from symlearn.kernel.scalar.algebra import Atom, Expr, coefficients, raised, together, total
@@ -71,6 +72,8 @@ def pythagoras(goal: Goal) -> Iterator[Proposal]:
                 plan = step(goal, order.exceeds, bound=bound, strict=False)
                 yield 0, then(plan, partial(_assuming, "pythagoras", a.args[0]))
             if a.op == "sin":
+                if all(c.op in _OF_SUM or c.free.isdisjoint(a.free) for c in e.atoms):  # algebra on a circle
+                    yield 0, then(assumed, lambda rest: next(squares(rest), (0, None))[1])
                 yield 1, assumed
 
 

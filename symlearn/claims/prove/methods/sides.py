@@ -1,6 +1,7 @@
 """Take logarithms, exponentials or powers of both sides, of the conclusion or of a hypothesis."""
 
 from collections.abc import Iterator
+from fractions import Fraction
 from functools import partial
 from math import lcm
 
@@ -16,7 +17,17 @@ from symlearn.claims.prove.methods.shapes import (
 )
 from symlearn.claims.prove.methods.tidying import split
 from symlearn.kernel.scalar import logic, order
-from symlearn.kernel.scalar.algebra import Expr, Monomial, lift, monomial, primitive, raised, together, total
+from symlearn.kernel.scalar.algebra import (
+    Expr,
+    Monomial,
+    coefficients,
+    lift,
+    monomial,
+    primitive,
+    raised,
+    together,
+    total,
+)
 from symlearn.kernel.scalar.facts import Fact, fact
 from symlearn.kernel.scalar.goals import Goal
 
@@ -68,6 +79,17 @@ def powers(goal: Goal) -> Iterator[Proposal]:
                 yield 0, _applied(goal, right, "power", degree)
             elif 1 in seen(goal, right):
                 yield 1, split(goal, fact(right, ">="))
+
+
+def irrational_constants(goal: Goal) -> Iterator[Proposal]:
+    """Square away a constant such as sqrt(2), with which no rational sum of squares is tight."""
+    e = goal.show.expr
+    roots = [a for a in e.atoms if a.op == "root"]
+    if len(roots) == 1 and not roots[0].free and len(e.atoms) > 2:
+        parts = coefficients(e, roots[0])
+        if parts.keys() == {0, Fraction(1, 2)}:
+            right = -parts[0] if -1 not in seen(goal, parts[Fraction(1, 2)]) else together(parts[0] - e)
+            yield 0, _applied(goal, right, "power", 2)
 
 
 def _is_logarithmic(e: Expr) -> bool:
