@@ -5,7 +5,7 @@ from itertools import chain, combinations
 
 from symlearn.claims.prove.methods.plans import Plan, Proposal, new_name, promising, step, then
 from symlearn.claims.prove.methods.tidying import atoms, equations, irrelevant
-from symlearn.kernel.evaluation.matrices import MEASURES
+from symlearn.kernel.evaluation.measures import MEASURES
 from symlearn.kernel.scalar import logic
 from symlearn.kernel.scalar.algebra import Atom, Expr, raised
 from symlearn.kernel.scalar.context import PLAIN
@@ -57,7 +57,9 @@ def _measured(goal: Goal, instances: tuple[Instance, ...]) -> Plan | None:
     if instances:
         plan = step(goal, logic.lemma, claim=lemma_claim(instances[0][0]), values={"H": instances[0][1]})
     elif a := next((a for a in atoms(goal) if a.op in MEASURES), None):
-        plan = step(goal, logic.generalise, target=raised(a), name=new_name(goal, _SHORT_NAMES[a.op]))
+        plan = step(
+            goal, logic.generalise, target=raised(a), name=new_name(goal, _SHORT_NAMES.get(a.op, "m"))
+        )
     else:
         return _tidied(goal)
     return then(plan, lambda rest: _measured(rest, instances[1:])) or plan

@@ -8,7 +8,7 @@ from random import Random
 from flint import arb
 
 from symlearn.kernel.errors import Undecided, Undefined
-from symlearn.kernel.evaluation.matrices import MEASURES
+from symlearn.kernel.evaluation.measures import MEASURES
 from symlearn.kernel.functions.registry import REGISTRY
 from symlearn.kernel.language.terms import FOLDS
 from symlearn.kernel.numbers import arithmetic as real
