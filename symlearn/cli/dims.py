@@ -11,7 +11,7 @@ import typer
 from symlearn.cli.common import AsJson, Status, Strict, Timeout, comma_list, emit, say, seconds_left, warn
 from symlearn.cli.consistent import ClassOption, Listed, Where
 from symlearn.cli.reading import POINTS, announce, class_over, reading_options
-from symlearn.cli.splits import insist_on_completeness
+from symlearn.cli.splits import exact_rows, insist_on_completeness
 from symlearn.kernel.checks.finite_dimensions import AT_A_RADIUS, TITLES
 from symlearn.kernel.errors import InputError, Undecided, excerpt, located, suggestion
 from symlearn.kernel.evidence import Json
@@ -72,7 +72,7 @@ def dims(
             for name in AT_A_RADIUS
         }
     if description:
-        table = read_points(file, reading)
+        table = read_points(file, reading, algebraic=True)
         announce(summary := table.summary, as_json)
         concepts = _restricted(table, description, where, strict)
     else:
@@ -152,11 +152,11 @@ def _restricted(table: Table, description: str, where: str | None, strict: bool)
     """A point is named by its coordinates, and a concept by its labels."""
     from symlearn.concepts.finite import FiniteClass
     from symlearn.concepts.splittings.listing import splittings
-    from symlearn.kernel.checks.shattering import point_text
 
-    concepts, points = class_over(table, description, where), list(dict.fromkeys(table.points))
+    concepts, points = class_over(table, description, where), list(dict.fromkeys(exact_rows(table)))
     listed = splittings(concepts, points, timeout=seconds_left())
     if strict and listed.engine == "z3":
         insist_on_completeness(listed.certificate(seconds_left()))
     found = FiniteClass(listed.labels)
-    return FiniteClass(found.labels, points=map(point_text, points), names=found.rows)
+    names = (", ".join(x if isinstance(x, str) else rational_text(x) for x in point) for point in points)
+    return FiniteClass(found.labels, points=[f"({name})" for name in names], names=found.rows)

@@ -34,7 +34,9 @@ from symlearn.notation.numbers import counted
 from symlearn.readers.tables.options import Reading
 
 if TYPE_CHECKING:
+    from symlearn.concepts.points import Points
     from symlearn.concepts.splittings.jobs import Job
+    from symlearn.readers.tables.points import Table
 
 
 @reading_options(POINTS)
@@ -45,6 +47,9 @@ def splits(
     where: Where = None,
     count: Annotated[
         bool, typer.Option("--count", help="Count the splittings without listing them.")
+    ] = False,
+    open_: Annotated[
+        bool, typer.Option("--open", help="Only those with no point on the boundary: the regions.")
     ] = False,
     engine: Annotated[
         str, typer.Option(metavar="auto|z3|linear", help="auto takes linear wherever it applies.")
@@ -71,13 +76,13 @@ def splits(
         raise InputError("give --class with a formula or a built-in name, such as halfspaces")
     if jobs and scheduler is not None:
         raise InputError("give --jobs or --scheduler, not both")
-    table = read_points(points, reading)
+    table = read_points(points, reading, algebraic=True)
     announce(table.summary, as_json)
     concepts = class_over(table, description, where)
 
     output = _Output(as_json, listed=not count)
     with processes(jobs) if scheduler is None else cluster(scheduler) as executor:
-        job = Job.of(concepts.family, table.points, engine, seconds_left(), executor)
+        job = Job.of(concepts.family, exact_rows(table), engine, seconds_left(), executor, open_)
         reply: Json = {"count": None, "engine": job.engine, "vars": table.names, "points": len(job.points)}
         reply["read"] = table.summary.json()
         only_counted = count and job.form and not certificate and not smt2
@@ -119,6 +124,16 @@ class _Output:
             emit({"splittings": [], **reply} if self.listed and not self.begun else reply)
         else:
             say(*_summary(reply))
+
+
+def exact_rows(table: Table) -> Points | list[tuple[Fraction | str, ...]]:
+    """The points, with the text of each cell such as sqrt(3)/2."""
+    if not table.irrational:
+        return table.points
+    return [
+        tuple(table.irrational.get((i, j), x) for j, x in enumerate(point))
+        for i, point in enumerate(table.points)
+    ]
 
 
 def insist_on_completeness(ending: Json) -> None:

@@ -13,14 +13,15 @@ from typing import Any
 
 import numpy as np
 
-from symlearn.concepts.points import as_point, as_points
+from symlearn.concepts.algebraic import as_terms
+from symlearn.concepts.points import as_points, coordinates, rational
 from symlearn.concepts.specialise import pruned, radical, root_text, specialise
-from symlearn.kernel.errors import Undecided
+from symlearn.kernel.errors import InputError, Undecided
 from symlearn.kernel.evaluation.evaluate import holds
 from symlearn.kernel.language.expansion import expand
 from symlearn.kernel.language.families import Family
 from symlearn.kernel.language.printer import text
-from symlearn.kernel.language.terms import Cmp, Formula, Not, Num, Or, comparisons, sub
+from symlearn.kernel.language.terms import Cmp, Formula, Not, Num, Or, comparisons, sub, substitute
 from symlearn.kernel.numbers.algebraic import Algebraic
 from symlearn.kernel.numbers.polynomials import Monomial, Polynomial, whole
 from symlearn.notation.latex import cell, concept_lines
@@ -70,7 +71,12 @@ class Concept:
         return {name: x for name, x in self.parameters.items() if isinstance(x, Algebraic)}
 
     def __call__(self, point: Any) -> bool:
-        values = dict(zip(self.family.vars, as_point(point, len(self.family.vars)), strict=True))
+        given = coordinates(point, len(self.family.vars))
+        try:
+            values = dict(zip(self.family.vars, map(rational, given), strict=True))
+        except InputError:
+            terms = dict(zip(self.family.vars, as_terms(given, len(given)), strict=True))
+            return holds(substitute(self.family.formula, terms), self.parameters)
         if self._expanded is None:
             return holds(self.family.formula, {**self.parameters, **values})
         plain = {name: x.numerator if x.denominator == 1 else x for name, x in values.items()}

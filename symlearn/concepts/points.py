@@ -110,7 +110,12 @@ def as_point(data: Any, dimension: int) -> Point:
     >>> as_point("1/2", 1)
     (Fraction(1, 2),)
     """
-    point = tuple(map(rational, data if _is_sequence(data) and not isinstance(data, Set) else [data]))
+    return tuple(map(rational, coordinates(data, dimension)))
+
+
+def coordinates(data: Any, dimension: int) -> list[object]:
+    """Those of one point, as they were given."""
+    point = list(data) if _is_sequence(data) and not isinstance(data, Set) else [data]
     if len(point) != dimension:
         raise InputError(f"expected {dimension} coordinate(s), one for each variable, and found {len(point)}")
     return point
@@ -167,7 +172,7 @@ class Points:
             padding = [denominators] if (denominators != 1).any() else []
             for row, p in zip(rows[:, block], polynomials, strict=True):
                 for monomial, c in p.items():
-                    factors = [*(columns[x] for x in monomial), *padding * (degree - len(monomial))]
+                    factors = [*(columns[x] for x in monomial), *(padding * (degree - len(monomial)))]
                     row += math.prod(factors, start=int(c * scale))
         return compact(rows.T) if kind is object else rows.T
 
@@ -178,15 +183,20 @@ def as_points(data: Any, dimension: int) -> Points:
     >>> as_points([(1, "0.5"), (2, 3)], 2)[0]
     (Fraction(1, 1), Fraction(1, 2))
     """
-    data = _unwrapped(data)
-    if not _is_sequence(data):
-        raise InputError(f"expected a sequence of points, not a value of type {type(data).__name__}")
+    data = rows_of(data)
     if isinstance(data, Points) and data.numerators.shape[1] == dimension:
         return data
-    data = data if isinstance(data, np.ndarray) else list(data)
     if (whole := _integer_array(data, dimension)) is not None:
         return Points(compact(whole).copy(order="F"), np.ones(len(whole), np.int64))
     return from_ratios(_ratios(data, dimension), dimension)
+
+
+def rows_of(data: Any) -> Points | NDArray[Any] | list[Any]:
+    """The points as they were given, in a form that can be read twice."""
+    data = _unwrapped(data)
+    if not _is_sequence(data):
+        raise InputError(f"expected a sequence of points, not a value of type {type(data).__name__}")
+    return data if isinstance(data, Points | np.ndarray) else list(data)
 
 
 def _ratios(data: Any, dimension: int) -> Iterator[list[tuple[int, int]]]:

@@ -12,7 +12,7 @@ from numbers import Integral
 from typing import TYPE_CHECKING, Any
 
 from symlearn.concepts.classes import ConceptClass
-from symlearn.concepts.deadlines import TIMEOUT, check_time, deadline_after
+from symlearn.concepts.deadlines import TIMEOUT, check_time, deadline_after, share
 from symlearn.concepts.finite import FiniteClass
 from symlearn.concepts.points import as_points, rational
 from symlearn.dimensions.finite import measures
@@ -118,12 +118,20 @@ def recursive_teaching_dimension(concepts: Any, *, timeout: float = TIMEOUT) -> 
 def growth_function(concepts: Any, up_to: int, *, timeout: float = TIMEOUT) -> tuple[Growth, ...]:
     """The most labellings of 1, 2, ... points, up to so many or all, each beside Sauer's bound.
 
+    For a formula the points may lie anywhere, and a row's bounds may differ however long it has.
+
     >>> [(row.size, row.value, row.sauer) for row in growth_function(["000", "001", "011"], 3)]
     [(1, 2, 2), (2, 3, 3), (3, 3, 4)]
     """
-    finite = as_finite(concepts)
     if not isinstance(up_to, Integral) or up_to < 1:
         raise InputError("the number of points must be a positive integer")
+    if isinstance(concepts, ConceptClass):
+        from symlearn.dimensions.formulas.growth import growth
+        from symlearn.dimensions.formulas.vc import vc
+
+        deadline = deadline_after(timeout)
+        return tuple(growth(vc(Subject(concepts.family), share(deadline, 0.4)), int(up_to), deadline))
+    finite = as_finite(concepts)
     return tuple(measures.growth(finite, min(int(up_to), len(finite.points)), deadline_after(timeout)))
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import TYPE_CHECKING
 
@@ -179,13 +179,16 @@ def finite_lines(measure: str, result: FiniteVC | Littlestone | Teaching | Net, 
         yield from _some((f"concept {x}: {_lesson(sets[x])}" for x in sets), len(sets)) if whole else ()
 
 
-def growth_json(rows: Sequence[Growth]) -> list[Json]:
+def growth_json(rows: Sequence[Growth], points: Callable[..., Sequence[object]] = tuple) -> list[Json]:
     """
     >>> from symlearn.dimensions.api import growth_function
     >>> growth_json(growth_function(["0", "1"], 1))[0]["sauer"]
     2
     """
-    return [{"size": row.size, **bounds_json(row), "sauer": row.sauer, "points": row.points} for row in rows]
+    return [
+        {"size": row.size, **bounds_json(row), "sauer": row.sauer, "points": points(row.points)}
+        for row in rows
+    ]
 
 
 def growth_lines(rows: Sequence[Growth], method: str = "by exhaustive search") -> Iterator[str]:

@@ -52,7 +52,7 @@ def smt2_heading(job: Job) -> str:
     >>> smt2_heading(Job.of(thresholds().family, [3], "auto", 60, None)).splitlines()[-1]
     '(assert (= in.0 (>= 3.0 t)))'
     """
-    family = job.family
+    family = job.searched
     where = [] if family.where == TRUE else [translate(family.where)]
     inside = [translate(constraint(family, point, True)) for point in job.points]
     return "".join(

@@ -2,13 +2,16 @@
 
 import random
 from itertools import product
+from math import comb
 
 import pytest
 
 import symlearn as sl
 from symlearn.concepts.catalogue import resolve
+from symlearn.concepts.deadlines import deadline_after
 from symlearn.dimensions.formulas import descent, radon, symbolic
 from symlearn.dimensions.formulas.labellings import Found, Refuted, all_labellings, hardest_first
+from symlearn.dimensions.formulas.vc import vc
 from symlearn.kernel.checks.shattering import Subject, check_witnesses
 from symlearn.kernel.checks.vc_bounds import derived
 from symlearn.kernel.checks.verify import verify
@@ -21,9 +24,9 @@ WEDGES = "a*x + b*y >= c and d*x + f*y >= g"
     ("formula", "names", "where", "value", "rule"),
     [
         ("x >= 0", "x", None, 0, "dependence"),
-        ("t <= x <= t + 1 or x >= t + 2", "x", None, 3, "z3"),
-        ("intervals:2", "x", None, 4, "z3"),
-        ("x == a or x == b", "x", None, 2, "z3"),
+        ("t <= x <= t + 1 or x >= t + 2", "x", None, 3, "runs"),
+        ("intervals:2", "x", None, 4, "runs"),
+        ("x == a or x == b", "x", None, 2, "roots"),
         ("a*x >= 0", "x", "a >= 0", 1, "dependence"),
         ("a*x + b >= 0", "x", "a >= 0", 1, "dependence"),
         ("a*x + b*y + c == 0", "xy", None, 3, "dependence"),
@@ -41,8 +44,15 @@ WEDGES = "a*x + b*y >= c and d*x + f*y >= g"
             7,
             "extremes",
         ),
-        ("a <= x <= a + s and b <= y <= b + s", "xy", None, 3, "z3"),
-        (WEDGES, "xy", None, 5, "z3"),
+        ("a <= x <= a + s and b <= y <= b + s", "xy", None, 3, "widths"),
+        ("abs(x - a) + abs(y - b) <= r", "xy", None, 3, "widths"),
+        ("a <= x^2 + y^2 <= b", "xy", None, 2, "extremes"),
+        ("stumps", "xyz", None, 4, "counting"),
+        ("max(0, a*x + b*y + c*z + d) >= t", "xyz", None, 4, "counting"),
+        ("sqrt((x - a)^2 + (y - b)^2) <= r", "xy", None, 3, "counting"),
+        ("(1 - 2*a*x)*(1 - 2*b*y) < 0", "xy", "a^2 == a and b^2 == b", 2, "counting"),
+        ("a <= x <= a + 1 or a + 2 <= x <= a + 3", "x", None, 3, "z3"),
+        (WEDGES, "xy", None, 5, "convex"),
     ],
 )
 def test_standard_classes(formula, names, where, value, rule):
@@ -51,6 +61,25 @@ def test_standard_classes(formula, names, where, value, rule):
     assert bool(verify(found.certificate).unchecked) == (found.relies_on == ("z3",)) == (rule == "z3")
     for labels, concept in found.witnesses.items():
         assert "".join("01"[concept(p)] for p in found.shattered) == labels
+
+
+@pytest.mark.parametrize(
+    ("concepts", "value"),
+    [(sl.intervals(13), 26), (sl.boxes(8), 16), (sl.polygons(6), 13), (sl.complement(sl.polygons(3)), 7)],
+    ids=["intervals", "boxes", "hexagons", "outsides"],
+)
+def test_many_points_are_shattered_by_parts(concepts, value):
+    found, rng = sl.vc_dimension(concepts, timeout=PATIENT), random.Random(0)
+    assert found.value == value and found.certificate["witnesses"] == "parts"
+    assert not verify(found.certificate).unchecked
+    for labels in ("".join(rng.choices("01", k=value)) for _ in range(5)):
+        assert "".join("01"[found.witnesses[labels](p)] for p in found.shattered) == labels
+
+
+def test_strictly_no_bound_rests_on_z3():
+    subject = Subject(sl.ConceptClass("a <= x <= a + 1 or a + 2 <= x <= a + 3", "x").family)
+    found = vc(subject, deadline_after(PATIENT), strict=True, jobs=1)
+    assert (found.lower, found.upper, found.relies_on) == (3, 4, ())
 
 
 def test_the_dual_keeps_the_condition():
@@ -173,3 +202,19 @@ def test_the_obstacle_extends_the_shattered_set(concepts):
     obstacle = found.obstacle(PATIENT)
     assert obstacle.points[:-1] == found.shattered
     assert obstacle.labelling not in concepts.restrict(obstacle.points).rows
+
+
+@pytest.mark.parametrize(
+    ("concepts", "expected"),
+    [
+        (sl.halfspaces(2), lambda n: n * n - n + 2),
+        (sl.balls(2), lambda n: sum(comb(n, k) for k in range(4))),
+        (sl.intervals(2), lambda n: comb(n + 1, 4) + comb(n + 1, 2) + 1),
+        (sl.thresholds(), lambda n: n + 1),
+    ],
+    ids=["halfplanes", "discs", "intervals", "thresholds"],
+)
+def test_the_growth_function_of_a_formula(concepts, expected):
+    rows = sl.growth_function(concepts, 6, timeout=PATIENT)
+    assert [row.value for row in rows] == [expected(n) for n in range(1, 7)]
+    assert sl.count_splittings(concepts, rows[-1].points) == rows[-1].value

@@ -19,6 +19,7 @@ from symlearn.concepts.finite import pack
 from symlearn.concepts.points import Points, as_points
 from symlearn.kernel.checks.geometry.facts import Choice, Fact, Inequality, content, renamed
 from symlearn.kernel.checks.geometry.lifting import Lifting, lifting
+from symlearn.kernel.checks.groups import groups
 from symlearn.kernel.errors import Undecided
 from symlearn.kernel.language.expansion import conjuncts, expand, normal, polynomial_term
 from symlearn.kernel.language.families import Family
@@ -40,28 +41,6 @@ class Piece:
     @cached_property
     def unknowns(self) -> list[Monomial]:
         return [m for m in self.features if m]
-
-
-def groups(sets: Sequence[Sequence[Hashable]]) -> list[list[int]]:
-    """The positions of the sets, grouped so that two sets with a common member are together.
-
-    >>> groups(["ab", "c", "bd", ""])
-    [[0, 2], [1], [3]]
-    """
-    parents, first = list(range(len(sets))), dict[Hashable, int]()
-
-    def root(k: int) -> int:
-        while parents[k] != k:
-            parents[k] = k = parents[parents[k]]
-        return k
-
-    for k, members in enumerate(sets):
-        for member in members:
-            parents[root(k)] = root(first.setdefault(member, k))
-    found: dict[int, list[int]] = {}
-    for k in range(len(sets)):
-        found.setdefault(root(k), []).append(k)
-    return list(found.values())
 
 
 class Shape:

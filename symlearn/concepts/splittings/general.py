@@ -42,6 +42,7 @@ class Z3Batch:
     family: Family
     witnesses: list[Mapping[str, Fraction | Algebraic]]
     labels: Mask
+    shown: Family  # the class as the user knows it, if the engine has had another
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -50,13 +51,18 @@ class Z3Batch:
         yield self
 
     def concept(self, k: int) -> Concept:
-        return Concept(self.family, self.witnesses[k])
+        return Concept(self.shown, self._values(k, self.shown))
+
+    def _values(self, k: int, family: Family) -> dict[str, Fraction | Algebraic]:
+        return {name: self.witnesses[k].get(name, Fraction(0)) for name in family.parameters}
 
     def texts(self) -> list[str]:
         return [self.concept(k).text for k in range(len(self))]
 
     def parameters(self) -> list[Json]:
-        return [{name: real_json(x) for name, x in values.items()} for values in self.witnesses]
+        return [
+            {name: real_json(x) for name, x in self._values(k, self.family).items()} for k in range(len(self))
+        ]
 
 
 def batches(family: Family, points: Points, executor: Executor | None, deadline: float) -> Iterator[Z3Batch]:
@@ -74,7 +80,7 @@ def batches(family: Family, points: Points, executor: Executor | None, deadline:
             del agenda[0]
             if found:
                 labels = np.array([[label == "1" for label in labels] for labels in found], dtype=bool)
-                yield Z3Batch(family, list(found.values()), labels)
+                yield Z3Batch(family, list(found.values()), labels, family)
             continue
         due = [(i, item) for i, item in enumerate(agenda) if isinstance(item, list)][
             : WINDOW if executor else 1

@@ -5,23 +5,24 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property, partial
 from itertools import accumulate
-from typing import Any, Protocol, overload
+from typing import Protocol, overload
 
 import numpy as np
 
+from symlearn.concepts.algebraic import encoded
 from symlearn.concepts.concept import Concept
 from symlearn.concepts.consistency.answers import Impossible, Sample
 from symlearn.concepts.consistency.engines import decide
 from symlearn.concepts.deadlines import deadline_after
 from symlearn.concepts.lifting import required_lifting
-from symlearn.concepts.points import Points, as_points
+from symlearn.concepts.points import Points
 from symlearn.concepts.splittings import linear
 from symlearn.kernel.checks.geometry.lifting import Lifting, lifting
-from symlearn.kernel.checks.geometry.splittings import dead_ends
+from symlearn.kernel.checks.geometry.splittings import dead_ends, off_boundary
 from symlearn.kernel.errors import InputError, Undecided, excerpt
 from symlearn.kernel.evidence import Json, certificate
 from symlearn.kernel.language.families import Family, family_json
@@ -63,14 +64,32 @@ class Job:
     form: Lifting | None
     executor: Executor | None
     deadline: float
+    shown: Family  # differs from `family` if the points are irrational, and so have been encoded
+    open: bool  # whether no point may lie on a boundary
 
     @classmethod
-    def of(cls, family: Family, points: Any, engine: str, timeout: float, executor: Executor | None) -> Job:
+    def of(
+        cls,
+        shown: Family,
+        data: object,
+        engine: str,
+        timeout: float,
+        executor: Executor | None,
+        open: bool = False,
+    ) -> Job:
         if engine not in ENGINES:
             raise InputError(f"{excerpt(str(engine))} is not an engine; choose from {', '.join(ENGINES)}")
-        form = required_lifting(family) if engine == "linear" else None if engine == "z3" else lifting(family)
         deadline = deadline_after(timeout)
-        return cls(family, as_points(points, len(family.vars)), form, executor, deadline)
+        family, points = encoded(shown, data, deadline)
+        if engine == "linear" and family != shown:
+            raise InputError("the linear engine needs rational points; use the engine z3 or auto")
+        form = required_lifting(family) if engine == "linear" else None if engine == "z3" else lifting(family)
+        return cls(family, points, form, executor, deadline, shown, open)
+
+    @cached_property
+    def searched(self) -> Family:
+        """The class that Z3 is asked about."""
+        return off_boundary(self.family, list(self.points)) if self.open else self.family
 
     @property
     def engine(self) -> str:
@@ -79,22 +98,24 @@ class Job:
     def batches(self, kept: bool = False) -> Iterator[Batch]:
         if self.form:
             room, advice = (MAX_KEPT, "stream or count them") if kept else (MAX_STREAMED, "try counting them")
-            return linear.batches(self.form, self.points, room, advice, self.deadline)
+            return linear.batches(self.form, self.points, room, advice, self.deadline, self.open)
         from symlearn.concepts.splittings.general import batches
 
         if form := lifting(self.family):
             linear.check_size(form, self.points, MAX_Z3, "the linear engine may manage")
-        return batches(self.family, self.points, self.executor, self.deadline)
+        found = batches(self.searched, self.points, self.executor, self.deadline)
+        return (replace(batch, family=self.family, shown=self.shown) for batch in found)
 
     def summands(self) -> Iterator[Fraction | int]:
         if self.form:
-            return linear.summands(self.form, self.points, self.executor, self.deadline)
+            return linear.summands(self.form, self.points, self.executor, self.deadline, self.open)
         return map(len, self.batches())
 
     def heading(self) -> Json:
         """The start of a certificate."""
         points = [[rational_text(x) for x in point] for point in self.points]
-        return certificate("splittings", **{"class": family_json(self.family)}, points=points)
+        head = certificate("splittings", **{"class": family_json(self.family)}, points=points)
+        return head | {"open": True} if self.open else head
 
     def ending(self, labellings: Sequence[str], deadline: float) -> Json:
         """What a certificate needs for completeness: nothing, if the kernel can count by itself."""
@@ -112,7 +133,7 @@ class Job:
     def _conflict(self, prefix: str, deadline: float) -> Json:
         labels = np.array([label == "1" for label in prefix], dtype=bool)
         sample = Sample(self.points.take(slice(len(prefix))), labels)
-        answer = decide(self.family, "auto", sample, range(len(prefix)), deadline)[0]
+        answer = decide(self.searched, "auto", sample, range(len(prefix)), deadline)[0]
         if not isinstance(answer, Impossible):
             raise Undecided(getattr(answer, "reason", "Z3 contradicted itself"))
         return {

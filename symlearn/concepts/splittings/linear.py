@@ -149,9 +149,12 @@ def _lift(form: Lifting, points: Points) -> Lifted:
     return lift(form, points)
 
 
-def _pieces(lifted: Lifted, deadline: float) -> Iterator[Piece]:
+def _pieces(lifted: Lifted, open_: bool, deadline: float) -> Iterator[Piece]:
     rows = -lifted.rows if lifted.lifting.strict else lifted.rows  # a·w > 0 is the negation of -a·w >= 0
-    return filter(None, pieces(rows, *condition_rows(lifted.lifting), deadline))
+    for piece in pieces(rows, *condition_rows(lifted.lifting), deadline, open_):
+        # A point whose row is zero on the piece lies on the boundary of each of its concepts.
+        if piece and (not open_ or (piece.rows[piece.conditions :] != 0).any(axis=1).all()):
+            yield piece
 
 
 def _about(number: int) -> str:
@@ -165,8 +168,9 @@ def _size(piece: Piece, most: int) -> tuple[int, str]:
     found, short = counting.estimate(piece.rows, 1000 * most)
     bound = counting.cover(*piece.rows.shape) // halves
     found = min(found // halves, bound)
-    words = f"an estimated {_about(found)}{' or more' * short} splittings (Cover's bound is {_about(bound)})"
-    return found, words + " before the conditions are applied" * (piece.conditions > 1)
+    number = f"{_about(found)} or more" if short else _about(found)
+    words = f"an estimated {number} splittings (Cover's bound is {_about(bound)})"
+    return found, f"{words} before the conditions are applied" if piece.conditions > 1 else words
 
 
 def _check_size(piece: Piece, most: int, advice: str) -> None:
@@ -187,7 +191,9 @@ def check_size(form: Lifting, points: Points, most: int, advice: str) -> None:
         _check_size(piece, most, advice)
 
 
-def batches(form: Lifting, points: Points, room: int, advice: str, deadline: float) -> Iterator[LinearBatch]:
+def batches(
+    form: Lifting, points: Points, room: int, advice: str, deadline: float, open_: bool = False
+) -> Iterator[LinearBatch]:
     """Refuses, with the advice, a list that would take more than `room` bytes.
 
     >>> from symlearn.concepts.points import as_points
@@ -198,13 +204,15 @@ def batches(form: Lifting, points: Points, room: int, advice: str, deadline: flo
     [['x >= -1', 'x >= 1', 'x >= 5']]
     """
     lifted = _lift(form, points)
-    for piece in _pieces(lifted, deadline):
+    for piece in _pieces(lifted, open_, deadline):
         _check_size(piece, room // (len(points) + _OVERHEAD), advice)
         tasks = (partial(LinearBatch, points, lifted, piece, found) for found in piece.chambers())
         yield from filter(None, results(tasks, None, deadline))
 
 
-def summands(form: Lifting, points: Points, executor: Executor | None, deadline: float) -> Iterator[Fraction]:
+def summands(
+    form: Lifting, points: Points, executor: Executor | None, deadline: float, open_: bool = False
+) -> Iterator[Fraction]:
     """Numbers that add up to the count.
 
     >>> from symlearn.concepts.points import as_points
@@ -213,7 +221,7 @@ def summands(form: Lifting, points: Points, executor: Executor | None, deadline:
     >>> print(sum(summands(lifting(built_in("balls", ["x"])), as_points([1, 2, 3], 1), None, math.inf)))
     7
     """
-    for piece in _pieces(_lift(form, _on_one_scale(points)), deadline):
+    for piece in _pieces(_lift(form, _on_one_scale(points)), open_, deadline):
         if piece.conditions > 1:
             _check_size(piece, counting.MAX_WORK // (len(points) + _OVERHEAD), "use fewer points")
             sizes = (partial(Fraction, len(found)) for found in piece.chambers())

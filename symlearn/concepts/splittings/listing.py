@@ -17,14 +17,17 @@ def splittings(
     engine: str = "auto",
     timeout: float = TIMEOUT,
     executor: Executor | None = None,
+    open: bool = False,
 ) -> Splittings:
     """Every labelling that the class gives the points, with a concept for each; or else Undecided.
+
+    With `open`, only those with no point on the boundary. A coordinate may be algebraic, such as "sqrt(3)/2".
 
     >>> found = splittings(ConceptClass("x >= t", vars=["x"]), [0, 4])
     >>> found.labels.astype(int).tolist(), found[1].concept
     ([[1, 1], [0, 1], [0, 0]], Concept('x >= 1'))
     """
-    return Splittings(Job.of(family_of(concepts), points, engine, timeout, executor))
+    return Splittings(Job.of(family_of(concepts), points, engine, timeout, executor, open))
 
 
 def iter_splittings(
@@ -34,13 +37,14 @@ def iter_splittings(
     engine: str = "auto",
     timeout: float = TIMEOUT,
     executor: Executor | None = None,
+    open: bool = False,
 ) -> Iterator[Splitting]:
     """The same one at a time, in bounded memory. The timeout includes the time that the caller takes.
 
     >>> next(iter_splittings(ConceptClass("x >= t", vars=["x"]), [0, 4]))
     Splitting(labels=(True, True), concept=Concept('x >= -1'))
     """
-    batches = Job.of(family_of(concepts), points, engine, timeout, executor).batches()
+    batches = Job.of(family_of(concepts), points, engine, timeout, executor, open).batches()
     return (
         Splitting(tuple(labels), part.concept(k))
         for batch in batches
@@ -56,6 +60,7 @@ def count_splittings(
     engine: str = "auto",
     timeout: float = TIMEOUT,
     executor: Executor | None = None,
+    open: bool = False,
 ) -> int:
     """The exact number of splittings; or else Undecided.
 
@@ -63,4 +68,4 @@ def count_splittings(
     >>> count_splittings(ConceptClass("a + b*x + c*y >= 0", vars=["x", "y"]), square)
     14
     """
-    return whole_count(sum(Job.of(family_of(concepts), points, engine, timeout, executor).summands()))
+    return whole_count(sum(Job.of(family_of(concepts), points, engine, timeout, executor, open).summands()))

@@ -21,7 +21,7 @@ import numpy as np
 from symlearn.dimensions.formulas.labellings import Refuted, hardest_first
 from symlearn.dimensions.formulas.symbolic import listing
 from symlearn.kernel.checks.shattering import Subject
-from symlearn.kernel.checks.vc_bounds import CONSTANT, rank, signed
+from symlearn.kernel.checks.vc.spans import CONSTANT, rank, signed
 from symlearn.kernel.errors import Undecided
 from symlearn.kernel.language.expansion import expand, normal
 from symlearn.kernel.language.families import Family

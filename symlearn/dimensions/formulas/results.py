@@ -7,8 +7,9 @@ from typing import ClassVar
 from symlearn.concepts.concept import Concept
 from symlearn.concepts.consistency.answers import Impossible
 from symlearn.dimensions.formulas.labellings import MAX_LISTED, Found, all_labellings
+from symlearn.dimensions.formulas.parts import Joined
 from symlearn.kernel.checks.reals import real_json
-from symlearn.kernel.checks.shattering import Point, Subject
+from symlearn.kernel.checks.shattering import Parameters, Point, Subject
 from symlearn.kernel.errors import Outcome, Undecided
 from symlearn.kernel.evidence import Json, certificate
 from symlearn.kernel.language.families import family_json
@@ -37,15 +38,20 @@ class Witnesses(Mapping[str, Concept]):
     def json(self) -> Json:
         """The part of a certificate that shows the points to be shattered."""
         points, given = self._found.points, self._found.witnesses
-        listed = len(points) <= MAX_LISTED or isinstance(given, dict)
-        return {
+        head = {
             "class": family_json(self.subject.original),
             "dual": self.subject.dual,
             "points": [[rational_text(x) for x in point] for point in points],
-            "witnesses": {k: {name: real_json(x) for name, x in given[k].items()} for k in self}
-            if listed
-            else "independent",
         }
+        if isinstance(given, Joined):
+            return head | {"witnesses": "parts", "parts": [list(map(_values, own)) for own in given.parts]}
+        if len(points) > MAX_LISTED and not isinstance(given, dict):
+            return head | {"witnesses": "independent"}
+        return head | {"witnesses": {labels: _values(given[labels]) for labels in self}}
+
+
+def _values(parameters: Parameters) -> Json:
+    return {name: real_json(x) for name, x in parameters.items()}
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,6 @@
 """Ask Z3: about given points, and about points that are unknowns themselves."""
 
 import math
-import random
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
@@ -9,8 +8,10 @@ from itertools import chain, islice, pairwise
 
 from symlearn.concepts.specialise import specialise
 from symlearn.dimensions.formulas.labellings import Found, Refuted, hardest_first
-from symlearn.dimensions.formulas.parts import separate_parts, shatter_by_parts
+from symlearn.dimensions.formulas.parts import together
+from symlearn.dimensions.formulas.shapes import shapes
 from symlearn.kernel.checks.shattering import Parameters, Point, Subject
+from symlearn.kernel.checks.vc.parts import parts_of
 from symlearn.kernel.errors import Undecided
 from symlearn.kernel.language.expansion import conjuncts, expand, normal
 from symlearn.kernel.language.families import Family
@@ -35,6 +36,7 @@ from symlearn.kernel.numbers.polynomials import Monomial
 from symlearn.solvers.z3_bridge import Model, Satisfiable, Solver, Unknown
 
 _PER_ROUND = 3  # labellings that are added to the query at once
+_JOINED_FROM = 6  # points; for more, the labellings of a union or intersection come from its parts
 _PATIENCE = 2.0  # seconds for one labelling of points that are only a guess
 
 
@@ -65,7 +67,7 @@ def realise(
         yield labels, None if model is None else {name: model.get(name, Fraction(0)) for name in names}
 
 
-def _attempt(family: Family, points: Sequence[Point], patience: int, seconds: float) -> Found | list[str]:
+def attempt(family: Family, points: Sequence[Point], patience: int, seconds: float) -> Found | list[str]:
     """Witnesses for all labellings, or the first few labellings that have none."""
     witnesses, missed = dict[str, Parameters](), list[str]()
     for labels, parameters in realise(family, points, hardest_first(len(points)), seconds):
@@ -76,24 +78,6 @@ def _attempt(family: Family, points: Sequence[Point], patience: int, seconds: fl
     return missed or Found(tuple(points), witnesses)
 
 
-def _shapes(size: int, dimension: int) -> Iterator[list[list[int]]]:
-    """Configurations that extremal examples tend to have, and then random ones."""
-    axes, rng = range(dimension), random.Random(size)
-    units = [[sign * (k == j) for k in axes] for sign in (1, -1) for j in axes]
-    yield [[0] * dimension, *units][:size]
-    yield units[:size]
-    yield [[(i + 1 - (size + 1) // 2) ** (k + 1) for k in axes] for i in range(size)]
-    yield [[(i + 1) ** (k + 1) for k in axes] for i in range(size)]
-    for radius in (size // 2 + 1, size, size * size):
-        turns = [2 * math.pi * i / size for i in range(size)]
-        yield [
-            [round(radius * math.cos((k // 2 + 1) * t - k % 2 * math.pi / 2)) for k in axes] for t in turns
-        ]
-    while True:
-        reach = rng.choice((2, size))
-        yield [[rng.randint(-reach, reach) for _ in axes] for _ in range(size)]
-
-
 def candidates(subject: Subject, size: int, tries: int = 7) -> Iterator[list[Point]]:
     """Sets of small integer points that get the hardest labellings.
 
@@ -101,11 +85,9 @@ def candidates(subject: Subject, size: int, tries: int = 7) -> Iterator[list[Poi
     >>> list(candidates(Subject(built_in("boxes", ["x", "y"])), 5))
     []
     """
-    family, tried = subject.family, set[frozenset[Point]]()
-    for shape in islice(_shapes(size, len(family.vars)), tries):
-        points = [tuple(map(Fraction, point)) for point in shape]
-        if len(key := frozenset(points)) == size and key not in tried and all(map(subject.admits, points)):
-            tried.add(key)
+    family = subject.family
+    for points in shapes(size, len(family.vars), tries):
+        if all(map(subject.admits, points)):
             with suppress(Undecided):
                 answers = realise(family, points, islice(hardest_first(size), 2 * size + 2), _PATIENCE)
                 if all(parameters is not None for _, parameters in answers):
@@ -119,12 +101,11 @@ def probe(subject: Subject, size: int, tries: int = 7) -> Found | None:
     >>> len(probe(Subject(built_in("boxes", ["x", "y"])), 4).witnesses)
     16
     """
-    family, parts = subject.family, separate_parts(subject.family) if size > 6 else []
+    family = subject.family
+    joined = size > _JOINED_FROM and len(parts_of(family).families) > 1
     for points in candidates(subject, size, tries):
         with suppress(Undecided):
-            found = (
-                shatter_by_parts(family, parts, points) if parts else _attempt(family, points, 1, _PATIENCE)
-            )
+            found = together(family, points) if joined else attempt(family, points, 1, _PATIENCE)
             if isinstance(found, Found):
                 return found
     return None
@@ -152,7 +133,7 @@ def decide(subject: Subject, size: int) -> Found | Refuted | None:
     while (model := _model(solver, math.inf)) is not None:
         values = [[model.get(x.name, Fraction(0)) for x in point.values()] for point in unknowns]
         points = [tuple(x if isinstance(x, Fraction) else x.lower for x in point) for point in values]
-        found = _attempt(family, points, _PER_ROUND, math.inf)
+        found = attempt(family, points, _PER_ROUND, math.inf)
         if isinstance(found, Found):
             return found if all(map(subject.admits, points)) else None
         if not (new := [labels for labels in found if labels not in posed]):
@@ -191,7 +172,7 @@ def listing(labellings: Sequence[str]) -> str:
     """
     if len(labellings) > 4 or not labellings:
         return f"all of {len(labellings) or 'their'} labellings"
-    return f"the labelling{'s' * (len(labellings) > 1)} {', '.join(labellings)}"
+    return f"the {'labellings' if len(labellings) > 1 else 'labelling'} {', '.join(labellings)}"
 
 
 def linearised(family: Family) -> Family | None:

@@ -48,13 +48,13 @@ class FormulaVC(Bounds):
         return answer
 
 
-def vc(subject: Subject, deadline: float) -> FormulaVC:
+def vc(subject: Subject, deadline: float, strict: bool = False, jobs: int | None = None) -> FormulaVC:
     """
     >>> from symlearn.kernel.language.families import built_in
     >>> vc(Subject(built_in("halfspaces", ["x", "y"]), dual=True), deadline_after(100)).value
     2
     """
-    found, ceiling = close_bounds(subject, deadline)
+    found, ceiling = close_bounds(subject, deadline, strict, jobs)
     bound, witnesses = ceiling.bound, Witnesses(subject, found)
     relies_on = ("z3",) if ceiling.rule == "z3" else bound.lemmas
     return FormulaVC(

@@ -10,6 +10,7 @@ from symlearn.kernel.checks.finite_dimensions import check_finite_dimension, ran
 from symlearn.kernel.checks.geometry.lifting import lifting
 from symlearn.kernel.checks.geometry.samples import point_text as point_text
 from symlearn.kernel.checks.reals import read_real
+from symlearn.kernel.checks.vc.parts import check_parts
 from symlearn.kernel.checks.vc_bounds import RULES
 from symlearn.kernel.errors import InputError, Rejected, excerpt
 from symlearn.kernel.evaluation.evaluate import holds
@@ -87,6 +88,11 @@ def independent(family: Family, points: Sequence[Point]) -> bool:
     return len(rows) == nmod_mat(fmpz_mat(rows), PRIME).rank() or len(rows) == fmpz_mat(rows).rank()
 
 
+def _values(witness: object) -> Parameters:
+    given = typed(witness, dict, "a witness")
+    return {name: read_real(given, name) for name in given}
+
+
 def _shattered(table: Json) -> tuple[Subject, list[Point]]:
     subject = Subject(read_family(field(table, "class", dict)), field(table, "dual", bool, False))
     family, points = subject.family, [rationals(point, "a point") for point in items(table, "points", list)]
@@ -95,11 +101,12 @@ def _shattered(table: Json) -> tuple[Subject, list[Point]]:
     demand(all(map(subject.admits, points)), "a point of the dual does not meet the class's condition")
     if table.get("witnesses") == "independent":
         demand(independent(family, points), "the lifted points are not linearly independent")
+    elif table.get("witnesses") == "parts":
+        parts = [[_values(x) for x in own] for own in items(table, "parts", list)]
+        check_parts(family, points, parts)
     else:
-        listed = {k: typed(x, dict, "a witness") for k, x in field(table, "witnesses", dict).items()}
-        check_witnesses(
-            family, points, {k: {name: read_real(x, name) for name in x} for k, x in listed.items()}
-        )
+        listed = {k: _values(x) for k, x in field(table, "witnesses", dict).items()}
+        check_witnesses(family, points, listed)
     return subject, points
 
 

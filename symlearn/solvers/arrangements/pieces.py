@@ -40,8 +40,12 @@ class Piece:
                 yield found.opposite()
 
 
-def pieces(rows: Integers, conditions: Integers, strict: Mask, deadline: float) -> Iterator[Piece | None]:
+def pieces(
+    rows: Integers, conditions: Integers, strict: Mask, deadline: float, only_conditions: bool = False
+) -> Iterator[Piece | None]:
     """The whole space comes first. A flat on which a strict condition vanishes gives None.
+
+    With `only_conditions`, the flats are just those that the conditions force.
 
     >>> rows, none = np.array([[1, 0], [-1, 0], [0, 1]]), np.zeros((0, 2), int)
     >>> [abs(piece.rows).tolist() for piece in pieces(rows, none, np.zeros(0, bool), float("inf"))]
@@ -49,7 +53,8 @@ def pieces(rows: Integers, conditions: Integers, strict: Mask, deadline: float) 
     """
     everything = np.vstack([conditions, rows])
     yield _piece(everything, strict, None)
-    for flat in _cyclic_flats(_core(np.vstack([conditions[~strict], rows])), deadline):
+    weak = conditions[~strict] if only_conditions else np.vstack([conditions[~strict], rows])
+    for flat in _cyclic_flats(_core(weak), deadline):
         kernel, nullity = fmpz_mat(flat.tolist()).nullspace()
         basis = primitive(as_array(kernel)[:, :nullity], axis=0)
         yield _piece(compact(integral(product(everything, basis))), strict, basis.T)

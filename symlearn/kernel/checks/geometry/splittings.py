@@ -8,16 +8,28 @@ from math import prod
 from operator import mul
 from typing import cast
 
-from symlearn.kernel.checks.geometry import consistency
+from symlearn.kernel.checks.geometry.facts import facts_of
 from symlearn.kernel.checks.geometry.lifting import lifting
+from symlearn.kernel.checks.geometry.refutations import refute
 from symlearn.kernel.checks.geometry.splittings_count import summands
 from symlearn.kernel.checks.reals import read_real
 from symlearn.kernel.errors import InputError, Rejected, excerpt
 from symlearn.kernel.evaluation.evaluate import holds
 from symlearn.kernel.evidence import Checker, Json, Verified, demand, field, items, rationals
-from symlearn.kernel.language.expansion import expand, normal
+from symlearn.kernel.language.expansion import conjuncts, expand, normal
 from symlearn.kernel.language.families import Family, class_text, read_family
-from symlearn.kernel.language.terms import TRUE, And, Cmp, Formula, Or
+from symlearn.kernel.language.terms import (
+    TRUE,
+    And,
+    Cmp,
+    Formula,
+    Num,
+    Or,
+    comparisons,
+    conjunction,
+    substitute,
+    variables,
+)
 from symlearn.kernel.numbers.polynomials import collect, evaluate, whole
 
 Point = tuple[Fraction, ...]
@@ -34,8 +46,8 @@ class Restriction:
     unchecked: tuple[str, ...]
 
 
-def restriction(table: Json) -> Restriction:
-    """Check a certificate of the kind "splittings".
+def restriction(table: Json, open_: bool = False) -> Restriction:
+    """Check a certificate of the kind "splittings". It must be for open splittings exactly if `open_` is set.
 
     >>> rays = {"class": {"vars": ["x"], "formula": "x >= t"}, "points": [["1"]]}
     >>> listed = [{"labels": "1", "parameters": {"t": "0"}}, {"labels": "0", "parameters": {"t": "2"}}]
@@ -46,19 +58,41 @@ def restriction(table: Json) -> Restriction:
     points = tuple(rationals(point, "a point") for point in items(table, "points", list))
     if any(len(point) != len(family.vars) for point in points):
         raise InputError("each point must have one coordinate for each variable")
-    labellings = tuple(_witnessed(family, points, items(table, "splittings", dict)))
+    demand(field(table, "open", bool, False) == open_, "the certificate lists only the open splittings")
+    labellings = tuple(_witnessed(family, points, items(table, "splittings", dict), open_))
     demand(len(set(labellings)) == len(labellings), "a splitting is listed twice")
     if "conflicts" in table:
-        return Restriction(family, points, labellings, _exhausted(table, labellings, len(points)))
+        searched = off_boundary(family, points) if open_ else family
+        return Restriction(family, points, labellings, _exhausted(table, searched, points, labellings))
     if (form := lifting(family)) is None:
         raise Rejected("the class is not linear, so the certificate needs conflicts")
-    for total in accumulate(summands(form, points)):
+    for total in accumulate(summands(form, points, open_)):
         demand(total <= len(labellings), f"there are more splittings than the {len(labellings):,} listed")
     return Restriction(family, points, labellings, ())
 
 
-def _witnessed(family: Family, points: Sequence[Point], listed: list[Json]) -> Iterator[str]:
+def _boundaries(family: Family) -> list[Cmp]:
+    """That the two sides differ, for each comparison that has a variable."""
+    parts = (part for part in comparisons(family.formula) if not variables(part).isdisjoint(family.vars))
+    return list(dict.fromkeys(Cmp("!=", part.left, part.right) for part in parts))
+
+
+def off_boundary(family: Family, points: Sequence[Point]) -> Family:
+    """The members for which no comparison has equal sides at any of the points.
+
+    >>> from symlearn.kernel.language.families import built_in
+    >>> class_text(off_boundary(built_in("thresholds", ["x"]), [(Fraction(2),)]))
+    '{(x) : x >= t} (where 2 != t)'
+    """
+    places = [dict(zip(family.vars, map(Num, point), strict=True)) for point in points]
+    clear = [substitute(part, place) for place in places for part in _boundaries(family)]
+    return Family(family.vars, family.formula, conjunction([*conjuncts(family.where), *clear]))
+
+
+def _witnessed(family: Family, points: Sequence[Point], listed: list[Json], open_: bool) -> Iterator[str]:
     names, label = set(family.parameters), labeller(family.formula, family, points)
+    demanded = And(tuple(_boundaries(family) if open_ else ()))
+    clear = labeller(demanded, family, points)
     for splitting in listed:
         labels, given = field(splitting, "labels", str), field(splitting, "parameters", dict)
         demand(given.keys() == names, "the parameters are not those of the class")
@@ -66,10 +100,12 @@ def _witnessed(family: Family, points: Sequence[Point], listed: list[Json]) -> I
         demand(family.where == TRUE or holds(family.where, values), "a witness fails the class's condition")
         rational = {name: x for name, x in values.items() if isinstance(x, Fraction)}
         if len(rational) == len(values):
-            found = label(rational)
+            found, touched = label(rational), open_ and "0" in clear(rational)
         else:
-            places = (values | dict(zip(family.vars, point, strict=True)) for point in points)
+            places = [values | dict(zip(family.vars, point, strict=True)) for point in points]
             found = "".join("01"[holds(family.formula, place)] for place in places)
+            touched = open_ and not all(holds(demanded, place) for place in places)
+        demand(not touched, "a witness has a point on its boundary")
         if found != labels:
             raise Rejected(f"a witness gives the labels {excerpt(found)}, not {excerpt(labels)}")
         yield labels
@@ -105,18 +141,22 @@ def labeller(formula: Formula, family: Family, points: Sequence[Point]) -> Calla
     return labels
 
 
-def _exhausted(table: Json, labellings: Sequence[str], count: int) -> tuple[str, ...]:
+def _exhausted(
+    table: Json, family: Family, points: Sequence[Point], labellings: Sequence[str]
+) -> tuple[str, ...]:
     """Wherever a labelling can leave the tree of those listed, it must already contain a conflict."""
     by_length: dict[int, list[tuple[int, int]]] = {}
-    trusted = 0
+    trusted, facts = 0, facts_of(family)
     for conflict in items(table, "conflicts", dict):
         sides = {side: items(conflict, side, int) for side in ("positive", "negative")}
         places = [*sides["positive"], *sides["negative"]]
-        demand(all(0 <= i < count for i in places), "a conflict names a point that does not exist")
+        demand(all(0 <= i < len(points) for i in places), "a conflict names a point that does not exist")
         demand(len(set(places)) == len(places), "a conflict names a point twice")
-        named = {side: [table["points"][i] for i in indices] for side, indices in sides.items()}
-        evidence = {"class": table["class"], "refutation": conflict.get("refutation"), **named}
-        trusted += bool(consistency.CHECKERS["inconsistent"](evidence).unchecked)
+        if conflict.get("refutation") == "z3":
+            trusted += 1
+        else:
+            examples = [(points[i], side == "positive") for side, indices in sides.items() for i in indices]
+            refute(facts(examples), field(conflict, "refutation", dict))
         pattern = sum(1 << i for i in places), sum(1 << i for i in sides["positive"])
         by_length.setdefault(max(places, default=-1) + 1, []).append(pattern)
     for prefix in dead_ends(labellings):
@@ -145,11 +185,13 @@ def dead_ends(labellings: Sequence[str]) -> Iterator[str]:
 
 
 def _check(table: Json) -> Verified:
-    found = restriction(table)
+    found = restriction(table, open_ := field(table, "open", bool, False))
     statement = (
         f"the concepts {class_text(found.family)} split the {len(found.points):,} points in the "
         f"certificate in exactly the {len(found.labellings):,} ways that it lists"
     )
+    if open_:
+        statement += ", if no point may lie on the boundary of a comparison"
     return Verified(statement, unchecked=found.unchecked)
 
 

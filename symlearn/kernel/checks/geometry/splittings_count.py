@@ -13,8 +13,10 @@ from symlearn.kernel.checks.geometry.lifting import Lifting
 Row = tuple[int, ...]
 
 
-def summands(form: Lifting, points: Iterable[Sequence[Fraction]]) -> Iterator[int]:
+def summands(form: Lifting, points: Iterable[Sequence[Fraction]], open_: bool = False) -> Iterator[int]:
     """Numbers that add up to the count, so that a caller can stop once the sum is too large.
+
+    With `open_`, only the flats on which no point's row is zero count.
 
     >>> from symlearn.kernel.language.families import built_in
     >>> from symlearn.kernel.checks.geometry.lifting import lifting
@@ -24,11 +26,12 @@ def summands(form: Lifting, points: Iterable[Sequence[Fraction]]) -> Iterator[in
     # a·w > 0 is the negation of -a·w >= 0.
     rows = [_negated(form.row(point)) if form.strict else form.row(point) for point in points]
     weak, strict = ([c.row for c in form.conditions if c.strict == kind] for kind in (False, True))
-    for flat in _cyclic_flats(rows + weak):
+    for flat in _cyclic_flats(weak if open_ else rows + weak):
         parts = [flat, rows, weak, strict]
         while pivot := next(filter(any, parts[0]), None):
             parts = [_restricted(part, pivot) for part in parts]
-        yield from _chambers(parts[1], [*filter(any, parts[2]), *parts[3]])
+        if not open_ or all(map(any, parts[1])):
+            yield from _chambers(parts[1], [*filter(any, parts[2]), *parts[3]])
 
 
 def _negated(row: Row) -> Row:
