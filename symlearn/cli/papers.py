@@ -15,7 +15,7 @@ from symlearn.kernel.evidence import Json
 from symlearn.readers.claim_files import ClaimFile, read_claim_files
 from symlearn.readers.latex.paper import Paper, read_paper
 from symlearn.readers.latex.steps import Skipped, Step
-from symlearn.reports.files import protect, write_file
+from symlearn.reports.files import check_writable, protect, write_file
 from symlearn.reports.pictures.canvas import require
 from symlearn.reports.steps import in_order, skipped_json, skipped_lines, step_details, step_json, summary
 from symlearn.reports.verdicts import details, explanation, headline, result_json
@@ -66,6 +66,8 @@ def check_papers(
         require("latex2mathml")
     papers, files = [read_paper(path, log_base) for path in dict.fromkeys(sources)], read_claim_files(others)
     protect(file for paper in papers for file in paper.files)
+    for output in filter(None, (wanted.html, wanted.latex)):  # it may be a file that a paper includes
+        check_writable(output)
     for paper in papers:
         if not paper.steps:
             warn(f"no relation was read in {paper.path}")

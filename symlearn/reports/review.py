@@ -81,20 +81,25 @@ def _conventions(step: Step, claim: Claim, strong: bool = False) -> list[_Assump
 
 
 def _review(step: Step) -> _Review:
-    result = yield _Question(step.core or step.claim)
-    if step.core and _is_false(result):
+    core = step.core()
+    is_core_easier = core is not None and core.is_scalar and not step.claim.is_scalar
+    result = yield _Question(core if core and is_core_easier else step.claim)
+    if is_core_easier and _is_false(result):
         result = yield _Question(step.claim)
+    elif core and not is_core_easier and not isinstance(result, Refuted) and not _is_true(result):
+        # A hypothesis that has no bearing on the step may have no value, or may distract the search.
+        result = simpler if _is_true(simpler := (yield _Question(core, is_brief=True))) else result
     if isinstance(result, Proved):
         return Unsettled(claim=result.claim, reason=_VACUOUS) if result.vacuous else result
     doubts = list(step.doubts)
     if isinstance(result, IllDefined) and re.match(r"(ln|log2?)\(", result.term) and _vanishes(result):
         doubts.append("the author may take 0 ln 0 to be 0")
-    conventions = _conventions(step, step.claim)
     if _is_false(result) and not doubts:
-        if not conventions:
+        usual = step.usual() or step.claim
+        if (usual := _assuming(usual, _conventions(step, usual))) == step.claim:
             return result
-        if _is_false(usual := (yield _Question(_assuming(step.claim, conventions)))):
-            return usual
+        if _is_false(even_so := (yield _Question(usual))):
+            return even_so
         doubts.append("the author may take more for granted")
     if (informed := step.with_facts()) and _is_true(better := (yield _Question(informed, _is_false(result)))):
         return better

@@ -6,6 +6,7 @@ Spacing, sizes and labels go. Braces that only group go too, since a reader of t
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from symlearn.notation.tex import symbols
 from symlearn.notation.tex.places import NOWHERE, Place
@@ -17,6 +18,8 @@ _BARS = {"|": "\\lvert", "\\|": "\\lVert"}
 _CLOSERS = frozenset(symbols.BRACKETS.values())
 _ALIGNED = re.compile(r"\\(begin|end)\{(aligned|alignedat|split|gathered|multlined)\}")
 _WITHOUT_ARGUMENT = ("\\over", "\\choose", "\\text", "\\nabla", "\\infty", "\\forall", "\\top", "\\prime")
+_NUMBER = re.compile(r"[0-9]*\.?[0-9]+")
+_BETWEEN_OPERANDS = symbols.OPERATORS | symbols.RELATIONS | symbols.ARROWS | {"&", "\\\\", "\\quad", "."}
 _TOO_DEEP = f"the formula is nested more than {MAX_DEPTH} deep"
 
 
@@ -38,16 +41,23 @@ class Box:
 
     @property
     def bare(self) -> "Box":
-        return replace(self, sub=(), sup=())
+        return (
+            Box(self.text, self.place, self.parts, self.close, words=self.words)
+            if self.sub or self.sup
+            else self
+        )
+
+    @cached_property
+    def latex(self) -> str:
+        return joined(_texts(self))
 
     @property
     def is_number(self) -> bool:
-        return re.fullmatch(r"[0-9]*\.?[0-9]+", self.text) is not None
+        return _NUMBER.fullmatch(self.text) is not None
 
     @property
     def is_operand(self) -> bool:
-        others = (symbols.OPERATORS, symbols.RELATIONS, symbols.ARROWS, ("&", "\\\\", "\\quad", "."))
-        return not any(self.text in kind for kind in others)
+        return self.text not in _BETWEEN_OPERANDS
 
 
 Row = tuple[Box, ...]
@@ -60,7 +70,7 @@ def source(row: Iterable[Box]) -> str:
     >>> print(source(set_boxes(tokenize(r"\left| {x}^2_{t} \right| \leq \tfrac12"))))
     \lvert x_t^2\rvert\le\frac{1}{2}
     """
-    return joined(text for box in row for text in _texts(box))
+    return joined(box.latex for box in row)
 
 
 def _texts(box: Box) -> Iterator[str]:
@@ -232,7 +242,7 @@ def _merged(found: Sequence[Box]) -> list[Box]:
     for box in found:
         last = merged[-1] if merged and not (merged[-1].sub or merged[-1].sup) else Box("")
         pair = last.text + box.text
-        if last.text and re.fullmatch(r"[0-9]*\.?[0-9]+", pair) and box.is_number:
+        if last.text and box.is_number and _NUMBER.fullmatch(pair):
             merged.pop()
             if last.text == "." and merged and merged[-1].text.isdigit() and merged[-1] == merged[-1].bare:
                 pair = merged.pop().text + pair

@@ -6,7 +6,7 @@ from symlearn.kernel.errors import InputError, excerpt, located
 from symlearn.kernel.evidence import Json
 from symlearn.kernel.language.sorts import Sort
 from symlearn.notation.tex import symbols
-from symlearn.notation.tex.boxes import Box, Row, set_boxes, split
+from symlearn.notation.tex.boxes import Row, set_boxes, split
 from symlearn.notation.tex.conditions import read_condition
 from symlearn.notation.tex.drafts import draft, readings
 from symlearn.notation.tex.grammar import Grammar
@@ -48,7 +48,7 @@ def without_latex(table: Json) -> Json:
         functions=frozenset(x[1] for sort, x in heads if sort == Sort.FUNCTION),
         vectors=frozenset(x[1] for sort, x in heads if sort == Sort.VECTOR),
     )
-    grammar = Grammar(lexicon.seeing(tuple(box for row in rows.values() for box in (*(row or ()), Box(",")))))
+    grammar = Grammar(lexicon.seeing(*filter(None, rows.values())))
     given, laws = list[Node](), dict[str, tuple[Node, Node]]()
     for k, source in enumerate(table.get("given", ()), 1):
         with located(f"given {k}"):

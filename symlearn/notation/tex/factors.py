@@ -76,7 +76,7 @@ class Factors(ABC):
             found = self.scripted(call("factorial", found), rest.popleft())
             if rest and rest[0].text == "!":
                 raise Unread("a double factorial")
-        return replace(found, source=source(before[: len(before) - len(rest)]))
+        return found.spelt(source(before[: len(before) - len(rest)]))
 
     def operand(self, box: Box, rest: Rest) -> Node:
         if word(box) in symbols.FUNCTIONS:

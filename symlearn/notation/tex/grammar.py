@@ -5,7 +5,7 @@ A part that has no reading becomes an `unread` node, and one on which authors di
 
 from collections import deque
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from symlearn.notation.tex import symbols
@@ -37,14 +37,19 @@ def is_coefficient(node: Node, numbers: frozenset[str] = frozenset()) -> bool:
     return node.op in ("number", "call", "norm", "dot", "Pr", "indicator")
 
 
+@dataclass(frozen=True)
 class Grammar(Operators):
+    known: dict[str, Node] = field(default_factory=dict)  # where there are two readings, parts are met again
+
     def expression(self, row: Row) -> Node:
         if not row:
             raise Unread("a term is missing")
-        try:
-            return replace(self.sum(_with_integrals(row)), source=source(row))
-        except Unread:
-            return unread(row)
+        if (latex := source(row)) not in self.known:
+            try:
+                self.known[latex] = self.sum(_with_integrals(row)).spelt(latex)
+            except Unread:
+                self.known[latex] = unread(row)
+        return self.known[latex]
 
     def sum(self, row: Row) -> Node:
         if any(box.text == "\\dots" for box in row):
@@ -121,7 +126,7 @@ class Grammar(Operators):
                 if all(is_coefficient(factor, self.lexicon.numbers) for factor in factors):
                     plain = len(factors), len(piece) - len(rest)
                     coefficients = list(factors)
-            return replace(self.product(factors, piece), source=source(piece))
+            return self.product(factors, piece).spelt(source(piece))
         except Unread:
             remainder = piece[plain[1] :]
             remainder = remainder[1:] if remainder and remainder[0].text in _TIMES else remainder

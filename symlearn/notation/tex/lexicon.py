@@ -21,8 +21,8 @@ class Lexicon:
     bare: frozenset[str] = frozenset()  # the formula uses them with no bracket after them
     special: Mapping[str, str] = field(default_factory=dict)  # as Gamma, which may be the gamma function
 
-    def seeing(self, row: Row) -> "Lexicon":
-        uses = list(letter_uses(row))
+    def seeing(self, *rows: Row) -> "Lexicon":
+        uses = [use for row in rows for use in letter_uses(row)]
         return replace(
             self,
             bare=self.bare | {name for name, bracket in uses if bracket is None},

@@ -22,6 +22,7 @@ _CONDITIONAL = re.compile(r"\\if(?!f$|thenelse$|toggle$|bool$|strempty$|strequal
 _USUAL = r"""
 \DeclarePairedDelimiter\abs\lvert\rvert \DeclarePairedDelimiter\norm\lVert\rVert
 \DeclarePairedDelimiter\ceil\lceil\rceil \DeclarePairedDelimiter\floor\lfloor\rfloor
+\def\hyperref[#1]#2{\ref{#1}}
 \def\ensuremath#1{\symlearnmath{#1}} \def\texorpdfstring#1#2{#1} \def\xspace{} \def\relax{} \def\protect{}
 \def\textcolor#1#2{#2} \def\color#1{} \def\bgroup{} \def\egroup{} \def\mathchoice#1#2#3#4{#1}
 """

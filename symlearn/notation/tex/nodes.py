@@ -16,6 +16,9 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
+from symlearn.notation.tex.tokens import Unread
+
+MAX_NODES = 10_000
 BINDERS = ("sum", "prod", "maximum", "minimum", "integral", "all")
 MOMENTS = ("E", "Var", "Pr")
 
@@ -26,6 +29,25 @@ class Node:
     args: tuple["Node", ...] = ()
     text: str = ""
     source: str = field(default="", compare=False, repr=False)  # as LaTeX, for messages
+    size: int = field(init=False, compare=False, repr=False)
+    _hash: int = field(init=False, compare=False, repr=False)
+
+    def __post_init__(self) -> None:
+        # The two readings of an `either` share their parts, so a short formula can have a huge tree.
+        size = 1 + sum(arg.size for arg in self.args)
+        if size > MAX_NODES:
+            raise Unread(f"the formula has more than the limit of {MAX_NODES:,} parts")
+        object.__setattr__(self, "size", size)
+        object.__setattr__(self, "_hash", hash((self.op, self.args, self.text)))
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __reduce__(self) -> tuple[type["Node"], tuple[object, ...]]:
+        return Node, (self.op, self.args, self.text, self.source)  # hashes differ between processes
+
+    def spelt(self, source: str) -> "Node":
+        return Node(self.op, self.args, self.text, source)
 
     @property
     def family(self) -> str:

@@ -93,10 +93,15 @@ def joined(texts: Iterable[str]) -> str:
     """With a space wherever a letter would run into a macro's name."""
     parts: list[str] = []
     for text in filter(None, texts):
-        if parts and text[0].isalpha() and re.search(r"\\[a-zA-Z]+$", parts[-1][-30:]):
+        if parts and text[0].isalpha() and _ends_in_macro(parts[-1]):
             parts.append(" ")
         parts.append(text)
     return "".join(parts).strip()
+
+
+def _ends_in_macro(text: str) -> bool:
+    _, backslash, name = text.rpartition("\\")
+    return bool(backslash) and name.isalpha()
 
 
 class Stream:

@@ -5,19 +5,21 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from symlearn.notation.tex import symbols
-from symlearn.notation.tex.boxes import Box, source, split
+from symlearn.notation.tex.boxes import source, split
 from symlearn.notation.tex.conditions import read_condition
 from symlearn.notation.tex.drafts import readings
+from symlearn.notation.tex.grammar import Grammar
 from symlearn.notation.tex.nodes import Node, compare, families, free_names, walk
 from symlearn.notation.tex.places import Place
 from symlearn.notation.tex.tokens import Unread
 from symlearn.notation.tex.translation import Ambiguous
-from symlearn.readers.latex.claims import Setting, make_step
+from symlearn.readers.latex.claims import make_step
 from symlearn.readers.latex.clauses import Clause
 from symlearn.readers.latex.hypotheses import read_clause
 from symlearn.readers.latex.items import Item, Kind
 from symlearn.readers.latex.notes import Note, Role, given
 from symlearn.readers.latex.sentences import Sentence
+from symlearn.readers.latex.settings import Setting
 from symlearn.readers.latex.steps import Skipped, Step
 from symlearn.readers.latex.vocabulary import Mode
 
@@ -30,17 +32,8 @@ class Chain:
     setting: Setting
 
     def __post_init__(self) -> None:
-        self.grammar = replace(
-            self.sentence.grammar,
-            lexicon=self.sentence.context.lexicon(self.sentence.grammar.lexicon).seeing(
-                tuple(
-                    box
-                    for x in self.sentence.items
-                    if x.kind == Kind.MATH and x.display == self.item.display
-                    for box in (*x.row, Box(","))
-                )
-            ),
-        )
+        own = [x.row for x in self.sentence.items if x.display == self.item.display]
+        self.grammar = Grammar(self.sentence.context.lexicon(self.sentence.grammar.lexicon).seeing(*own))
         self.facts: list[Note] = []
 
     def read(self) -> list[Step | Skipped]:
@@ -101,7 +94,7 @@ class Chain:
         if head.op != "name" or not any(free_names(head)) or self.clause.arrow:
             return False
         context = self.sentence.context
-        is_known = context.is_defined(left) or context.knows(head.family)
+        is_known = context.is_defined(left) or (head.is_letter and context.knows(head.family))
         is_cited = any(
             x.mode in (Mode.SINCE, Mode.CONCLUDE) and not x.trailing for x in self.sentence.clauses
         )

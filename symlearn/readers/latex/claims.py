@@ -2,121 +2,26 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 
 from symlearn.claims.statements import checked_claim
 from symlearn.kernel.errors import InputError
 from symlearn.kernel.language import terms
 from symlearn.kernel.language.claims import Claim
-from symlearn.kernel.language.sorts import Sort, is_scalar
+from symlearn.kernel.language.sorts import Sort
 from symlearn.notation.tex.drafts import Draft, draft
-from symlearn.notation.tex.nodes import BINDERS, Node, compare, families, free_names, summands, walk
+from symlearn.notation.tex.nodes import BINDERS, Node, families, free_names, summands, walk
 from symlearn.notation.tex.places import Place
 from symlearn.notation.tex.problems import Problem, index_letters
 from symlearn.notation.tex.tokens import Unread
-from symlearn.readers.latex.hypotheses import COUNTING_LETTERS
-from symlearn.readers.latex.notes import EVERYTHING, RANDOMNESS, Note, Role
+from symlearn.readers.latex.notes import EQUATIONS, RANDOMNESS, Role
+from symlearn.readers.latex.settings import Setting, upper_limits
 from symlearn.readers.latex.steps import Step
+from symlearn.readers.latex.vocabulary import COUNTING_LETTERS
 
 _MOST_FACTS = 6
 _BEYOND_NUMBERS = ("all", "norm", "dot", "grad", "apply", "unread", "E", "Var", "Pr", "transpose")
-
-
-@dataclass(frozen=True)
-class Setting:
-    """The notes that hold at a display."""
-
-    notes: Sequence[Note]
-    log_base: str | None
-    absolute_constants: bool  # the paper says that O(...) and the like hide only absolute constants
-    paragraph: int | None  # outside lemmas and proofs, only this paragraph can introduce a variable
-
-    def of(self, role: Role) -> list[Note]:
-        return [note for note in self.notes if note.role == role]
-
-    def closure(self, names: frozenset[str], more: Sequence[Note] = ()) -> tuple[frozenset[str], list[Note]]:
-        """The names that hypotheses tie to these, and those hypotheses."""
-        waiting, found = [*self.of(Role.GIVEN), *more], set[int]()
-        ties = [(k, *_tie(note)) for k, note in enumerate(waiting) if not note.doubt]
-        while new := [(k, brings) for k, about, brings in ties if k not in found and about & names]:
-            found.update(k for k, _ in new)
-            names = names.union(*(brings for _, brings in new))
-        return names, [note for k, note in enumerate(waiting) if k in found]
-
-    def problem(self, show: Node, premises: Sequence[Node], more: Sequence[Note] = ()) -> Problem:
-        notes = self.closure(families(show, *premises), more)[1]
-        sorts, properties = dict[str, str](), dict[str, tuple[Node, ...]]()
-        for note, family in ((x, name) for x in notes for name in x.names):
-            if note.sort and (note.is_directive or note.sort != Sort.REAL or family not in sorts):
-                sorts[family] = note.sort
-            if note.properties is not None:
-                properties[family] = tuple(dict.fromkeys((*properties.get(family, ()), *note.properties)))
-        formulas = [note.formula for note in notes if note.formula is not None and note.head is None]
-        definitions = {note.head: note.formula.args[1] for note in notes if note.head and note.formula}
-        limits = _limits(show, *formulas, *definitions.values())
-        # Nobody means a sum up to T to be empty, unless a hypothesis speaks of T.
-        spoken = families(
-            *(x for x in (*formulas, *premises) if x.op != "all" and not _limits(x)), *definitions
-        )
-        nonempty = [compare(last, ">=", first) for last, first in limits.items() if last.text not in spoken]
-        return Problem(
-            show,
-            (*nonempty, *formulas, *premises),
-            sorts,
-            {family: note.law for note in notes if note.law for family in note.names},
-            properties,
-            tuple(family for note in notes if note.independent for family in note.names),
-            definitions,
-            frozenset(x for note in self.notes if note.is_fixed for x in note.names) | families(*limits),
-            self.log_base,
-        )
-
-    def introduction(self, family: str) -> Note | None:
-        """The note that says most about where the variable comes from."""
-        found = [
-            note
-            for note in self.of(Role.GIVEN)
-            if (note.introduces and family in note.names) or (note.head and family in _heads(note.head))
-            if self.paragraph in (None, note.paragraph) or note.is_standing or note.is_directive
-        ]
-        return min(found, key=lambda note: note.is_loose, default=None)
-
-    def doubts(self, names: frozenset[str], limits: frozenset[str], is_random: bool) -> Iterator[str]:
-        vouched = all((note := self.introduction(x)) and note.is_directive for x in names)
-        general = {RANDOMNESS} if is_random else set()
-        if not vouched or not names:
-            general.add(EVERYTHING)
-        for note in reversed(self.notes):
-            if note.doubt and note.names & (names | general):
-                yield f"{note.doubt} (line {note.place.line})"
-            elif note.role == Role.LAPSED and note.formula is not None and note.names & names:
-                yield f"the hypothesis at line {note.place.line} may still apply"
-        if strangers := sorted(x.removesuffix("[]") for x in names - limits if not self.introduction(x)):
-            yield f"the text does not introduce {', '.join(dict.fromkeys(strangers))}"
-
-
-def _heads(head: Node) -> frozenset[str]:
-    return frozenset([head.args[0].family if head.op == "apply" else head.family])
-
-
-def _tie(note: Note) -> tuple[frozenset[str], frozenset[str]]:
-    """The names that make a note relevant, and those that it then brings in."""
-    if note.head is not None:
-        return _heads(note.head), note.names
-    described = (*(note.properties or ()), *(note.law or ())[1:])
-    return note.names, note.names | families(*described)
-
-
-def _limits(*nodes: Node) -> dict[Node, Node]:
-    """Each letter that is the last index of a sum, with the first index."""
-    binders = (x for node in nodes for x in walk(node) if x.op in BINDERS[:4])
-    free = {x for node in nodes for x in free_names(node)}
-    return {
-        x.args[3]: x.args[2]
-        for x in binders
-        if x.args[3].is_letter and x.args[3] in free and x.args[2].op == "number"
-    }
 
 
 def _uncancelled(show: Node) -> list[Node]:
@@ -125,7 +30,10 @@ def _uncancelled(show: Node) -> list[Node]:
         return [show]
     ours, rest = summands(show.args[0]), list[Node]()
     for pair in summands(show.args[1]):
-        ours.remove(pair) if pair in ours else rest.append(pair[1])
+        if pair in ours:
+            ours.remove(pair)
+        else:
+            rest.append(pair[1])
     return [term for _, term in ours] + rest
 
 
@@ -143,27 +51,28 @@ def _variant(problem: Callable[[], Problem], base: Claim) -> Claim | None:
     return None
 
 
-def _numbers_only(problem: Problem) -> Problem:
-    def is_plain(node: Node) -> bool:
-        sorts = {problem.sorts.get(x, Sort.REAL) for x in families(node)}
-        has_members = any(x.args for part in walk(node) if part.op in BINDERS for x in free_names(part))
-        return (
-            sorts <= {Sort.REAL, Sort.INT}
-            and not has_members
-            and not any(x.op in _BEYOND_NUMBERS for x in walk(node))
-        )
+def _is_about_numbers(node: Node, problem: Problem) -> bool:
+    sorts = {problem.sorts.get(family, Sort.REAL) for family in families(node)}
+    has_members = any(x.args for part in walk(node) if part.op in BINDERS for x in free_names(part))
+    is_plain = not any(part.op in _BEYOND_NUMBERS for part in walk(node))
+    return is_plain and not has_members and sorts <= {Sort.REAL, Sort.INT}
 
-    return replace(problem, given=tuple(filter(is_plain, problem.given)), laws={}, properties={})
+
+def _core(problem: Problem, claim: Claim) -> Claim | None:
+    """The claim with only its hypotheses on numbers, if that is simpler."""
+    given = tuple(x for x in problem.given if _is_about_numbers(x, problem))
+    if len(given) == len(problem.given) or claim.named(Sort.CONSTANT):
+        return None
+    return _variant(lambda: replace(problem, given=given), claim)
 
 
 def make_step(show: Node, premises: Sequence[Node], setting: Setting, place: Place) -> Step:
     """Unread if the relation cannot be stated, or has unknowns about which nothing could be proved."""
     problem = setting.problem(show, premises)
     found = draft(problem)
-    in_unknowns = families(*(x.node for x in found.symbols.values() if x.is_unknown))
-    shaky = in_unknowns | {
-        x for x in families(show) if any(setting.doubts(frozenset([x]), frozenset(), False))
-    }
+    # What the text has said before helps only where the hypotheses do not describe a variable in full.
+    unknown = families(*(symbol.node for symbol in found.symbols.values() if symbol.is_unknown))
+    shaky = unknown | set(filter(setting.is_doubted, families(show)))
     facts = [x for x in setting.of(Role.FACT) if x.names & shaky and x.formula != show][-_MOST_FACTS:]
     lone = found.lone_unknowns
     if lone and facts:
@@ -171,58 +80,54 @@ def make_step(show: Node, premises: Sequence[Node], setting: Setting, place: Pla
             lone = draft(setting.problem(show, premises, facts)).lone_unknowns
     if lone:
         raise Unread(f"{lone[0][:80]} is not read, and is on one side only")
-    claim, remaining = _claim(found), _uncancelled(show)
-    names = setting.closure(families(*remaining, *premises))[0]
-    limits = families(*_limits(*problem.nodes))
-    is_random = bool(claim.named(Sort.RANDOM))
+    claim, names = _claim(found), setting.closure(families(*_uncancelled(show), *premises))[0]
+    kinds = {RANDOMNESS} if claim.named(Sort.RANDOM) else set()
+    kinds |= {EQUATIONS} if show.text == "==" else set()
     doubts = [
-        *_own_doubts(show, found, claim, problem, setting, names),
-        *setting.doubts(names, limits, is_random),
+        *setting.doubts(names, families(*upper_limits(*problem.nodes)), kinds),
+        *_own_doubts(found, claim, problem, names),
     ]
-    variables = {
-        name: symbol.node
-        for name, symbol in found.symbols.items()
-        if name in claim.sorts and not symbol.is_unknown
-    }
-    numbers = {name: node for name, node in variables.items() if name in (*claim.reals, *claim.integers)}
+    if (
+        show.text.startswith("\\") or any(x.op == "O" for x in walk(show))
+    ) and not setting.absolute_constants:
+        doubts.append("the hidden constant may depend on a variable, or the bound may hold only in the limit")
+    named = {name: x.node.family for name, x in found.symbols.items() if not x.is_unknown}
+    numbers = [name for name in (*claim.integers, *claim.reals) if name in named]
+    loose = [x for x in numbers if not (note := setting.introductions.get(named[x])) or note.is_loose]
     cases = [*facts, *(x for x in setting.of(Role.LAPSED) if x.formula is not None and x.names & names)]
+    cases += setting.of(Role.EXCLUDED)
     return Step(
         "",
         claim,
         place=place,
         doubts=tuple(dict.fromkeys(doubts)),
         meanings=dict(found.meanings),
-        unbounded=tuple(
-            x
-            for x, node in numbers.items()
-            if not (note := setting.introduction(node.family)) or note.is_loose
-        ),
-        counting=tuple(
-            x for x in numbers if x in claim.reals and x in COUNTING_LETTERS and x not in problem.sorts
-        ),
-        core=_variant(partial(_numbers_only, problem), claim)
-        if is_scalar(claim.show) and not claim.is_scalar and not claim.named(Sort.CONSTANT)
-        else None,
+        unbounded=tuple(loose),
+        counting=tuple(x for x in claim.reals if x in COUNTING_LETTERS and x not in problem.sorts),
+        core=partial(_core, problem, claim),
+        usual=partial(_variant, partial(setting.problem, show, premises, setting.of(Role.EXCLUDED)), claim),
         with_facts=partial(_variant, partial(setting.problem, show, premises, facts), claim),
         with_cases=partial(_variant, partial(setting.problem, show, premises, cases), claim),
     )
 
 
-def _own_doubts(
-    show: Node, found: Draft, claim: Claim, problem: Problem, setting: Setting, names: frozenset[str]
-) -> Iterator[str]:
+def _own_doubts(found: Draft, claim: Claim, problem: Problem, names: frozenset[str]) -> Iterator[str]:
     """Those that come from how the relation was written as a claim."""
     matter = _variables_that_matter(claim)
     if unknown := [latex for name, latex in found.meanings.items() if name in matter]:
         yield f"{unknown[0][:60]} is taken as an unknown"
     if any(families(node) & names for node in found.dropped):
         yield "a hypothesis could not be written as a formula"
-    members = {x.family for x in free_names(show) if x.args} & names
-    if found.merges_members or (members and any(x.text not in problem.fixed for x in index_letters(show))):
+    is_typical = any(x.text not in problem.fixed and x.text in names for x in index_letters(problem.show))
+    if found.merges_members or is_typical:
         yield "the members of a sequence were taken as separate variables"
-    is_hidden = show.text.startswith("\\") or any(x.op == "O" for x in walk(show))
-    if is_hidden and not setting.absolute_constants:
-        yield "the hidden constant may depend on a variable, or the bound may hold only in the limit"
+    # That c_1 is introduced does not introduce c_2.
+    bounded = terms.variables(terms.And(claim.given))
+    kin = families(*(x.node for name, x in found.symbols.items() if name in bounded and x.node.args))
+    if free := [
+        x for x in sorted(matter - bounded) if x in found.symbols and found.symbols[x].node.family in kin
+    ]:
+        yield f"no hypothesis speaks of {free[0]}"
 
 
 def _variables_that_matter(claim: Claim) -> frozenset[str]:

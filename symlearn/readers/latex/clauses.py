@@ -7,6 +7,11 @@ from symlearn.readers.latex.items import Item, Kind
 from symlearn.readers.latex.vocabulary import ASSUMING, CUE, LINKING, Mode
 
 _STRONG = (Mode.LET, Mode.SUPPOSE, Mode.IF)
+_ANNOUNCING = (
+    "suppose", "assume", "define", "let", "if", "such that", "where", "satisfying", "defined by",
+    "defined as", "given by",
+)  # fmt: skip
+_REMINDING = ("recall", "note", "observe", "notice")
 _LOOKAHEAD = 4  # words in the longest cue
 
 
@@ -50,10 +55,8 @@ class _Parser:
         self.opening = mode  # of the part of the sentence that is being read
         self.is_pending = mode == Mode.SUPPOSE  # an assumption has been announced, and not yet stated
         self.has_concluded = False
-        self.displayed = (
-            mode,
-            mode,
-        )  # the mode and the opening at the last display, to return to after a remark
+        # The mode and the opening at the last display, to return to after a remark beside it.
+        self.displayed = mode, mode
 
     @property
     def clause(self) -> Clause:
@@ -88,75 +91,56 @@ class _Parser:
     def cue(self, k: int) -> int:
         """Start a clause if a cue starts here, and give its number of words."""
         ahead = " ".join(x.text if x.kind == Kind.WORD else "$" for x in self.items[k : k + _LOOKAHEAD])
-        if not (found := CUE.match(ahead)):
+        if not (found := CUE.match(ahead)) or self.is_ordinary(found[0]):
             return 0
         mode, cue, current = Mode[found.lastgroup or ""], found[0], self.clause
-        is_assuming = current.mode in ASSUMING
-        if cue == "so" and ahead.startswith("so that") and current.mode in (Mode.LET, Mode.CHOOSE):
+        if ahead.startswith("so that") and current.mode in (Mode.LET, Mode.CHOOSE):
             mode = Mode.WHERE
-        if cue in ("any", "every", "each", "all") and (current.items or current.cue):
-            return 0
-        if cue in ("as", "by", "from", "note", "set", "case") and (
-            is_assuming and (current.items or current.cue)
-        ):
-            return 0
-        if (
-            cue in ("set", "setting", "case", "write", "given")
-            and current.items
-            and current.items[-1].text not in ("we", "now", "the", "in", "first", "next")
-        ):
-            return 0
-        if cue == "set" and current.items and current.items[-1].text == "the":
-            return 0
-        if (
-            self.opening == Mode.SINCE
-            and mode in (Mode.FOR, Mode.IF, Mode.WHERE)
-            and current.mode == Mode.SINCE
-        ):
-            current.items.append(self.items[k])  # it qualifies the reason, and not the step
-            return 1
-        is_weak = cue.startswith(("we ", "one ", "hold"))
-        if (
-            mode == Mode.CONCLUDE
-            and is_weak
-            and self.opening in (Mode.SUPPOSE, Mode.IF)
-            and (self.is_pending or cue.startswith("hold"))
-        ):
-            return len(cue.split())
-        if mode == Mode.SUPPOSE and current.mode == Mode.CONCLUDE and not current.items:  # we may assume
-            self.clauses.pop()
-        if (
-            mode != Mode.FOR
-            and (mode != Mode.WHERE or self.opening not in _STRONG)
-            and not (mode == Mode.EXISTS and self.is_pending)
-        ):
-            self.opening = mode
+        if current.mode == Mode.SINCE and mode in (Mode.FOR, Mode.IF, Mode.WHERE):
+            if current.cue not in _REMINDING or current.formulas:  # it qualifies the reason, and not the step
+                return 0
+            self.opening = Mode.NARRATE
+        if mode == Mode.CONCLUDE and self.opening in (Mode.SUPPOSE, Mode.IF):
+            if cue.startswith("hold") or (self.is_pending and cue.startswith(("we ", "one "))):
+                return len(cue.split())  # as in "suppose that the following holds"
+        elif mode == Mode.SUPPOSE and current.mode == Mode.CONCLUDE and not current.items:
+            self.clauses.pop()  # as in "we may assume"
+        is_subordinate = (mode == Mode.WHERE and self.opening in _STRONG) or (
+            mode == Mode.EXISTS and self.is_pending
+        )
         if mode != Mode.FOR:
-            self.is_pending = cue in ("suppose", "assume", "define", "let", "such that", "where", "if") or (
-                mode == Mode.WHERE and cue != "with"
-            )
+            self.opening = self.opening if is_subordinate else mode
+            self.is_pending = cue in _ANNOUNCING
         self.begin(mode, cue)
         return len(cue.split())
 
+    def is_ordinary(self, word: str) -> bool:
+        """Whether a word that may be a cue is none here, as in "the set" or "for every"."""
+        clause = self.clause
+        has_begun, last = bool(clause.items or clause.cue), clause.items[-1].text if clause.items else None
+        if word in ("any", "every", "each", "all"):
+            return has_begun
+        if word in ("as", "by", "from", "note", "set", "case") and clause.mode in ASSUMING and has_begun:
+            return word != "case" or clause.mode == Mode.IF or last not in (None, "the")
+        if word in ("set", "write", "given", "setting"):
+            return last not in (None, "we", "now", "first", "next", "also", "by")
+        return word == "case" and last not in (None, "the", "in")
+
     def separator(self, k: int) -> None:
-        """A bare list of names stays in one clause."""
-        clause, following = self.clause, self.items[k + 1 : k + 3]
-        goes_on = [
-            (x.kind == Kind.MATH and x.display is None) or x.text in ("and", "dots") for x in following[:1]
-        ] == [True]
-        if (
-            clause.items
-            and goes_on
-            and (
-                clause.items[-1].text == "dots"
-                or (clause.items[-1].kind == Kind.MATH and not has_relation(clause.items[-1].row))
-            )
-        ):
+        clause, mark = self.clause, self.items[k].text
+        following = self.items[k + 1] if k + 1 < len(self.items) else self.items[k]
+        last = clause.items[-1] if clause.items else None
+        is_name = last and (last.text == "dots" or (last.kind == Kind.MATH and not has_relation(last.row)))
+        goes_on = (following.kind == Kind.MATH and following.display is None) or following.text in (
+            "and",
+            "dots",
+        )
+        if (is_name and goes_on) or (mark == "and" and not last):  # a bare list of names stays in one clause
             return
-        if self.items[k].text == "and" and not clause.items:
+        if clause.cue == "case" and not clause.formulas:  # as in "Case 1: x > 0"
+            clause.items = []
             return
-        is_comma = self.items[k].text != "and" and [x.text for x in following[:1]] != ["and"]
-        mode = clause.mode
+        mode, is_comma = clause.mode, "and" not in (mark, following.text)
         if is_comma and mode == Mode.SINCE:
             mode = self.opening = Mode.NARRATE
         elif is_comma and mode in (Mode.FOR, Mode.IF, Mode.CHOOSE) and not self.is_listed(k + 1):
@@ -208,8 +192,10 @@ class _Parser:
             return True
         if self.is_pending and self.opening != Mode.IF and not (self.opening == Mode.WHERE and last == ","):
             return True
-        if clause.mode not in ASSUMING or last == ",":
+        if clause.mode not in ASSUMING or last == "," or clause.cue == "here":
             return False
+        if self.opening not in _STRONG and last in ("satisfy", "satisfies", "obey", "obeys", "is", "by"):
+            return False  # as in "descent with this step satisfies"
         if clause.mode == Mode.FOR:
             return last == "that" or clause.text.endswith(("that satisfy", "that satisfies"))
         is_direct = not clause.items and clause.cue not in ("", "write", "writing", "consider")

@@ -65,6 +65,7 @@ _PHRASES = (
     _Phrase(r"(?<!probability )vectors?", Sort.VECTOR),
     _Phrase(r"(absolute|universal|numerical)( positive)? constants?", Sort.CONSTANT),
     _Phrase(r"natural numbers?|naturals", Sort.INT, _compared(">=", ONE)),
+    _Phrase(r"number of [a-z]+", Sort.INT),
     _Phrase(r"integers?|whole numbers?", Sort.INT),
     _Phrase(r"non-?negative", fact=_compared(">=", ZERO)),
     _Phrase(r"non-?positive", fact=_compared("<=", ZERO)),

@@ -14,7 +14,7 @@ from symlearn.notation.tex.macros import Expander
 from symlearn.notation.tex.nodes import Node, name, plain
 from symlearn.notation.tex.places import Place
 from symlearn.notation.tex.tokens import tokenize
-from symlearn.readers.latex.hypotheses import definition
+from symlearn.readers.latex.assumptions import definition
 from symlearn.readers.latex.notes import Context, Note, given
 
 SORTS = tuple(sort.value for sort in Sort if sort != Sort.CLASS)
@@ -69,12 +69,8 @@ class Directives:
             if not said.whole or not (said.formulas or said.sorts):
                 raise InputError(f"{excerpt(text)} is not a condition that can be read")
             for formula in said.formulas:
-                found.append(
-                    replace(
-                        given(self.place, formula),
-                        head=definition(formula, self.context, defines or said.defines),
-                    )
-                )
+                defining = definition(self.place, formula, self.context, defines or said.defines)
+                found.append(defining or given(self.place, formula))
             for subject in said.subjects:
                 law = said.laws.get(subject.family)
                 sort = said.sorts.get(subject.family)

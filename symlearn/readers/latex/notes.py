@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
+from functools import cached_property
 
 from symlearn.kernel.language.sorts import Sort
 from symlearn.notation.tex.lexicon import Lexicon
@@ -10,7 +11,7 @@ from symlearn.notation.tex.nodes import Node, families
 from symlearn.notation.tex.places import Place
 
 MAX_NOTES = 400  # the oldest go first, and leave a doubt in their place
-EVERYTHING, RANDOMNESS = "*", "~"  # what a doubt may be about, besides names
+EVERYTHING, RANDOMNESS, EQUATIONS = GENERAL = "*", "~", "="  # what a doubt may be about, besides names
 _OPPOSED = {"<": ">", "<=": ">", ">": "<", ">=": "<", "==": "!", "!=": "="}
 
 
@@ -18,6 +19,7 @@ class Role(Enum):
     GIVEN = auto()
     FACT = auto()  # stated as a reason, or displayed earlier; it may be false
     LAPSED = auto()  # assumed for a case that seems to have ended
+    EXCLUDED = auto()  # that a variable is not at a value that was dealt with apart
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,13 @@ class Note:
     is_supposed: bool = False  # rather than introduced
     is_directive: bool = False
 
+    @cached_property
+    def introduced(self) -> frozenset[str]:
+        """The names that it introduces or defines."""
+        if self.head is not None:
+            return frozenset([defined_name(self.head).family])
+        return self.names if self.introduces else frozenset()
+
 
 def doubt(place: Place, names: Iterable[str], why: str) -> Note:
     return Note(place, frozenset(names), doubt=why)
@@ -50,6 +59,20 @@ def doubt(place: Place, names: Iterable[str], why: str) -> Note:
 
 def given(place: Place, formula: Node, role: Role = Role.GIVEN) -> Note:
     return Note(place, families(formula), role, formula)
+
+
+def listed_names(names: Iterable[str]) -> str:
+    return ", ".join(sorted({name.removesuffix("[]") for name in names})[:6])
+
+
+def defined_name(head: Node) -> Node:
+    """The g of g(x)."""
+    return head.args[0] if head.op == "apply" else head
+
+
+def as_doubt(note: Note, why: str) -> Note:
+    """All that is kept of a note that may no longer hold."""
+    return Note(note.place, note.names, doubt=why, scope=note.scope, paragraph=note.paragraph)
 
 
 def opposes(old: Node | None, new: Node | None) -> bool:
@@ -74,70 +97,45 @@ class Context:
         self.notes = [note for note in self.notes if not unwanted(note)]
 
     def add(self, note: Note) -> None:
-        if note.head is not None:
-            self.drop(
-                lambda old: old.head is not None and note.head is not None and _same_head(old.head, note.head)
-            )
-        if note.doubt:  # one is enough for each name
-            self.drop(
-                lambda old: (
-                    bool(old.doubt)
-                    and old.scope == note.scope
-                    and old.names <= note.names
-                    and old.role == note.role
-                    and not old.is_standing
-                )
-            )
+        self.drop(lambda old: _supersedes(note, old))
         self.notes.append(note)
         if len(self.notes) > MAX_NOTES:
             old, self.notes = self.notes[: MAX_NOTES // 4], self.notes[MAX_NOTES // 4 :]
             names = frozenset().union(*(x.names for x in old if x.role != Role.FACT))
-            self.notes.insert(
-                0,
-                replace(
-                    doubt(old[-1].place, names, "too much was assumed to keep track of"), scope=old[-1].scope
-                ),
-            )
+            self.notes.insert(0, as_doubt(replace(old[-1], names=names), "earlier text says more about it"))
 
-    def forget(self, name: str, outer: Callable[[Note], bool]) -> None:
-        """The name is introduced afresh, so what `outer` notes said of it was about something else."""
+    def forget(self, name: str, is_outer: Callable[[Note], bool]) -> None:
+        """The name is introduced afresh, so what outer notes said of it was about something else."""
         kept = []
         for note in self.notes:
-            is_used = note.head is not None and name not in families(note.head)
-            if (
-                name not in note.names
-                or not outer(note)
-                or note.is_directive
-                or is_used
-                or (note.is_standing and note.formula is not None and note.head is None)
-            ):
+            is_condition = note.formula is not None and note.head is None and note.role == Role.GIVEN
+            merely_uses = note.head is not None and name != defined_name(note.head).family
+            is_general = note.is_directive or (note.is_standing and is_condition)
+            if name not in note.names or not is_outer(note) or is_general or merely_uses:
                 kept.append(note)
-            elif note.doubt:
-                kept += [replace(note, names=note.names - {name})] if len(note.names) > 1 else []
-            elif note.formula is not None and note.role == Role.GIVEN and note.head is None:
-                others = note.names if note.is_supposed and len(note.names) > 1 else note.names - {name}
-                why = "an earlier hypothesis may still apply"
-                kept += (
-                    [replace(doubt(note.place, others, why), scope=note.scope)]
-                    if others and note.is_supposed
-                    else []
-                )
+            elif note.doubt and len(note.names) > 1:
+                kept.append(replace(note, names=note.names - {name}))
+            elif is_condition and note.is_supposed and len(note.names) > 1:
+                kept.append(as_doubt(note, "an earlier hypothesis may still apply"))
         self.notes = kept
 
-    def lapse(self, ended: Callable[[Note], bool]) -> None:
+    def lapse(self, has_ended: Callable[[Note], bool]) -> None:
         self.notes = [
-            replace(x, role=Role.LAPSED) if x.is_case and x.role == Role.GIVEN and ended(x) else x
+            replace(x, role=Role.LAPSED) if x.is_case and x.role == Role.GIVEN and has_ended(x) else x
             for x in self.notes
         ]
 
     def knows(self, name: str) -> bool:
-        return any(
-            name in x.names and (x.introduces or x.head is not None) and x.role == Role.GIVEN
-            for x in self.notes
-        )
+        return any(x.role == Role.GIVEN and name in x.introduced for x in self.notes)
 
     def is_defined(self, head: Node) -> bool:
         return any(x.head is not None and _same_head(x.head, head) for x in self.notes)
+
+    def underlying(self, names: frozenset[str]) -> frozenset[str]:
+        """These names, and all in terms of which they are defined."""
+        while more := [x.names for x in self.notes if x.head and x.introduced & names and x.names - names]:
+            names = names.union(*more)
+        return names
 
     def sorts(self) -> dict[str, str]:
         return {name: x.sort for x in self.notes if x.sort and x.role == Role.GIVEN for name in x.names}
@@ -146,29 +144,35 @@ class Context:
         return frozenset(name for x in self.notes if x.is_fixed for name in x.names)
 
     def lexicon(self, document: Lexicon) -> Lexicon:
-        kinds: dict[str, str] = {}
+        sorts, defined = dict[str, str](), set[str]()
         for note in self.notes:
-            if note.head is not None:
-                is_function = note.head.op == "apply"
-                head = note.head.args[0] if is_function else note.head
-                kinds[head.text] = Sort.FUNCTION if is_function else kinds.get(head.text, "defined")
+            if note.head is not None and note.head.op == "apply":
+                sorts[defined_name(note.head).text] = Sort.FUNCTION
+            elif note.head is not None:
+                defined.add(note.head.text)
             elif note.sort or (note.introduces and not note.is_loose):
-                for name in note.names:
-                    kinds[name.removesuffix("[]")] = note.sort or kinds.get(
-                        name.removesuffix("[]"), Sort.REAL
-                    )
+                for name in (x.removesuffix("[]") for x in note.names):
+                    sorts[name] = note.sort or sorts.get(name, Sort.REAL)
 
-        def named(*sorts: str) -> frozenset[str]:
-            return frozenset(name for name, sort in kinds.items() if sort in sorts)
+        def named(*wanted: str) -> frozenset[str]:
+            return frozenset(name for name, sort in sorts.items() if sort in wanted)
 
-        numbers = named(Sort.INT, Sort.REAL, Sort.CONSTANT)
         return replace(
             document,
-            numbers=numbers,
+            numbers=named(Sort.INT, Sort.REAL, Sort.CONSTANT),
             functions=named(Sort.FUNCTION),
             vectors=named(Sort.VECTOR),
-            bare=named("defined", Sort.RANDOM),
+            bare=named(Sort.RANDOM) | defined,
         )
+
+
+def _supersedes(new: Note, old: Note) -> bool:
+    """A definition replaces the one before, and one doubt is enough for each name."""
+    if new.head is not None:
+        return old.head is not None and _same_head(old.head, new.head)
+    if not (new.doubt and old.doubt and old.names <= new.names):
+        return False
+    return (old.scope, old.role, old.is_case, old.is_standing) == (new.scope, new.role, new.is_case, False)
 
 
 def _same_head(old: Node, new: Node) -> bool:

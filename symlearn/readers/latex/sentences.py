@@ -3,38 +3,32 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Literal
 
 from symlearn.kernel.language.sorts import Sort
+from symlearn.kernel.language.terms import OPPOSITE
 from symlearn.notation.tex.conditions import read_condition
-from symlearn.notation.tex.factors import unread
 from symlearn.notation.tex.grammar import Grammar
-from symlearn.notation.tex.nodes import Node, families, make, walk
+from symlearn.notation.tex.nodes import free_names, make, walk
 from symlearn.readers.latex import vocabulary
+from symlearn.readers.latex.assumptions import notes_of
 from symlearn.readers.latex.clauses import Clause, spoken
 from symlearn.readers.latex.displays import has_relation
-from symlearn.readers.latex.hypotheses import Hypothesis, bind_ranges, notes_of, read_clause, share_plurals
+from symlearn.readers.latex.hypotheses import Hypothesis, read_clause, share_plurals
 from symlearn.readers.latex.items import Item, Kind
-from symlearn.readers.latex.notes import EVERYTHING, RANDOMNESS, Context, Note, Role, doubt, given, opposes
+from symlearn.readers.latex.notes import (
+    EQUATIONS,
+    EVERYTHING,
+    RANDOMNESS,
+    Note,
+    Role,
+    doubt,
+    given,
+    listed_names,
+    opposes,
+)
+from symlearn.readers.latex.ranges import bind_ranges, is_universal
+from symlearn.readers.latex.scopes import Scope
 from symlearn.readers.latex.vocabulary import ASSUMING, Mode
-
-Genre = Literal["text", "statement", "proof", "assumption", "definition"]
-
-
-@dataclass
-class Scope:
-    """An environment, or the document."""
-
-    number: int
-    genre: Genre
-    context: Context
-    name: str = ""  # of the environment
-    title: str = ""  # such as "Lemma at line 12"
-    own: set[int] = field(default_factory=set)  # the scopes whose notes are this one's too
-    mode: Mode = Mode.NARRATE  # at the start of each sentence
-    skips: bool = False
-    has_cases: bool = False
-    has_display: bool = False
 
 
 @dataclass
@@ -49,223 +43,204 @@ class Sentence:
     existing: set[str] = field(default_factory=set)  # names that it says to exist
 
     def __post_init__(self) -> None:
-        self.context, self.text, self.place = self.scope.context, spoken(self.items), self.items[0].place
-        self.is_standing = self.scope.genre == "assumption" or (
-            self.scope.genre == "text" and vocabulary.STANDING.search(self.text) is not None
+        self.context, self.genre = self.scope.context, self.scope.genre
+        self.text, self.place = spoken(self.items), self.items[0].place
+        is_general = self.genre == "text" and vocabulary.STANDING.search(self.text) is not None
+        self.is_standing = is_general or self.genre == "assumption"
+
+    def add(self, note: Note) -> None:
+        is_standing = self.is_standing
+        if self.genre == "text" and EVERYTHING in note.names:  # as in "throughout, we use the usual notation"
+            is_standing = is_standing and vocabulary.SWEEPING.search(self.text) is not None
+            note = replace(note, is_case=True)
+        self.context.add(
+            replace(note, scope=self.scope.number, paragraph=self.paragraph, is_standing=is_standing)
         )
-
-    def add(self, note: Note, **lasting: bool) -> None:
-        where = {"scope": self.scope.number, "paragraph": self.paragraph}
-        self.context.add(replace(note, is_standing=self.is_standing, **where, **lasting))  # type: ignore[arg-type]
-
-    def assume(self) -> None:
-        """Take in every clause but the conclusions, wherever in the sentence it stands."""
-        read, previous = list[Hypothesis](), None
-        for clause in self.clauses:
-            if clause.mode in ASSUMING:
-                self.import_references(clause)
-                read.append(previous := read_clause(clause, self.place, self.grammar, previous))
-            else:
-                previous = None
-        share_plurals(read)
-        conclusions = [
-            x
-            for clause in self.clauses
-            if clause.mode not in (*ASSUMING, Mode.SINCE)
-            for x in clause.formulas
-        ]
-        bind_ranges(read, frozenset().union(*(families(self.term(x)) for x in conclusions)))
-        self.end_cases(read)
-        for hypothesis in read:
-            if not hypothesis.is_absorbed:
-                self.take(hypothesis)
-        for clause in self.clauses:
-            if clause.mode not in ASSUMING:
-                self.overhear(clause)
-        self.hedge()
-
-    def term(self, item: Item) -> Node:
-        """Enough of a formula's structure to tell its free names."""
-        said = read_condition(item.row, self.grammar)
-        return make("and", *said.formulas) if said.whole and said.formulas else unread(item.row)
-
-    def import_references(self, clause: Clause) -> None:
-        """ "Under the assumptions of Lemma 2" brings that lemma's hypotheses."""
-        references = [x for x in clause.items if x.kind == Kind.REFERENCE]
-        scopes = [self.labelled[x.text] for x in references if x.text in self.labelled]
-        is_plain = re.fullmatch(
-            r"(?:(?:the|same|of|in|as|and|setting|assumptions?|conditions?|hypothes[ie]s|notation|"
-            r"lemma|theorem|proposition|corollary|that|#) ?)+",
-            clause.text,
-        )
-        if (
-            references
-            and len(scopes) == len(references)
-            and is_plain
-            and self.scope.genre in ("statement", "proof")
-        ):
-            for scope in scopes:
-                for note in scope.context:
-                    if note.scope in scope.own and note.role != Role.FACT and note not in self.context.notes:
-                        self.context.add(replace(note, scope=self.scope.number))
-            clause.items = []
-
-    def end_cases(self, read: list[Hypothesis]) -> None:
-        """A new case ends the one before, and "otherwise" assumes its negation."""
-        own = self.scope.own if self.scope.genre != "proof" else {self.scope.number}
-        cases = [x for x in self.context if x.is_case and x.scope in own and x.role == Role.GIVEN]
-        new = [formula for x in read if x.clause.mode != Mode.WHERE for formula in x.formulas]
-        self.context.drop(
-            lambda x: (
-                x.scope == self.scope.number
-                and not x.is_directive
-                and any(opposes(x.formula, y) for y in new)
-            )
-        )
-        if vocabulary.CASES_END.search(self.text):
-            self.context.drop(lambda x: x.is_case and x.scope == self.scope.number and "case" in self.text)
-        changes = vocabulary.CASE_CHANGES.match(self.text) or vocabulary.CASES_END.search(self.text)
-        if cases and (changes or any(self.is_case(x) and not x.clause.trailing for x in read)):
-            self.context.lapse(lambda x: x.scope in own)
-            self.scope.has_cases = True
-        if re.search(r"\b(otherwise|else|(other|second|remaining|latter) case)\b", self.text) and not new:
-            formulas = [x.formula for x in cases if x.formula is not None]
-            if formulas and not any(x.doubt for x in cases) and self.text.startswith(("otherwise", "else")):
-                self.context.drop(lambda x: x.formula in formulas)
-                self.add(given(self.place, make("not", make("and", *formulas))), is_case=True)
-            else:
-                self.add(doubt(self.place, [EVERYTHING], "a case of the argument was not read"))
-
-    def is_case(self, read: Hypothesis) -> bool:
-        """Whether it narrows variables that are already there, for a part of the argument."""
-        if read.clause.mode == Mode.FOR:
-            return bool(read.formulas) and any(self.is_own(x.family) for x in read.subjects)
-        return read.clause.mode == Mode.IF
-
-    def is_own(self, name: str) -> bool:
-        here = (x for x in self.context if self.scope.genre != "text" or x.paragraph == self.paragraph)
-        return any(x.introduces and name in x.names and x.scope in self.scope.own for x in here)
-
-    def take(self, read: Hypothesis) -> None:
-        mode, genre = read.clause.mode, self.scope.genre
-        is_case = self.is_case(read) or (genre == "text" and mode in (Mode.FOR, Mode.CHOOSE))
-        is_new = mode in (Mode.LET, Mode.FOR, Mode.EXISTS) or (
-            mode == Mode.WHERE and bool(read.description.sort)
-        )
-        if genre == "statement" and all(x.is_letter for x in read.subjects):  # as in "if n is an integer"
-            is_new = True
-        if mode == Mode.EXISTS:
-            self.existence(read)
-        for subject in read.subjects if is_new and read.said else ():
-            is_bound_only = read.formulas and all(
-                x.text in ("<", "<=") and x.args[0] == subject for x in read.formulas
-            )
-            if not is_bound_only and not self.is_own(subject.family):
-                self.context.forget(
-                    subject.family,
-                    lambda x: (
-                        x.scope not in self.scope.own or (genre == "text" and x.paragraph != self.paragraph)
-                    ),
-                )
-        # In a proof, "if D > 0" speaks of a quantity that is there already, whatever it is.
-        found = notes_of(
-            read, self.context, introduces=is_new or genre in ("statement", "assumption") or self.is_standing
-        )
-        if genre == "statement":
-            strangers = [
-                x
-                for x in read.names
-                if not self.context.knows(x) and not any(x in y.names for y in found if y.introduces)
-            ]
-            found += [
-                Note(read.place, frozenset([x]), introduces=True, is_loose=True) for x in sorted(strangers)
-            ]
-        is_generic = (
-            mode == Mode.FOR
-            and read.clause.trailing
-            and genre == "proof"
-            and is_case
-            and re.search("all|any|every", read.clause.text)
-        )
-        for note in found:
-            if is_generic or (
-                genre == "text"
-                and note.doubt
-                and note.names & {EVERYTHING, RANDOMNESS}
-                and mode != Mode.SUPPOSE
-            ):
-                self.passing.append(note)
-            else:
-                self.add(
-                    note,
-                    is_case=is_case and (genre == "text" or not note.introduces),
-                    is_supposed=mode == Mode.SUPPOSE,
-                )
-
-    def existence(self, read: Hypothesis) -> None:
-        """Only an absolute constant can be searched for."""
-        if read.description.sort != Sort.CONSTANT and "constant" in read.clause.text:
-            if not re.search("absolute|universal|numerical", read.clause.cue):
-                read.description.rest.append("depending")
-            read.description.sort = Sort.CONSTANT
-        if read.description.sort != Sort.CONSTANT:
-            self.existing |= {x.family for x in read.subjects}
-            read.description.rest.append("exists")
-
-    def overhear(self, clause: Clause) -> None:
-        """A formula in the text that assumes nothing is a fact, and outside lemmas it may describe a
-        variable.
-        """
-        is_qualified = re.search(r"\b(for|if|when|with|not|or|where|whenever|unless)\b", clause.text)
-        for item in clause.formulas:
-            if item.display is not None and not item.is_aside:
-                continue
-            said = read_condition(item.row, self.grammar)
-            if self.scope.genre in ("text", "definition") or (
-                self.scope.genre == "statement"
-                and clause.mode != Mode.CONCLUDE
-                and not has_relation(item.row)
-            ):
-                self.add(
-                    doubt(
-                        item.place,
-                        said.names,
-                        f"the text says more about "
-                        f"{', '.join(sorted(x.removesuffix('[]') for x in said.names)[:4])}",
-                    )
-                )
-            if self.scope.genre == "statement":
-                continue
-            for formula in said.formulas if said.whole else ():
-                if (
-                    formula.text == "=="
-                    and formula.args[0].op == "name"
-                    and not self.context.is_defined(formula.args[0])
-                ):
-                    self.add(
-                        doubt(item.place, families(formula.args[0]), "the text gives a variable a value")
-                    )
-                if said.defines:
-                    self.take(read_clause(Clause(Mode.LET, "let", [item]), item.place, self.grammar, None))
-                elif not is_qualified and not any(x.op in ("either", "O") for x in walk(formula)):
-                    self.add(given(item.place, formula, Role.FACT))
-
-    def hedge(self) -> None:
-        """Some words mean that a display is not asserted for all values."""
-        free = " ".join(f"{x.cue} {x.text}" for x in self.clauses if x.mode not in ASSUMING or not x.formulas)
-        if found := vocabulary.HEDGE.search(free):
-            self.passing.append(doubt(self.place, [EVERYTHING], f'the sentence says "{found[0]}"'))
-        if found := vocabulary.CHANCE.search(self.text):
-            self.add(doubt(self.place, [RANDOMNESS], f'the text speaks of a "{found[0]}"'))
-        if self.scope.genre != "text" and (found := vocabulary.NARROWING.search(free)):
-            self.add(doubt(self.place, [EVERYTHING], f'the text says "{found[0]}"'))
-        if self.scope.genre == "statement" and "#" in " ".join(
-            x.text for x in self.clauses if x.mode not in ASSUMING
-        ):
-            self.add(doubt(self.place, [EVERYTHING], "the statement refers to another part of the paper"))
 
     def asserted(self) -> Iterator[tuple[Clause, Item]]:
         for clause in self.clauses:
             for item in clause.formulas if clause.mode in (Mode.NARRATE, Mode.CONCLUDE) else ():
                 if item.display is not None and not item.is_aside:
                     yield clause, item
+
+    def assume(self) -> None:
+        """Take in every clause but the conclusions, wherever in the sentence it stands."""
+        read, previous = list[Hypothesis](), None
+        for clause in self.clauses:
+            if clause.mode in ASSUMING and not self.imports_hypotheses(clause):
+                read.append(previous := read_clause(clause, self.place, self.grammar, previous))
+            else:
+                previous = None
+        share_plurals(read)
+        bind_ranges(read, self.concluded)
+        self.change_case(read)
+        for hypothesis in read:
+            if not hypothesis.is_absorbed:
+                self.take(hypothesis)
+        for clause in self.clauses:
+            for item in clause.formulas if clause.mode not in ASSUMING else ():
+                if item.display is None or item.is_aside:
+                    self.overhear(clause, item)
+        self.hedge(read)
+
+    def concluded(self) -> frozenset[str]:
+        rows = (x.row for c in self.clauses if c.mode in (Mode.NARRATE, Mode.CONCLUDE) for x in c.formulas)
+        return frozenset().union(*(read_condition(row, self.grammar).names for row in rows))
+
+    def imports_hypotheses(self, clause: Clause) -> bool:
+        """A clause such as "under the assumptions of Lemma 2" brings that lemma's hypotheses."""
+        labels = [x.text for x in clause.items if x.kind == Kind.REFERENCE]
+        is_plain = set(clause.text.split()) <= vocabulary.CITING and set(labels) <= self.labelled.keys()
+        if not labels or not is_plain or self.genre not in ("statement", "proof"):
+            return False
+        for scope in map(self.labelled.__getitem__, labels):
+            for note in scope.context:
+                if note.scope in scope.own and note.role != Role.FACT and note not in self.context.notes:
+                    self.context.add(replace(note, scope=self.scope.number))
+        return True
+
+    def is_own(self, note: Note) -> bool:
+        """Whether it was made in this lemma, or else in this paragraph."""
+        return note.scope in self.scope.own and (self.genre != "text" or note.paragraph == self.paragraph)
+
+    def has_introduced(self, name: str) -> bool:
+        return any(note.introduces and name in note.names and self.is_own(note) for note in self.context)
+
+    def is_case(self, read: Hypothesis) -> bool:
+        """Whether it narrows variables that are already there, for a part of the argument."""
+        if read.clause.mode == Mode.FOR:
+            return bool(read.formulas) and any(self.has_introduced(x.family) for x in read.subjects)
+        return read.clause.mode == Mode.IF
+
+    def change_case(self, read: list[Hypothesis]) -> None:
+        """A new case ends the one before, and "otherwise" assumes its negation."""
+        context, here = self.context, self.scope.number
+        cases = [x for x in context if x.is_case and x.scope == here and x.role == Role.GIVEN]
+        new = [formula for x in read if x.clause.mode != Mode.WHERE for formula in x.formulas]
+        if new and self.genre != "statement":
+            context.drop(
+                lambda x: x.scope == here and not x.is_directive and any(opposes(x.formula, y) for y in new)
+            )
+        if vocabulary.EITHER_CASE.search(self.text):
+            context.drop(lambda x: x.is_case and x.scope == here)
+        begins_case = any(self.is_case(x) and not x.clause.trailing for x in read)
+        if cases and (begins_case or vocabulary.CASE_ENDS.search(self.text)):
+            context.lapse(lambda x: x.scope == here)
+            context.drop(lambda x: x.role == Role.LAPSED and any(opposes(x.formula, y) for y in new))
+            self.scope.has_cases = True
+        if vocabulary.OTHERWISE.search(self.text) and not new and self.genre != "text":
+            formulas = [x.formula for x in cases if x.formula is not None]
+            if formulas and not any(x.doubt for x in cases) and self.text.startswith(("otherwise", "else")):
+                context.drop(lambda x: x.formula in formulas)
+                self.add(replace(given(self.place, make("not", make("and", *formulas))), is_case=True))
+            else:
+                self.add(doubt(self.place, [EVERYTHING], "a case of the argument was not read"))
+
+    def end(self) -> None:
+        """After a case that is dismissed, a proof is about the rest. A single value lasts for one sentence."""
+        here = self.scope.number
+        cases = [x for x in self.context if x.is_case and x.scope == here and x.role == Role.GIVEN]
+        formulas = [x.formula for x in cases if x.formula is not None]
+        is_value = any(x.text == "==" for x in formulas)
+        is_argued = any(x.mode in (Mode.NARRATE, Mode.CONCLUDE) and x.formulas for x in self.clauses)
+        if self.genre != "proof" or not (self.is_dismissing or (is_value and is_argued)):
+            return
+        if len(formulas) == 1 and formulas[0].op == "compare":
+            self.context.drop(lambda note: note in cases)
+            rest = replace(formulas[0], text=OPPOSITE[formulas[0].text])
+            self.add(given(self.place, rest, Role.EXCLUDED if is_value else Role.GIVEN))
+        else:
+            self.context.lapse(lambda note: note.scope == here)
+
+    @property
+    def is_dismissing(self) -> bool:
+        """As "if x = 0 the claim is trivial" is."""
+        has_case = any(x.mode in (Mode.IF, Mode.FOR) and x.formulas for x in self.clauses)
+        return has_case and not any(self.asserted()) and vocabulary.DISMISSING.search(self.text) is not None
+
+    def introduces(self, read: Hypothesis) -> bool:
+        """In a proof, "if D > 0" speaks of a quantity that is there already, whatever it is."""
+        if read.clause.mode in (Mode.LET, Mode.FOR, Mode.EXISTS):
+            return True
+        if self.genre == "statement":
+            return all(subject.is_letter for subject in read.subjects)
+        return read.clause.mode == Mode.WHERE and bool(read.description.sort)
+
+    def take(self, read: Hypothesis) -> None:
+        mode, is_case, is_new = read.clause.mode, self.is_case(read), self.introduces(read)
+        if mode == Mode.EXISTS:
+            self.note_existence(read)
+        is_capped = read.formulas and all(
+            x.text[:1] == "<" and x.args[0] in read.subjects for x in read.formulas
+        )
+        parameters = [x for term in read.description.parameters for x in free_names(term)]
+        for subject in (
+            [*(read.subjects if read.said else ()), *parameters] if is_new and not is_capped else ()
+        ):
+            if not self.has_introduced(subject.family):
+                self.context.forget(subject.family, lambda note: not self.is_own(note))
+        found = notes_of(read, self.context, is_new or self.genre == "statement" or self.is_standing)
+        if self.genre == "statement":  # a lemma is about every variable that its hypotheses mention
+            introduced = frozenset().union(*(note.names for note in found if note.introduces))
+            strangers = [x for x in sorted(read.names - introduced) if not self.context.knows(x)]
+            found += [Note(read.place, frozenset([x]), introduces=True, is_loose=True) for x in strangers]
+        # A "for all x" after a display in a proof only reuses the letter.
+        is_passing = self.genre == "proof" and is_case and read.clause.trailing and is_universal(read)
+        for note in found:
+            if self.genre != "text":
+                lasts = not is_case or note.introduces
+            else:
+                lasts = not is_case and mode not in (Mode.FOR, Mode.CHOOSE)
+            if is_passing:
+                self.passing.append(note)
+            else:
+                self.add(replace(note, is_case=not lasts, is_supposed=mode == Mode.SUPPOSE))
+
+    def note_existence(self, read: Hypothesis) -> None:
+        """Only an absolute constant can be searched for."""
+        description = read.description
+        if description.sort != Sort.CONSTANT and "constant" in read.clause.text:
+            description.sort = Sort.CONSTANT
+            description.rest += (
+                [] if re.search("absolute|universal|numerical", read.clause.cue) else ["depending"]
+            )
+        if description.sort != Sort.CONSTANT:
+            self.existing |= {subject.family for subject in read.subjects}
+            description.rest.append("exists")
+
+    def overhear(self, clause: Clause, item: Item) -> None:
+        """A formula that neither assumes nor is displayed is a fact, and may describe a variable."""
+        said = read_condition(item.row, self.grammar)
+        is_mention = self.genre == "statement" and clause.mode != Mode.CONCLUDE and not has_relation(item.row)
+        if said.names and (is_mention or self.genre in ("text", "definition")):
+            self.add(doubt(item.place, said.names, f"the text says more about {listed_names(said.names)}"))
+        if self.genre == "statement" or not said.whole:
+            return
+        if said.defines:
+            self.take(read_clause(Clause(Mode.LET, "let", [item]), item.place, self.grammar, None))
+            return
+        for formula in said.formulas:
+            left = formula.args[0]
+            if formula.text == "==" and left.op == "name" and not self.context.is_defined(left):
+                self.add(doubt(item.place, [left.family], f"the text gives {left.text} a value"))
+            is_vague = any(x.op in ("either", "O") for x in walk(formula))
+            if not is_vague and not vocabulary.QUALIFYING.search(clause.text):
+                self.add(given(item.place, formula, Role.FACT))
+
+    def hedge(self, read: list[Hypothesis]) -> None:
+        """Some words mean that a display is not asserted for all values."""
+        others = [x for x in self.clauses if x.mode not in ASSUMING]
+        free = " ".join(f"{x.cue} {x.text}" for x in self.clauses if x in others or not x.formulas)
+        has_range = any(x.clause.mode == Mode.FOR and x.subjects for x in read)
+        if found := vocabulary.HEDGE.search(free) or (not has_range and vocabulary.QUOTING.search(free)):
+            self.passing.append(doubt(self.place, [EVERYTHING], f'the sentence says "{found[0]}"'))
+        if found := vocabulary.SOLVING.search(free):
+            self.passing.append(doubt(self.place, [EQUATIONS], f'the sentence says "{found[0]}"'))
+        if self.is_standing and (found := vocabulary.SWEEPING.search(self.text)):
+            self.add(doubt(self.place, [EVERYTHING], f'the text says "{found[0]}"'))
+        if found := vocabulary.CHANCE.search(self.text):
+            self.add(doubt(self.place, [RANDOMNESS], f'the text says "{found[0]}"'))
+        if self.genre != "text" and not self.is_dismissing and (found := vocabulary.NARROWING.search(free)):
+            self.add(doubt(self.place, [EVERYTHING], f'the text says "{found[0]}"'))
+        if self.genre == "statement" and any("#" in x.text for x in others):
+            self.add(doubt(self.place, [EVERYTHING], "the statement refers to another part of the paper"))

@@ -19,9 +19,11 @@ class Step(Entry):
     meanings: dict[str, str] = field(default_factory=dict)  # the LaTeX that each unknown stands for
     unbounded: tuple[str, ...] = ()  # variables that the author may take to be positive
     counting: tuple[str, ...] = ()  # and those that the author may take to be integers
-    core: Claim | None = None  # without the hypotheses on sequences and the like, if the relation has none
-    # With the facts that the text has stated; and with those and the hypotheses of cases that seem to have
-    # ended.
+    # Other forms of the claim, or None where they are the same. `core` has only the hypotheses on numbers.
+    # `usual` leaves out the values that the proof has dealt with apart. `with_facts` adds what the text has
+    # stated before, and `with_cases` also the hypotheses of cases that seem to have ended.
+    core: Callable[[], Claim | None] = field(default=lambda: None, repr=False)
+    usual: Callable[[], Claim | None] = field(default=lambda: None, repr=False)
     with_facts: Callable[[], Claim | None] = field(default=lambda: None, repr=False)
     with_cases: Callable[[], Claim | None] = field(default=lambda: None, repr=False)
 
@@ -33,3 +35,10 @@ class Skipped:
     reason: str
     readings: tuple[str, ...] = ()
     display: int | None = None
+
+
+@dataclass(frozen=True)
+class Display:
+    place: Place
+    latex: str  # with the macros expanded
+    heading: str  # the lemma or proof that it is in

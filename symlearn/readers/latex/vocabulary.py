@@ -26,21 +26,20 @@ class Mode(Enum):
 ASSUMING = (Mode.LET, Mode.SUPPOSE, Mode.CHOOSE, Mode.IF, Mode.FOR, Mode.WHERE, Mode.EXISTS)
 _CUES = {
     Mode.LET: "let|fix|define|defining|denote|denoting|set|put|given|consider|abbreviate|write|writing",
-    Mode.SUPPOSE: "suppose|supposing|assume|assuming|under|in the setting of|throughout|henceforth",
-    Mode.CHOOSE: "take|taking|choose|choosing|pick|picking|select|setting|letting|putting|plugging|"
-    "substituting",
+    Mode.SUPPOSE: "suppose|supposing|assume|assuming|under|in the setting of|throughout|henceforth|wlog|"
+    "without loss of generality",
+    Mode.CHOOSE: "(?:take|taking)(?! values)|choose|choosing|pick|picking|select|setting|letting|putting|"
+    "plugging|substituting",
     Mode.IF: "if|when|whenever|provided|as long as|so long as|as soon as|once|case|in the regime|on "
     "the event",
     Mode.FOR: "for|any|every|each|all",
     Mode.WHERE: "where|with|such that|st|satisfying|subject to|here|defined by|defined as|given by",
-    Mode.EXISTS: "there exists?|there is|there are|for some|for an? (?:suitable|absolute|universal|"
-    "numerical)",
-    Mode.SINCE: "since|because|as|by|using|uses?|used|applying|apply|applied|recall|recalling|note|noting|"
-    "observe|notice|due to|thanks to|follows from|from|in view of",
+    Mode.EXISTS: "there (?:exists?|is|are)|for some|for an? (?:suitable|absolute|universal|numerical)",
+    Mode.SINCE: "since|because|as(?! usual)|by|using|uses?|used|applying|apply|applied|recall|recalling|note|"
+    "noting|observe|notice|due to|thanks to|follows from|from|in view of",
     Mode.CONCLUDE: "then|hence|thus|therefore|so|consequently|moreover|furthermore|which|whence|it follows|"
-    "(?:we|one) (?:\\w+ )?(?:ha(?:ve|s)|gets?|obtains?|finds?|sees?|conclude|deduce|claim|arrive|"
-    "know|can|may|bound|compute)|"
-    "gives?|yields?|impl(?:y|ies)|shows?|proves?|leads?|becomes|holds?|reads",
+    "gives?|yields?|impl(?:y|ies)|shows?|proves?|leads?|becomes|holds?|reads|(?:we|one) (?:[a-z]+ )?"
+    "(?:have|has|gets?|obtains?|finds?|sees?|conclude|deduce|claim|arrive|know|can|may|bound|compute)",
 }
 _FIRST = (Mode.EXISTS, Mode.WHERE, Mode.IF)  # "for some", "given by" and "as long as" start like other cues
 CUE = re.compile(
@@ -52,53 +51,94 @@ CONNECTIVES = _words(
 )
 LINKING = _words("and that satisfy satisfies satisfying with by as be is ie namely obey obeys")
 
+COUNTING_LETTERS = frozenset("dijklmnKMNT")
+CITING = _words(
+    "the same of in as and that setting notation assumption assumptions condition conditions hypothesis "
+    "hypotheses lemma theorem proposition corollary hold holds #"
+)
+
 # Words that add nothing to what the formulas of a hypothesis say.
 NEUTRAL = _words(
-    """a an the be is are being it its we us our one that this these those and also both further now
-    first second third next finally additionally addition in on of to at s all any every each arbitrary
-    fixed given some two three four following follows inequality inequalities bound bounds identity
-    relation recursion recurrence estimate satisfy satisfies obey obeys have has holds hold true denote
-    denotes denoted by as called value values parameter parameters variable variables quantity
-    quantities pair sequence sequences function functions point points step size sizes stepsize
-    stepsizes step-size step-sizes learning rate rates horizon time round rounds iteration iterations
-    index indices confidence level accuracy tolerance target precision discount factor radius margin
-    sample samples dimension temperature regularization regularisation exponent threshold weights weight
-    coefficients coefficient choice failure gap gaps budget shorthand brevity simplicity convenience
-    notation short ie namely paper section throughout rest what sequel always will shall write define
-    set simultaneously dots lemma theorem proposition corollary term terms side last moreover then
-    get"""
+    """a an the be is are being it its we us our one that this these those and also both further now then
+    first second third last next finally additionally addition moreover in on of to at as by s all any every
+    each arbitrary fixed given some two three four following follows hold holds true satisfy satisfies obey
+    obeys have has get denote denotes denoted write define set called ie namely dots usual simultaneously
+    inequality inequalities bound bounds identity relation recursion recurrence estimate term terms side
+    lemma theorem proposition corollary paper section throughout rest what sequel always will shall
+    shorthand brevity simplicity convenience notation short value values parameter parameters variable
+    variables quantity quantities pair sequence sequences function functions point points index indices
+    step size sizes stepsize stepsizes step-size step-sizes learning rate rates horizon time round rounds
+    iteration iterations confidence level accuracy tolerance target precision discount factor radius margin
+    sample samples dimension temperature regularization regularisation exponent threshold weight weights
+    coefficient coefficients choice failure gap gaps budget smoothness noise privacy batch momentum scale
+    length width depth bandwidth loss losses reward rewards error slack inverse"""
 )
-# Wherever one of these stands, a display may hold only in circumstances that no formula states.
-_HEDGES = (
-    r"sufficiently|enough|large|small|suitabl[ey]|appropriate(ly)?|eventually|asymptotic\w*|approximat\w+|"
-    r"roughly|up to|limit|unless|except|only|contradiction|contrary|false|fails?|not|cannot|would|might|hope|"
-    r"conjectur\w+|disprove|whether|wrong|incorrect|erroneous\w*|mistaken\w*|tempting|naive\w*|footnote|"
-    r"(needs?|wants?|wish|suffices?|remains|like)(?! to (show|prove|check|verify|establish|bound))|"
-    r"requires?|requiring|demand|ensures?|guarantee|solv(e|es|ing)|solutions?|roots?|to zero|equation|"
-    r"optimi[sz]\w+|optimal|minimi[sz]\w+|maximi[sz]\w+|attained|balanc\w+|equating|equality|iff|"
-    r"constraints?|say|called"
+
+
+def _phrases(*alternatives: str) -> re.Pattern[str]:
+    return re.compile(rf"(?<![\w-])(?:{'|'.join(alternatives)})(?![\w-])")
+
+
+# Beside one of these, a display may hold only in circumstances that no formula states.
+HEDGE = _phrases(
+    r"sufficiently|large|small|suitabl[ey]|appropriate(ly)?|eventually|asymptotic\w*|approximat\w+|roughly",
+    r"up to|limit|unless|except|only|contradiction|contrary|false|fails?|not|cannot|would|might|hope|whether",
+    r"conjectur\w+|disprove|wrong\w*|incorrect\w*|erroneous\w*|mistaken\w*|tempting|naive\w*|footnote|iff",
+    r"(needs?|wants?|wish|suffices?|remains|like|enough)(?! to (show|prove|check|verify|establish|bound))",
+    r"requires?|requiring|requirement|demand|to ensure|to guarantee|constraints?|say|called|must",
+    r"induction hypothesis|inductive (hypothesis|assumption)|(first|second|former|latter|this) case",
 )
-HEDGE = re.compile(rf"\b({_HEDGES})\b")
-# And one of these narrows the rest of a proof.
-NARROWING = re.compile(
-    r"\b(loss of generality|wlog|symmetry|(re)?scal(e|ing)|homogeneity|normali[sz]\w+|contradiction|contrary|"
-    r"sufficiently|enough|trivial\w*|nothing to prove|restrict\w*|reorder\w*|relabel\w*|sort(ed|ing)?)\b"
+# Beside one of these, an equation may be one to solve.
+SOLVING = _phrases(
+    r"solv(e|es|ing)|solutions?|(?<!square )roots?|to zero|equations?|equating|equality|attained|balanc\w+",
+    r"optimi[sz]\w+|optimal\w*|minim(i[sz]\w+|um)|maxim(i[sz]\w+|um)|fixed point|stationary",
 )
-CHANCE = re.compile(r"\b(probability|wp|whp|event|conditioned|conditioning|conditional(ly)?)\b")
-REFERRING = re.compile(
-    r"\b(assumptions?|conditions?|hypothes[ie]s|setting|above|before|previous|same|case)\b|#"
+# A known inequality is often quoted without its range, in letters that the lemma uses too.
+QUOTING = _phrases(r"recall|(elementary|standard|well-known|numeric\w*|basic|simple) (inequality|fact)")
+# One of these narrows the rest of a proof.
+NARROWING = _phrases(
+    r"loss of generality|wlog|symmetry|rescal\w+|by scaling|homogeneity|normali[sz]\w+|contradiction|"
+    r"contrary",
+    r"sufficiently|(large|small) enough|(is|are|holds) (trivial|vacuous)\w*|nothing to prove|restrict\w*",
+    r"reorder\w*|relabel\w*|sorted|sorting",
 )
-STANDING = re.compile(
-    r"\b(throughout|henceforth|from now on|in what follows|in the sequel|always assume|standing|rest "
-    r"of|remainder of)\b"
+CHANCE = _phrases("probability|wp|whp|event|conditioned|conditioning|conditional(ly)?")
+REFERRING = _phrases("assumptions?|conditions?|hypothes[ie]s|setting|above|before|previous|same|case|#")
+QUALIFYING = _phrases("for|if|when|with|not|or|where|whenever|unless")
+STANDING = _phrases(
+    "throughout|henceforth|from now on|in what follows|in the sequel|always assume|standing|(rest|"
+    "remainder) of"
 )
-CASES_END = re.compile(
-    r"\b((either|both|any|all|each) (of the )?cases?|in general|combining|altogether|together)\b"
+SWEEPING = _phrases("(all|every) (parameter|quantit|variable|number)[a-z]*|sufficiently|enough")
+EITHER_CASE = _phrases("(either|both|any|all|each) (of the )?cases?")
+CASE_ENDS = _phrases(
+    "^(otherwise|else|on the other hand|similarly|finally|conversely)|in general|combining|"
+    "altogether|together"
 )
-CASE_CHANGES = re.compile(r"^(otherwise|else|on the other hand|similarly|finally|conversely)\b")
-EXPLAINING = re.compile(
-    r"^(here|where|(in )?the (\w+ ){1,3}(inequality|equality|step|line|bound)|this (holds|is valid))\b"
+OTHERWISE = _phrases("otherwise|else|(other|second|remaining|latter) case")
+DISMISSING = _phrases(
+    r"trivial\w*|clear|obvious\w*|immediate\w*|nothing to|done|claim holds|is true|easy|base case"
 )
+EXPLAINING = _phrases(
+    r"^(here|where|this holds|this is valid|(in )?the (\w+ ){1,3}(inequality|equality|step|line|bound))"
+)
+LOG_BASES = {
+    "e": _phrases(
+        "logarithms? (are|is) (always |taken to be |the )*natural|(denotes?|is|for|means?) the "
+        "natural log\\w*",
+        r"logarithms? (are|is) (taken |to |in |with |the )*base \$e\$|(use|using) natural logarithms",
+    ),
+    "2": _phrases(r"logarithms? (are|is) (always |taken |to |in |with |the )*(base[- ](\$2\$|2|two)|binary)"),
+}
+SPECIAL_FUNCTIONS = {  # by letter: the function, and the words that say so
+    "Gamma": ("gamma", _phrases("gamma function")),
+    "Phi": (
+        "Phi",
+        _phrases("(normal|gaussian) (cdf|(cumulative )?distribution function)|cdf of (the|a) standard"),
+    ),
+}
+ABSOLUTE = _phrases("(absolute|universal|numerical) (positive )?constants?")
+LOGARITHMIC = _phrases(r"(poly-?)?logarithmic (factor|term)s?|polylog\w*")
 
 THEOREMS = _words("theorem thm lemma lem proposition prop corollary cor claim fact observation obs sublemma")
 REMARKS = _words("remark rem rmk example exercise problem conjecture question note")

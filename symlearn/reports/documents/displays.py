@@ -10,8 +10,8 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from symlearn.claims.results import Entry, Result
 from symlearn.kernel.evidence import Json
 from symlearn.notation.tex.mathml import mathml
-from symlearn.readers.latex.paper import Display, Paper
-from symlearn.readers.latex.steps import Skipped, Step
+from symlearn.readers.latex.paper import Paper
+from symlearn.readers.latex.steps import Display, Skipped, Step
 from symlearn.reports.documents import INTERRUPTED
 from symlearn.reports.steps import NO_CLAIM, in_order, step_details
 from symlearn.reports.verdicts import explanation

@@ -1,0 +1,58 @@
+"""In "suppose that a_t > 0 for all t in [T]", give the range to the hypothesis, and not to the conclusion."""
+
+import re
+from collections.abc import Callable
+
+from symlearn.notation.tex.nodes import INFINITY, ONE, Node, families, free_names, make
+from symlearn.notation.tex.problems import ANY, index_letters
+from symlearn.readers.latex.hypotheses import Hypothesis
+from symlearn.readers.latex.vocabulary import Mode
+
+
+def over(formula: Node, variable: Node, first: Node, last: Node) -> Node:
+    return make("all", formula, variable, first, last) if variable in free_names(formula) else formula
+
+
+def is_universal(read: Hypothesis) -> bool:
+    return re.search(r"\b(all|every|each|any)\b", f"{read.clause.cue} {read.clause.text}") is not None
+
+
+def bind_ranges(read: list[Hypothesis], concluded: Callable[[], frozenset[str]]) -> None:
+    """`concluded` gives the free names of the sentence's conclusions, for which a range must stay too."""
+    for ranging in (x for x in read if x.clause.mode == Mode.FOR and x.clause.governed):
+        near = [x for x in read if x.clause.mode != Mode.FOR and x.clause.trailing == ranging.clause.trailing]
+        for variable in (x for x in ranging.subjects if x.is_letter):
+            if [own for own in near if variable not in own.subjects and _bind(variable, ranging, own)]:
+                ranging.is_absorbed = variable.text not in concluded()
+
+
+def _bind(variable: Node, ranging: Hypothesis, own: Hypothesis) -> bool:
+    """Quantify a hypothesis over the variable, if it speaks of it; and say whether it does."""
+    if any(variable in index_letters(x) for x in (*own.formulas, *own.subjects)):
+        first, last = _ends(variable, ranging) or (ANY, ANY)
+        own.formulas = [over(formula, variable, first, last) for formula in own.formulas]
+        own.members = own.members or (variable, first, last)
+        own.counts += [last] if last.is_letter else []
+        if not ranging.is_whole or (first == ANY and ranging.formulas):
+            own.description.rest.append("range")
+        return True
+    is_definition = any(x.text == "==" and x.args[0].op in ("name", "apply") for x in own.formulas)
+    if is_universal(ranging) and variable.text in families(*own.formulas) and not is_definition:
+        own.formulas = [x for x in own.formulas if variable.text not in families(x)]
+        own.description.rest.append("quantified")
+        return True
+    return False
+
+
+def _ends(variable: Node, ranging: Hypothesis) -> tuple[Node, Node] | None:
+    for said in ranging.said:
+        if variable in said.ranges:
+            return said.ranges[variable]
+    first, last = ONE, INFINITY
+    for formula in (x for x in ranging.formulas if x.text in ("<", "<=", ">", ">=")):
+        lesser, greater = formula.args if formula.text[0] == "<" else formula.args[::-1]
+        if greater == variable:
+            first = lesser if "=" in formula.text else make("+", lesser, ONE)
+        elif lesser == variable:
+            last = greater if "=" in formula.text else make("+", greater, make("neg", ONE))
+    return (first, last) if any(variable in x.args for x in ranging.formulas) else None
