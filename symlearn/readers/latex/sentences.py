@@ -137,7 +137,7 @@ class Sentence:
                 self.add(doubt(self.place, [EVERYTHING], "a case of the argument was not read"))
 
     def end(self) -> None:
-        """After a case that is dismissed, a proof is about the rest. A single value lasts for one sentence."""
+        """After a case that is dismissed, a proof is about the rest. One value lasts one sentence."""
         here = self.scope.number
         cases = [x for x in self.context if x.is_case and x.scope == here and x.role == Role.GIVEN]
         formulas = [x.formula for x in cases if x.formula is not None]
