@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from itertools import pairwise
 
-from symlearn.kernel.evaluation.matrices import MEASURES
+from symlearn.kernel.evaluation.measures import MEASURES
 from symlearn.kernel.functions.registry import CALLED, REGISTRY
 from symlearn.kernel.language.printer import trusted_text
 from symlearn.kernel.language.sorts import is_infinite
@@ -56,6 +56,9 @@ SYMBOLS |= {"→": r"\to", "∞": r"\infty", "∈": r"\in", "±": r"\pm", "²": 
 _SPECIAL = re.compile(f"([{re.escape(''.join(SYMBOLS))}])")
 
 _SHAPES = {
+    "rademacher": r"\hat{\mathfrak{R}}\left(#0\right)",
+    "covering": r"\mathcal{N}\left(#0, #1\right)",
+    "packing": r"\mathcal{M}\left(#0, #1\right)",
     "oo": r"\infty",
     "origin": "0",
     "dot": r"\left\langle #0, #1\right\rangle",
@@ -269,7 +272,8 @@ def _show(node: Term | Formula) -> tuple[str, int]:
             stem = f"{{{latex(head)}}}" if "_" in latex(head) else latex(head)
             return f"{stem}_{{{', '.join(map(latex, indices))}}}" if indices else stem, _ATOM
     args = [latex(arg) for arg in node.args]
-    if shape := REGISTRY[node.op].latex if node.op in REGISTRY else _SHAPES.get(node.op):
+    shape = REGISTRY[node.op].latex if node.op in REGISTRY else _SHAPES.get(node.op, "")
+    if shape and (args or "#" not in shape):  # the law `rademacher` has the name of the measure
         places = {"*": ", ".join(args), **{str(k): arg for k, arg in enumerate(args)}}
         shown = re.sub(r"#([\d*])", lambda place: places[place[1]], shape)
         is_function = node.op in CALLED or node.op in MEASURES

@@ -12,16 +12,30 @@ from math import inf, log2
 from typing import NamedTuple
 
 import numpy as np
+from flint import fmpq
 
 from symlearn.claims.derive.context import SIDE_WORK, Context
 from symlearn.claims.derive.facts import Fact, Lead
 from symlearn.claims.derive.gathering import relevant, with_values
 from symlearn.claims.derive.leaves import Names
-from symlearn.claims.derive.shapes import margin, plain_names, unknowns
+from symlearn.claims.derive.shapes import is_unknown, margin, offset, plain_names, skeleton, unknowns
 from symlearn.claims.prove.methods.plans import DEAD_ENDS
 from symlearn.claims.prove.methods.sampling import Point, sample
 from symlearn.kernel.language.sorts import Sort
-from symlearn.kernel.language.terms import ONE, ZERO, App, Cmp, Formula, Term, add, mul, substitute
+from symlearn.kernel.language.terms import (
+    BINDERS,
+    ONE,
+    ZERO,
+    App,
+    Cmp,
+    Formula,
+    Term,
+    add,
+    app,
+    mul,
+    substitute,
+    variables,
+)
 from symlearn.kernel.logic import normal
 from symlearn.kernel.scalar import algebra, display
 from symlearn.kernel.scalar.algebra import Expr, Monomial, together
@@ -30,7 +44,8 @@ from symlearn.kernel.scalar.facts import ABSURD
 from symlearn.kernel.scalar.goals import goals
 from symlearn.solvers.highs import Program
 
-_TRIES, _TOLERANCE, _TIE_BREAK = 3, 1e-7, 1e-5
+_TRIES, _POINTS = 5, 12
+_TOLERANCE, _TIE_BREAK = 1e-7, 1e-5
 Row = dict[Monomial, Expr]  # for each product of unknowns, its coefficient; the empty product is the rest
 
 
@@ -46,11 +61,22 @@ class Solution(NamedTuple):
     rest: Term  # what is left of the target, in the parameters alone
 
 
+def split(e: Expr, parameters: Collection[App]) -> dict[Monomial, Expr]:
+    """For each product of unknowns that are not parameters, its coefficient."""
+    parts: dict[Monomial, dict[Monomial, fmpq]] = {}
+    for m, c in e.terms.items():
+        moving = tuple(p for p in m if any(x not in parameters for x in unknowns(normal.term_of(p[0]))))
+        parts.setdefault(moving, {})[tuple(p for p in m if p not in moving)] = c
+    return {m: Expr(terms) for m, terms in parts.items()}
+
+
 class Cone:
     """The combinations of some facts. `parameters` are unknown terms that count as plain numbers here."""
 
     def __init__(self, context: Context, leads: Sequence[Lead], parameters: Collection[App] = ()) -> None:
         self.context, self.parameters, self.names = context, set(parameters), Names(context.scope)
+        applications = (x for lead in leads for x in skeleton(normal.normal(lead.formula)))
+        self.powers = list(dict.fromkeys(x for x in applications if x.op == "^" and variables(x.args[1])))
         self.known: list[Fact] = []
         self.columns: list[Column] = []
         self.coefficients: dict[Monomial, Expr] = {}
@@ -62,21 +88,26 @@ class Cone:
                     self.columns.append(Column(lead, *compared, self.row(compared[0])))
         context.session.charge(500 * len(leads))
 
-    def _parts(self, e: Expr) -> dict[Monomial, Expr]:
-        parts: dict[Monomial, dict[Monomial, object]] = {}
-        for m, c in e.terms.items():
-            moving = tuple(p for p in m if not set(unknowns(normal.term_of(p[0]))) <= self.parameters)
-            parts.setdefault(moving, {})[tuple(p for p in m if p not in moving)] = c
-        return {m: Expr(terms) for m, terms in parts.items()}  # type: ignore[arg-type]
-
     def row(self, e: Expr) -> Row:
         def scalar(m: Monomial) -> Expr:
             if m not in self.coefficients:
-                self.coefficients[m] = PLAIN.expr(self.names.term(normal.as_term(algebra.monomial(m))))
+                self.coefficients[m] = PLAIN.expr(
+                    self.names.term(self._lowered(normal.as_term(algebra.monomial(m))))
+                )
             return self.coefficients[m]
 
-        parts = self._parts(e).items()
+        parts = split(e, self.parameters).items()
         return {m: algebra.total(scalar(n) * c for n, c in part.terms.items()) for m, part in parts}
+
+    def _lowered(self, term: Term) -> Term:
+        """Write b^(k + 1) as b*b^k if the facts have b^k, so that the two can cancel."""
+        if not isinstance(term, App) or is_unknown(term) or term.op in BINDERS:
+            return term
+        if term.op == "^":
+            for other in self.powers:
+                if other.args[0] == term.args[0] and (gap := offset(term.args[1], other.args[1]) or 0) > 0:
+                    return mul(self._lowered(other), app("^", term.args[0], gap))
+        return App(term.op, tuple(map(self._lowered, term.args)))
 
     def _term(self, e: Expr) -> Term:
         return substitute(display.as_term(e), self.names.values)
@@ -112,25 +143,27 @@ class Cone:
             return
         if not wanted.keys() - {()} <= {m for column in self.columns for m in column.row}:
             return
-        for support in self._supports(wanted, points, closing):
-            with suppress(*DEAD_ENDS):
-                if found := self._solution(wanted, [self.columns[j] for j in support], points, closing):
-                    yield found
+        if not points or (shortest := self._support(wanted, points[0], False, closing)) is None:
+            return  # a goal that no combination reaches at one point is given up
+        left_out: set[Lead] = set()
 
-    def _supports(self, wanted: Row, points: list[Point], closing: bool) -> Iterator[tuple[int, ...]]:
-        """A goal that no combination reaches at one point is given up. But where the facts conflict at a
-        point, there is no best one, and another point is tried."""
-        if not points or (first := self._support(wanted, points[0], False, closing)) is None:
-            return
-        best = (self._support(wanted, point, True, closing) for point in points[: 4 * _TRIES])
-        shortest = (self._support(wanted, point, False, closing) for point in points[1:_TRIES])
-        tried: set[tuple[int, ...] | None] = {None}
-        for support in chain(islice((x for x in best if x is not None), _TRIES), [first], shortest):
-            if support is not None and support not in tried:
+        def best() -> Iterator[tuple[int, ...] | None]:  # there is none where the facts conflict at the point
+            return (self._support(wanted, point, True, closing, left_out) for point in points[:_POINTS])
+
+        tried: set[tuple[int, ...]] = set()
+        for support in chain(islice((x for x in best() if x is not None), _TRIES), [shortest]):
+            if support not in tried:
                 tried.add(support)
-                yield support
+                with suppress(*DEAD_ENDS):
+                    match self._solution(wanted, [self.columns[j] for j in support], points, closing):
+                        case Solution() as found:
+                            yield found
+                        case Column() as wrong:
+                            left_out.add(wrong.lead)
 
-    def _support(self, wanted: Row, point: Point, best: bool, closing: bool) -> tuple[int, ...] | None:
+    def _support(
+        self, wanted: Row, point: Point, best: bool, closing: bool, left_out: Collection[Lead] = ()
+    ) -> tuple[int, ...] | None:
         """The facts that leave the greatest rest at the point if `best`, and else the fewest that suffice."""
         rows = {m: k for k, m in enumerate({(): 0, **wanted} | {m: 0 for c in self.columns for m in c.row})}
 
@@ -140,7 +173,7 @@ class Cone:
                 found[rows[m]] = float(point.value(c))
             return found
 
-        vectors = [(j, vector(column.row)) for j, column in enumerate(self.columns)]
+        vectors = [(j, vector(x.row)) for j, x in enumerate(self.columns) if x.lead not in left_out]
         vectors = [(j, v / abs(v).max()) for j, v in vectors if np.isfinite(v).all() and abs(v).max() > 1e-12]
         vectors += [(j, -v) for j, v in vectors if self.columns[j].op == "=="]
         target, rest = vector(wanted), np.eye(1, len(rows))[0]
@@ -161,7 +194,8 @@ class Cone:
 
     def _solution(
         self, wanted: Row, used: list[Column], points: list[Point], closing: bool
-    ) -> Solution | None:
+    ) -> Solution | Column | None:
+        """The multipliers of these facts; or one of them whose multiplier is negative somewhere."""
         self.context.session.charge(500 * len(used))
         weights = _eliminate(wanted, [column.row for column in used])
         if weights is None:
@@ -171,8 +205,10 @@ class Cone:
             wanted.get((), zero)
             - algebra.total(w * c.row.get((), zero) for w, c in zip(weights, used, strict=True))
         )
-        signed = [w for w, column in zip(weights, used, strict=True) if column.op != "=="]
-        if any(point.sign(e) == -1 for e in ([*signed, rest] if closing else signed) for point in points):
+        for weight, column in zip(weights, used, strict=True):
+            if column.op != "==" and any(point.sign(weight) == -1 for point in points):
+                return column
+        if closing and any(point.sign(rest) == -1 for point in points):
             return None
         return Solution(
             [(c, self._term(w)) for c, w in zip(used, weights, strict=True) if w.terms], self._term(rest)
@@ -198,7 +234,7 @@ class Cone:
         left = target - algebra.total(
             normal.expand(mul(w, normal.as_term(c.margin))) for c, w in solution.weights
         )
-        parts = self._parts(left)
+        parts = split(left, self.parameters)
         products: list[tuple[Term, Term, str, Fact | None]] = []
         rest = normal.as_term(parts.pop((), algebra.ZERO))
         strict = op == ">" and self._sign(rest, ">", None)

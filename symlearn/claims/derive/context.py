@@ -49,7 +49,7 @@ class Effort(IntEnum):
 
 
 class OutOfWork(Exception):
-    """The round of the search is over."""
+    """An attempt has used up its work."""
 
 
 @dataclass
@@ -61,6 +61,7 @@ class Session:
     leaves: Leaves
     search: Callable[[Context, Formula, Effort], Fact | None]
     leaf_work: int
+    method_work: int
     limit: int
     lemmas: Sequence[Lemma] = ()  # the user's, of format 2
     witnesses: dict[str, Fact] = field(default_factory=dict)
@@ -70,6 +71,19 @@ class Session:
         self.leaves.spent += work
         if self.leaves.spent > self.limit:
             raise OutOfWork
+
+    def at_most(self, work: int, attempt: Callable[[], T | None]) -> T | None:
+        """Give up an attempt after so much work, so that the next one gets its turn."""
+        outer, self.limit = self.limit, min(self.limit, self.leaves.spent + work)
+        try:
+            return attempt()
+        except OutOfWork:
+            if self.leaves.spent > outer:
+                raise
+            self.leaves.cut_short = True
+            return None
+        finally:
+            self.limit = outer
 
     def new_name(self, stem: str) -> str:
         return fresh(f"{stem}_{len(self.scope.sorts)}", self.scope.sorts)
@@ -121,7 +135,11 @@ class Context:
         """Remember a result. While it is being computed it is None, so no search can loop."""
         if key not in self.memory:
             self.memory[key] = None
-            self.memory[key] = compute()
+            try:
+                self.memory[key] = compute()
+            except OutOfWork:
+                del self.memory[key]
+                raise
         return cast(T | None, self.memory[key])
 
     def find(self, formula: Formula) -> Fact | None:

@@ -10,6 +10,7 @@ from flint import ctx
 from symlearn.claims.derive.context import Context, Effort, OutOfWork, Session
 from symlearn.claims.derive.facts import Fact, Lemma, positive, together
 from symlearn.claims.derive.leaves import Leaves
+from symlearn.claims.derive.recurrences import learn_invariants
 from symlearn.claims.derive.search import search
 from symlearn.claims.derive.writing import Writer, plain_text
 from symlearn.claims.prove.methods.sampling import PRECISION
@@ -38,19 +39,20 @@ from symlearn.runtime.budget import SECOND, Steps, Task
 class _Round(NamedTuple):
     effort: Effort
     leaf: int  # the work for one scalar claim
+    method: int  # for one method on one goal
     total: int
 
 
 _ROUNDS = (
-    _Round(Effort.METHOD, leaf=SECOND // 5, total=2 * SECOND),
-    _Round(Effort.METHOD, leaf=SECOND, total=5 * SECOND),
-    _Round(Effort.NESTED, leaf=SECOND // 2, total=4 * SECOND),
-    _Round(Effort.METHOD, leaf=3 * SECOND, total=10 * SECOND),
-    _Round(Effort.NESTED, leaf=3 * SECOND, total=30 * SECOND),
-    _Round(Effort.NESTED, leaf=20 * SECOND, total=200 * SECOND),
+    _Round(Effort.METHOD, leaf=SECOND // 5, method=SECOND, total=3 * SECOND),
+    _Round(Effort.METHOD, leaf=SECOND // 2, method=3 * SECOND, total=6 * SECOND),
+    _Round(Effort.NESTED, leaf=SECOND // 2, method=3 * SECOND, total=6 * SECOND),
+    _Round(Effort.METHOD, leaf=3 * SECOND, method=10 * SECOND, total=20 * SECOND),
+    _Round(Effort.NESTED, leaf=3 * SECOND, method=20 * SECOND, total=60 * SECOND),
+    _Round(Effort.NESTED, leaf=20 * SECOND, method=100 * SECOND, total=300 * SECOND),
 )
 # A generous constant is easier to prove than the best one, so these are far apart.
-_VALUES = tuple(map(Fraction, ("1", "4", "32", "256", "4096", "1/4", "1/32", "1/256", "1/4096")))
+_VALUES = tuple(map(Fraction, ("4", "1/4", "32", "1/32", "1", "256", "1/256", "4096", "1/4096")))
 _MOST_CHOICES, _MOST_OPEN = 200, 3
 
 
@@ -113,6 +115,7 @@ class Deriver:
             self._leaves,
             search,
             own.leaf,
+            own.method,
             self._leaves.spent + own.total,
             self._lemmas,
         )
@@ -153,6 +156,7 @@ def _prove(
             if found := context.logic(hypothesis, fact, _valued(context, guard, own)):
                 context.learn(found)
                 pending.remove(fact)
+    learn_invariants(context)
     for hint in hints:
         context.role = "the invariant"
         context.learn(*filter(None, [context.prove(hint, effort)]))

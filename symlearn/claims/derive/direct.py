@@ -1,9 +1,10 @@
 """Prove a goal without quantifiers from instances of what is known."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from symlearn.claims.derive import vectors
-from symlearn.claims.derive.combination import Cone
+from symlearn.claims.derive.combination import Cone, split
 from symlearn.claims.derive.context import GLANCE_WORK, SIDE_WORK, Context, Effort
 from symlearn.claims.derive.equations import Reduced, without_equations
 from symlearn.claims.derive.facts import Fact, Lead, lead
@@ -19,8 +20,11 @@ from symlearn.claims.derive.shapes import (
     skeleton,
     unknowns,
 )
-from symlearn.kernel.language.terms import ZERO, App, Cmp, Formula, variables
-from symlearn.kernel.logic.normal import as_term, normal, term_of
+from symlearn.kernel.language.parser import parse_formula
+from symlearn.kernel.language.sorts import is_vector
+from symlearn.kernel.language.terms import ZERO, App, Cmp, Formula, app, substitute, variables
+from symlearn.kernel.logic.normal import as_term, expand, normal, term_of
+from symlearn.kernel.scalar.algebra import Expr, Monomial
 
 _REACHES = {
     Effort.SIDE: (Reach(1, brief=True), Reach(2, brief=True)),
@@ -29,8 +33,13 @@ _REACHES = {
         *(Reach(rounds, focused=True, wide=True) for rounds in (1, 2)),
     ),
 }
+_PIECES = {
+    "abs": ("abs(x) >= x", "abs(x) >= -x"),
+    "max": ("max(x, y) >= x", "max(x, y) >= y"),
+    "min": ("min(x, y) <= x", "min(x, y) <= y"),
+}
 _MOST_FOR_A_SIDE_GOAL, _MOST_VECTORS = 24, 4
-_MOST_UNKNOWNS = {False: 5, True: 9}  # in a leaf, by whether it is a main goal
+_FEW_UNKNOWNS, _MOST_UNKNOWNS = 6, 9  # in a leaf
 
 
 def glance(context: Context, goal: Formula, work: int = GLANCE_WORK) -> Fact | None:
@@ -73,15 +82,29 @@ def conclude(
         found := combined(context, goal, list(map(lead, facts)))
     ):
         return found
+    if main and mentions(normal(goal), "norm") and any(_defines_a_vector(fact.formula) for fact in facts):
+        reduced = without_equations(context, goal, facts, vectors_only=True)
+        if reduced.goal != goal:  # the laws of norms see only what is written
+            kept = relevant(reduced.goal, [f for f in reduced.facts if not _defines_a_vector(f.formula)])
+            return reduced.restore(conclude(context, reduced.goal, kept, effort, work))
     few = main and len(vectors.directions([goal, *(fact.formula for fact in facts)])) <= _MOST_VECTORS
     if few and (more := list(vectors.cauchy_schwarz(context, [goal, *(f.formula for f in facts)]))):
         facts = [*facts, *(part for fact in more for part in fact.parts())]
         if found := combined(context, goal, list(map(lead, facts))):
             return found
     leaf = as_leaf(context, goal, facts)
-    if len(all_unknowns(fact.formula for fact in leaf.facts)) > _MOST_UNKNOWNS[main]:
+    changed = few and mentions(normal(leaf.goal), "dot") and normal(leaf.goal) != normal(goal)
+    if changed and (found := combined(context, leaf.goal, list(map(lead, leaf.facts)))):
+        return leaf.restore(found)
+    left = all_unknowns(fact.formula for fact in leaf.facts)
+    # A leaf knows nothing of inner products that a combination with squares does not.
+    if len(left) > (_MOST_UNKNOWNS if main and not any(x.op == "dot" for x in left) else _FEW_UNKNOWNS):
         return None
     return leaf.restore(_partly_linear(context, leaf) or context.leaf(leaf.facts, leaf.goal, work))
+
+
+def _defines_a_vector(formula: Formula) -> bool:
+    return isinstance(formula, Cmp) and formula.op == "==" and is_vector(formula.left)
 
 
 def _partly_linear(context: Context, leaf: Reduced) -> Fact | None:
@@ -112,10 +135,13 @@ def as_leaf(context: Context, goal: Formula, facts: Sequence[Fact]) -> Reduced:
 
 def combined(context: Context, goal: Formula, leads: Sequence[Lead]) -> Fact | None:
     """By a combination of the facts that is linear in the unknown terms."""
-    if (compared := margin(goal)) is None or not leads:
+    if (compared := margin(goal)) is None or not (leads or mentions(normal(goal), "dot")):
         return None
-    if mentions(normal(goal), "dot") or any(mentions(normal(x.formula), "dot") for x in leads):
-        leads = [*leads, *vectors.squares(context, goal, [x.formula for x in leads])]
+    leads = [*leads, *_squares_of_sizes(context, goal, leads)]
+    leads = [*leads, *_bounds_of_pieces(context, [goal, *(x.formula for x in leads)])]
+    if any(x.op == "dot" for x in all_unknowns([goal, *(x.formula for x in leads)])):
+        left = _quadratic_rests(compared[0], leads)
+        leads = [*leads, *vectors.squares(context, goal, [x.formula for x in leads], left)]
     e, op = as_term(compared[0]), compared[1]
     for parameters in parameter_sets(goal):
         cone = Cone(context, leads, parameters)
@@ -134,6 +160,47 @@ def combined(context: Context, goal: Formula, leads: Sequence[Lead]) -> Fact | N
         if found:
             return found
     return None
+
+
+def _bounds_of_pieces(context: Context, formulas: Sequence[Formula]) -> Iterator[Lead]:
+    """The linear facts about abs, max and min."""
+    for piece in dict.fromkeys(x for formula in formulas for x in skeleton(normal(formula))):
+        if piece.op in _PIECES and len(piece.args) <= 2 and not is_plain(piece):
+            values = dict(zip("xy", piece.args, strict=False))
+            for law in _PIECES[piece.op]:
+                yield Lead(
+                    substitute(parse_formula(law), values), partial(context.law, [], law, [], **values)
+                )
+
+
+def _squares_of_sizes(context: Context, goal: Formula, leads: Sequence[Lead]) -> Iterator[Lead]:
+    """From abs(x) <= y, that x^2 <= y^2, if a square of an unknown is in play."""
+    margins = filter(None, map(margin, (goal, *(x.formula for x in leads))))
+    if not any(k > 1 and not is_plain(term_of(a)) for e, _ in margins for m in e.terms for a, k in m):
+        return
+    for known in leads:
+        match known.formula:
+            case Cmp("<=", App("abs", (x,)), y) | Cmp(">=", y, App("abs", (x,))):
+                derive = partial(context.law, ["abs(x) <= y"], "x^2 <= y^2", [known.fact], x=x, y=y)
+                yield Lead(Cmp("<=", app("^", x, 2), app("^", y, 2)), derive)
+
+
+def _quadratic_rests(target: Expr, leads: Sequence[Lead]) -> list[Expr]:
+    """What is left of the target when one or two facts cancel all that is not an inner product."""
+
+    basis = vectors.directions(x.formula for x in leads)
+    products = {a for u in basis for v in basis for a in expand(app("dot", u, v)).atoms}
+
+    def others(e: Expr) -> dict[Monomial, Expr]:
+        return {m: c for m, c in split(e, ()).items() if m and products.isdisjoint(a for a, _ in m)}
+
+    wanted, found = others(target), []
+    for compared in filter(None, (margin(x.formula) for x in leads[:_MOST_FOR_A_SIDE_GOAL])):
+        own = others(compared[0])
+        if wanted and own and own.keys() <= wanted.keys():
+            key = min(own)
+            found.append(target * own[key] * own[key] - compared[0] * wanted[key] * own[key])
+    return found[:6]
 
 
 def parameter_sets(goal: Formula) -> Iterator[list[App]]:

@@ -1,13 +1,14 @@
 """Use the equations among some facts to remove unknown terms, so that a leaf has few variables."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from symlearn.claims.derive.context import Context
 from symlearn.claims.derive.facts import Fact
 from symlearn.claims.derive.shapes import all_unknowns, margin, solved, unknowns
-from symlearn.kernel.language.terms import TRUE, App, Cmp, Formula, Term
-from symlearn.kernel.logic.normal import normal, normal_term
+from symlearn.kernel.language.sorts import is_vector
+from symlearn.kernel.language.terms import TRUE, App, Cmp, Formula, Term, subterms
+from symlearn.kernel.logic.normal import expand, normal, normal_term
 from symlearn.kernel.logic.quantifiers import replaced
 
 
@@ -17,17 +18,24 @@ class Reduced(NamedTuple):
     restore: Callable[[Fact | None], Fact | None]  # from this goal to the one that was asked
 
 
-def without_equations(context: Context, goal: Formula, facts: Sequence[Fact]) -> Reduced:
+def without_equations(
+    context: Context, goal: Formula, facts: Sequence[Fact], vectors_only: bool = False
+) -> Reduced:
     has_norms = any(x.op == "norm" for x in all_unknowns([goal, *(fact.formula for fact in facts)]))
     for equation in facts:
-        if (solution := _solution(equation.formula, has_norms)) is None:
+        if (solution := _solution(equation.formula, has_norms)) is None or (
+            vectors_only and not is_vector(solution[0])
+        ):
             continue
         old, new = solution
         rest = [_rewritten(fact, old, new, equation) for fact in facts if fact is not equation]
         distinct = {normal(fact.formula): fact for fact in reversed(rest)}
         before = normal(goal)
         inner = without_equations(
-            context, replaced(before, old, new), [distinct[x] for x in reversed(distinct) if x != TRUE]
+            context,
+            replaced(before, old, new),
+            [distinct[x] for x in reversed(distinct) if x != TRUE],
+            vectors_only,
         )
         if old not in unknowns(goal) and normal(replaced(before, old, new)) == before:
             return inner
@@ -42,6 +50,10 @@ def without_equations(context: Context, goal: Formula, facts: Sequence[Fact]) ->
 
 def _solution(formula: Formula, has_norms: bool) -> tuple[App, Term] | None:
     """The unknown on the left if there is one, as in a recurrence. A norm's square must keep its products."""
+    if isinstance(formula, Cmp) and formula.op == "==" and is_vector(formula.left):
+        old = normal_term(formula.left)
+        fits = isinstance(old, App) and expand(old).lone and old not in subterms(normal_term(formula.right))
+        return (cast(App, old), formula.right) if fits else None
     if (compared := margin(formula)) is None or compared[1] != "==":
         return None
     left = normal_term(formula.left) if isinstance(formula, Cmp) else None

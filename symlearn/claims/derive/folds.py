@@ -1,6 +1,7 @@
 """What is worth knowing of the sums, products and maxima in a goal: their signs, and how they are related."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import combinations
 
@@ -61,38 +62,32 @@ def sign(context: Context, fold: App) -> Iterator[Fact]:
         negated = app("sum", app("neg", fold.args[0]), *fold.args[1:])
         found = summed(context, negated, ">=", not_negative(context, negated))
     else:
-        found = weak and _product_sign(context, fold, ">" if strict else ">=")
+        found = weak and _closed_under_products(context, fold, "x > 0" if strict else "x >= 0")
+        small = weak and throughout(context, app("sum", sub(1, fold.args[0]), *fold.args[1:]), ">=")
+        yield from filter(None, [small and _closed_under_products(context, fold, "0 <= x <= 1")])
     if found:
         yield found
 
 
-def _product_sign(context: Context, fold: App, op: str) -> Fact | None:
-    """By induction on the number of factors."""
+def _closed_under_products(context: Context, fold: App, condition: str) -> Fact | None:
+    """A condition on x that holds of 1 and of each factor holds of the product, by induction."""
     first, last = fold.args[2:]
     k = Var(context.session.new_name("k"))
-    goal = Quantified(True, Cmp(op, over(fold, first, k), ZERO), k, (sub(first, 1), last))
+    now, before, factor = over(fold, first, k), over(fold, first, sub(k, 1)), term_at(fold, k)
+    goal = Quantified(True, substitute(parse_formula(condition), {"x": now}), k, (sub(first, 1), last))
+
+    def step(here: Context, _: Formula) -> Fact | None:
+        earlier = here.by("instance", of=replace(goal, limits=(sub(first, 1), sub(k, 1))), at=sub(k, 1))
+        own = here.prove(substitute(parse_formula(condition), {"x": factor}), Effort.SIDE)
+        given = ["x == p*q", condition.replace("x", "p"), condition.replace("x", "q")]
+        return here.law(
+            given, condition, [here.by("peel", of=now, last=True), earlier, own], x=now, p=before, q=factor
+        )
+
+    def base(here: Context, _: Formula) -> Fact | None:
+        return here.law(["x == 1"], condition, [here.by("empty", of=now)], x=now)
 
     def inside(inner: Context, body: Formula) -> Fact | None:
-        now, before = over(fold, first, k), over(fold, first, sub(k, 1))
-
-        def step(here: Context, _: Formula) -> Fact | None:
-            earlier = here.by(
-                "instance", of=Quantified(True, goal.body, k, (sub(first, 1), sub(k, 1))), at=sub(k, 1)
-            )
-            factor = here.prove(Cmp(op, term_at(fold, k), ZERO), Effort.SIDE)
-            facts = [here.by("peel", of=now, last=True), earlier, factor]
-            return here.law(
-                ["p == q*x", f"q {op} 0", f"x {op} 0"],
-                f"p {op} 0",
-                facts,
-                p=now,
-                q=before,
-                x=term_at(fold, k),
-            )
-
-        def base(here: Context, _: Formula) -> Fact | None:
-            return here.law(["p == 1"], f"p {op} 0", [here.by("empty", of=now)], p=now)
-
         return inner.cases(compare(k, "<", first), body, base, step)
 
     every = context.within("induction", inside, of=goal, name=k.name)

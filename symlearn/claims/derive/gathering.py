@@ -9,6 +9,7 @@ from symlearn.claims.derive import folds, squares, vectors
 from symlearn.claims.derive.context import GLANCE_WORK, Context
 from symlearn.claims.derive.facts import Fact
 from symlearn.claims.derive.instances import instances
+from symlearn.claims.derive.rearranging import proportional
 from symlearn.claims.derive.shapes import (
     all_unknowns,
     is_ground,
@@ -78,6 +79,7 @@ def gather(context: Context, goal: Formula, reach: Reach) -> list[Fact]:
         sums = list(dict.fromkeys(x for formula in formulas for x in folds_in(normal(formula))))
         deep = turn == 0 or not reach.brief
         add(folds.related(context, sums) if deep else ())
+        add(() if reach.brief else proportional(context, sums))
         add(() if reach.brief else vectors.about(context, list(found.values()), start))
         targets = list(all_unknowns([*start, *found]))
         for term in dict.fromkeys([*targets, *sums]):
@@ -85,7 +87,7 @@ def gather(context: Context, goal: Formula, reach: Reach) -> list[Fact]:
                 own[term] = context.once(("facts of", term), partial(_facts_of, context, term)) or []
         about = [fact for facts in own.values() for fact in facts]
         if reach.wide:
-            add(folds.compared(context, [x for x in sums if x in all_unknowns(start)]))
+            add(folds.compared(context, sums))
             add(squares.among_sums(context, [x for x in sums if x in all_unknowns(start)]))
             about += filter(None, (folds.term_below_sum(context, x) for x in sums))
         names = frozenset().union(*(x.free for x in targets))

@@ -30,7 +30,9 @@ from symlearn.kernel.logic.quantifiers import body_at
 from symlearn.kernel.logic.sums import EXTREMES
 
 
-def by_induction(context: Context, goal: Quantified, effort: Effort) -> Fact | None:
+def by_induction(
+    context: Context, goal: Quantified, effort: Effort, start: Fact | None = None
+) -> Fact | None:
     """The first value is a case of its own. The step knows the formula one value earlier."""
     if not goal.limits or is_infinite(first := goal.limits[0]):
         return None
@@ -38,14 +40,10 @@ def by_induction(context: Context, goal: Quantified, effort: Effort) -> Fact | N
 
     def inside(inner: Context, body: Formula) -> Fact | None:
         def base(here: Context, _: Formula) -> Fact | None:
-            here.role = "the base of the induction"
-            occupied = (
-                here.prove(compare(first, "<=", x), Effort.GLANCE)
-                for x in goal.limits[1:]
-                if not is_infinite(x)
-            )
-            start = here.knowing(*filter(None, occupied)).prove(body_at(goal, first), effort)
-            return start and here.rewritten(body, k, first, start)
+            ends = (x for x in goal.limits[1:] if not is_infinite(x))
+            occupied = filter(None, (here.prove(compare(first, "<=", x), Effort.GLANCE) for x in ends))
+            found = start or _base(here.knowing(*occupied), body_at(goal, first), effort)
+            return found and here.rewritten(body, k, first, found)
 
         def step(here: Context, _: Formula) -> Fact | None:
             here.role = "the step of the induction"
@@ -58,17 +56,26 @@ def by_induction(context: Context, goal: Quantified, effort: Effort) -> Fact | N
     return context.within("induction", inside, of=goal, name=k.name)
 
 
+def _base(context: Context, goal: Formula, effort: Effort) -> Fact | None:
+    inner = context.knowing()
+    inner.role = "the base of the induction"
+    return inner.prove(goal, effort)
+
+
 def on_a_limit(context: Context, goal: Formula, effort: Effort) -> Fact | None:
     k = Var(context.session.new_name("k"))
     context.session.scope = context.scope.with_name(k.name, Sort.INT)
     for last in _counters(context, goal):
         for invariant in _invariants(context, goal, last, k):
             for first in _starts(context, last):
+                if not (start := _base(context, substitute(invariant, {k.name: first}), effort)):
+                    continue
                 every = Quantified(True, invariant, k, (first, last))
-                if found := by_induction(context, every, effort):
+                if found := by_induction(context, every, effort, start):
                     final = context.knowing(found).by("instance", of=every, at=last)
                     if final and (done := context.using(final).prove(goal, effort)):
                         return done
+                break
     return None
 
 
@@ -114,9 +121,12 @@ def _invariants(context: Context, goal: Formula, last: Var, k: Var) -> Iterator[
     found = [substitute(goal, {last.name: k})]
     for outside in (True, False):
         found += [moved(goal, stays, outside) for stays in (lambda _: False, lambda x: x.op in EXTREMES)]
-    distinct = list({normal(x): x for x in reversed(found) if k.name in variables(x)}.values())[::-1]
-    yield from distinct
-    for invariant in distinct[:2]:
-        if (compared := margin(invariant)) and compared[1] in (">", ">="):
-            for slack in slacks(context, compared[0], k, last):
-                yield Cmp(compared[1], sub(as_term(compared[0]), slack), ZERO)
+    plain = list({normal(x): x for x in found if k.name in variables(x)}.values())
+    stronger = (
+        Cmp(compared[1], sub(as_term(compared[0]), slack), ZERO)
+        for compared in filter(None, map(margin, plain[:2]))
+        if compared[1] in (">", ">=")
+        for slack in slacks(context, compared[0], k, last)
+    )
+    yield from stronger  # there is one only where the terms telescope, and then it is needed
+    yield from plain

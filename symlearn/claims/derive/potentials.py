@@ -21,6 +21,7 @@ from symlearn.claims.derive.shapes import (
     margin,
     mentions,
     offset,
+    skeleton,
     unknowns,
 )
 from symlearn.kernel.language.sorts import Sort, is_infinite, is_vector
@@ -40,11 +41,12 @@ from symlearn.kernel.language.terms import (
     mul,
     sub,
     substitute,
+    subterms,
     variables,
 )
 from symlearn.kernel.logic.normal import as_term, expand, normal, normal_term
 from symlearn.kernel.logic.quantifiers import replaced
-from symlearn.kernel.logic.sums import term_at
+from symlearn.kernel.logic.sums import EXTREMES, term_at
 from symlearn.kernel.scalar.algebra import monomial
 
 _MOST_RANGES, _MOST_BOUNDED = 3, 8
@@ -52,11 +54,31 @@ _MOST_RANGES, _MOST_BOUNDED = 3, 8
 
 def by_summing_vectors(context: Context, goal: Formula, _: Effort) -> Fact | None:
     """With vectors this is the likeliest method, and with numbers a late one."""
-    return _by_summing(context, goal) if _has_vectors(context) else None
+    return _by_summing(context, goal) if _has_vectors(context) and not _varies(context) else None
 
 
 def by_summing(context: Context, goal: Formula, _: Effort) -> Fact | None:
-    return None if _has_vectors(context) else _by_summing(context, goal)
+    return None if _has_vectors(context) and not _varies(context) else _by_summing(context, goal)
+
+
+def _is_geometric(goal: Formula) -> bool:
+    """Whether it has a rate to the power of an index. Polynomial weights give no such bound."""
+    counters = frozenset().union(*(variables(index) for _, index in positions(normal(goal))))
+    return any(x.op in ("^", "exp") and variables(x.args[-1]) & counters for x in skeleton(normal(goal)))
+
+
+def _varies(context: Context) -> bool:
+    """Whether a hypothesis about each step has a coefficient that changes, such as a falling step size."""
+    for every in (fact.formula for fact in context.facts()):
+        if isinstance(every, Quantified):
+            scaled = (
+                x for x in subterms(every.body) if isinstance(x, App) and x.op in ("*", "/") and is_vector(x)
+            )
+            if any(
+                variables(every.variable) & variables(c) for x in scaled for c in x.args if not is_vector(c)
+            ):
+                return True
+    return False
 
 
 def _has_vectors(context: Context) -> bool:
@@ -64,7 +86,7 @@ def _has_vectors(context: Context) -> bool:
 
 
 def _by_summing(context: Context, goal: Formula) -> Fact | None:
-    if margin(goal) is None:
+    if margin(goal) is None or _is_geometric(goal):
         return None
     for first, last in _ranges(context, goal):
         index = context.index(first, last)
@@ -86,13 +108,36 @@ def _by_summing(context: Context, goal: Formula) -> Fact | None:
     return None
 
 
+def _quantified(context: Context, goal: Formula) -> list[Fact]:
+    """The facts about each index in a range: the hypotheses, and that the goal's maxima bound their terms."""
+    extremes = filter(None, (folds.extreme(context, x) for x in unknowns(goal) if x.op in EXTREMES))
+    facts = (*context.facts(), *(part for fact in extremes for part in fact.parts()))
+    return [f for f in facts if isinstance(f.formula, Quantified) and f.formula.every and f.formula.limits]
+
+
+def _inner_sums(inner: Context) -> Iterator[Lead]:
+    """A fact about each pair of indices, added up over the second."""
+    for fact in list(inner.known.values()):
+        every = fact.formula
+        if (
+            isinstance(every, Quantified)
+            and every.every
+            and every.limits
+            and not any(map(is_infinite, every.limits))
+        ):
+            index = inner.index(*every.limits)
+            for part in found.parts() if (found := instance(index.inner, fact, index.variable)) else ():
+                if is_ground(part.formula) and (compared := margin(part.formula)) and compared[1] != "!=":
+                    yield _summed(index, lead(part), ONE)
+
+
 def _ranges(context: Context, goal: Formula) -> list[tuple[Term, Term]]:
     """Those of the goal's sums, or those that end just before its indices; and those of the hypotheses."""
     stated = [
         f.formula.limits for f in context.facts() if isinstance(f.formula, Quantified) and f.formula.limits
     ]
     ends = sorted({index for _, index in positions(normal(goal)) if variables(index)}, key=repr)
-    found = [x.args[2:] for x in free_parts(normal(goal)) if x.op == "sum"]
+    found = [x.args[2:] for x in free_parts(normal(goal)) if x.op in ("sum", *EXTREMES)]
     found = found or [(first, sub(end, 1)) for first, _ in stated for end in ends]
     finite = (limits for limits in (*found, *stated) if not any(map(is_infinite, limits)))
     return list(dict.fromkeys((normal_term(first), normal_term(last)) for first, last in finite))[
@@ -102,9 +147,8 @@ def _ranges(context: Context, goal: Formula) -> list[tuple[Term, Term]]:
 
 def _step_facts(index: Index, goal: Formula) -> list[Lead]:
     inner, t = index.inner, index.variable
-    for fact in list(index.outer.facts()):
-        if isinstance(every := fact.formula, Quantified) and every.every and every.limits:
-            inner.learn(*filter(None, [instance(inner, fact, t)]))
+    for fact in _quantified(index.outer, goal):
+        inner.learn(*filter(None, [instance(inner, fact, t)]))
     own = [x for x in free_parts(normal(goal)) if x.op == "sum" and not is_vector(x)]
     seeds = [term_at(x, t) for x in own] + [
         x for x in unknowns(goal) if x.op == "call" and not _moves(x, index)
@@ -119,8 +163,13 @@ def _step_facts(index: Index, goal: Formula) -> list[Lead]:
     seed = And((*stated, *(Cmp("!=", x, ZERO) for x in seeds)))
     facts = [*inner.known.values(), *gather(inner, seed, Reach(2))]
     leads = [lead(fact) for fact in facts if is_ground(fact.formula)]
+    leads += _inner_sums(inner)
     leads += vectors.squares(inner, TRUE, [x.formula for x in leads])
-    moving = (x for x in leads if any(t.name in u.free for u in unknowns(x.formula)) and margin(x.formula))
+    moving = (
+        x
+        for x in leads
+        if any(t.name in u.free for u in unknowns(x.formula)) and (margin(x.formula) or (0, "!="))[1] != "!="
+    )
     return list({normal(x.formula): x for x in moving}.values())
 
 

@@ -12,7 +12,8 @@ from symlearn.claims.derive.induction import by_induction, on_a_limit
 from symlearn.claims.derive.instances import positions, witnessed
 from symlearn.claims.derive.lemmas import by_lemmas
 from symlearn.claims.derive.potentials import by_summing, by_summing_vectors
-from symlearn.claims.derive.shapes import is_ground, is_plain
+from symlearn.claims.derive.rearranging import by_cancelling, by_exchanging
+from symlearn.claims.derive.shapes import is_ground, is_plain, margin
 from symlearn.claims.derive.termwise import by_mixed_terms, by_terms
 from symlearn.kernel.errors import Undecided
 from symlearn.kernel.language.sorts import is_infinite, is_random
@@ -21,14 +22,17 @@ from symlearn.kernel.language.terms import (
     ONE,
     ZERO,
     And,
+    Cmp,
     Formula,
     Not,
     Or,
     Quantified,
     Term,
+    Var,
+    app,
     disjunction,
 )
-from symlearn.kernel.logic.normal import normal
+from symlearn.kernel.logic.normal import as_term
 from symlearn.kernel.logic.quantifiers import body_at
 
 
@@ -39,12 +43,14 @@ class Method(NamedTuple):
 
 METHODS = [
     Method(by_lemmas, reduces=False),
+    Method(by_cancelling, reduces=True),
     Method(reductions.by_squaring, reduces=True),
     Method(by_summing_vectors, reduces=False),
     Method(by_terms, reduces=False),
     Method(on_a_limit, reduces=False),
     Method(by_summing, reduces=False),
     Method(by_mixed_terms, reduces=False),
+    Method(by_exchanging, reduces=True),
     Method(reductions.by_pieces, reduces=True),
     Method(reductions.by_logarithms, reduces=True),
     Method(reductions.by_a_bound, reduces=True),
@@ -59,7 +65,7 @@ def search(context: Context, goal: Formula, effort: Effort) -> Fact | None:
         except Undecided:  # a term is too large
             return None
 
-    return context.once(("goal", normal(goal), effort), attempt)
+    return context.once(("goal", goal, effort), attempt)
 
 
 def _search(context: Context, goal: Formula, effort: Effort) -> Fact | None:
@@ -92,7 +98,8 @@ def _comparison(context: Context, goal: Formula, effort: Effort) -> Fact | None:
     if found := context.prove(goal, Effort(effort - 1)):
         return found
     for method in METHODS:
-        if found := method.prove(context, goal, effort if method.reduces else Effort(effort - 1)):
+        attempt = partial(method.prove, context, goal, effort if method.reduces else Effort(effort - 1))
+        if found := attempt() if method.reduces else session.at_most(session.method_work, attempt):
             return found
     return None
 
@@ -142,5 +149,26 @@ def _for_some(context: Context, goal: Quantified, effort: Effort) -> Fact | None
             return found
     if is_random(goal) or effort <= Effort.DIRECT:
         return None
+    if found := _at_the_best(context, goal, effort):
+        return found
     absurd = context.within("assume", partial(_with_effort, effort), that=Not(goal), then=FALSE)
     return context.logic(goal, absurd)
+
+
+def _at_the_best(context: Context, goal: Quantified, effort: Effort) -> Fact | None:
+    """An inequality holds somewhere if it holds where its margin is greatest."""
+    compared = margin(goal.body) if is_ground(goal.body) else None
+    if (
+        compared is None
+        or compared[1] not in (">", ">=")
+        or not goal.limits
+        or any(map(is_infinite, goal.limits))
+    ):
+        return None
+    best = app("maximum", as_term(compared[0]), goal.variable, *goal.limits)
+    extreme, enough = context.by("extreme", of=best), context.prove(Cmp(compared[1], best, ZERO), effort)
+    if not (extreme and enough and (attained := witnessed(context, list(extreme.parts())[-1]))):
+        return None
+    place, inner = Var(attained.choices["name"]), context.using(enough, attained)
+    holds = inner.prove(body_at(goal, place), Effort.DIRECT)
+    return holds and inner.knowing(holds).by("witness", of=goal, at=place)

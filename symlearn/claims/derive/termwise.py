@@ -29,8 +29,10 @@ from symlearn.kernel.language.terms import (
     mul,
     sub,
     substitute,
+    variables,
 )
 from symlearn.kernel.logic import normal
+from symlearn.kernel.logic.quantifiers import replaced
 from symlearn.kernel.logic.sums import term_at
 from symlearn.kernel.scalar import algebra, display
 from symlearn.kernel.scalar.calculus import derivative
@@ -60,11 +62,17 @@ def _by(
         return None
     e, op = compared
     sums = [x for x in unknowns(goal) if x.op == "sum" and x in folds(x)]
+    if any(_is_cumulative(x) for x in sums):
+        return None
     for limits in dict.fromkeys(x.args[2:] for x in sums):
         index = context.index(*limits)
         index.inner.role = "the comparison of the terms"
         own = [x for x in sums if x.args[2:] == limits]
-        for body in bodies(index, normal.as_term(e), own):
+        target = normal.as_term(e)
+        for x, value in _stated(index).items():
+            if x in own and len(own) > 1:
+                target, own = replaced(target, x, value), [other for other in own if other != x]
+        for body in bodies(index, target, own):
             for relation in ("==",) if op == "==" else (">=",) if op == ">=" else (">", ">="):
                 each = prove(index.inner, Cmp(relation, body, ZERO))
                 if (total := index.summed(body, relation, each)) and (
@@ -72,6 +80,11 @@ def _by(
                 ):
                     return found
     return None
+
+
+def _is_cumulative(fold: App) -> bool:
+    """Whether its term has a sum up to the index, which calls for an induction."""
+    return any(variables(fold.args[1]) & variables(inner.args[3]) for inner in folds(fold.args[0]))
 
 
 def _briefly(context: Context, goal: Formula) -> Fact | None:
@@ -121,19 +134,26 @@ def _term(e: algebra.Expr, names: Names) -> Term:
     return substitute(display.as_term(e), names.values)
 
 
-def _stated_weights(index: Index) -> list[Term]:
-    """Terms that add up to 1 by a hypothesis."""
-    found = []
+def _stated(index: Index) -> dict[App, Term]:
+    """The sums over the range whose values a hypothesis gives."""
+    found = {}
     for fact in index.outer.facts():
         compared = margin(fact.formula) if is_ground(fact.formula) else None
         if compared and compared[1] == "==" and len(own := unknowns(fact.formula)) == 1:
             x, value = own[0], solved(compared[0], own[0])
-            if x.op == "sum" and x.args[2:] == (index.first, index.last) and value not in (None, ZERO):
-                found.append(app("/", term_at(x, index.variable), value or ONE))
+            if x.op == "sum" and x.args[2:] == (index.first, index.last) and value is not None:
+                found[x] = value
     return found
+
+
+def _stated_weights(index: Index) -> list[Term]:
+    """Terms that add up to 1 by a hypothesis."""
+    return [
+        app("/", term_at(x, index.variable), value) for x, value in _stated(index).items() if value != ZERO
+    ]
 
 
 def _other_weights(index: Index, sums: Sequence[App]) -> Iterator[Term]:
     """Equal shares, and the shares of a positive sum."""
-    yield app("/", ONE, add(sub(index.last, index.first), 1))
+    yield app("/", ONE, normal.normal_term(add(sub(index.last, index.first), 1)))
     yield from (app("/", term_at(x, index.variable), x) for x in sums if throughout(index.outer, x, ">"))

@@ -6,20 +6,22 @@ from itertools import combinations, permutations
 
 from symlearn.claims.derive.context import SIDE_WORK, Context
 from symlearn.claims.derive.facts import Fact, Lead
-from symlearn.claims.derive.shapes import all_unknowns, is_ground, margin
+from symlearn.claims.derive.instances import positions
+from symlearn.claims.derive.shapes import all_unknowns, free_parts, is_ground, margin
 from symlearn.claims.derive.squares import of_vectors
+from symlearn.kernel.language.printer import text
 from symlearn.kernel.language.sorts import ORIGIN, is_vector
 from symlearn.kernel.language.terms import (
     ZERO,
     App,
     Cmp,
     Formula,
+    Quantified,
     Term,
     Var,
     add,
     app,
     mul,
-    nodes,
     sub,
     variables,
 )
@@ -46,7 +48,8 @@ def about(context: Context, facts: Sequence[Fact], start: Sequence[Formula]) -> 
     in_play = all_unknowns(formulas)
     if not any(x.op in ("dot", "call") for x in in_play):
         return
-    pairs = list(_function_facts(context, [*in_play, *directions(formulas)]))
+    points = [*in_play, *directions(formulas)]
+    pairs = list(_function_facts(context, [*points, *_gradient_steps(context, start)]))
     known = [*facts, *(fact for fact in context.facts() if is_ground(fact.formula))]
     basis = directions([*formulas, *(fact.formula for fact in pairs)])
     yield from pairs
@@ -58,6 +61,24 @@ def about(context: Context, facts: Sequence[Fact], start: Sequence[Formula]) -> 
             for u in list(dict.fromkeys([*own, *basis]))[:_MOST_DIRECTIONS]:
                 if found := context.once(("orthogonal", fact, u), partial(_orthogonal, context, *zero, u)):
                     yield found
+
+
+def _gradient_steps(context: Context, start: Sequence[Formula]) -> Iterator[Term]:
+    """A lower bound on a smooth function bounds its gradient, by the value one step downhill."""
+    bounded = [
+        f.formula
+        for f in context.facts()
+        if isinstance(f.formula, Quantified) and is_vector(f.formula.variable)
+    ]
+    for u in directions(start) if bounded else ():
+        if isinstance(u, App) and u.op == "grad" and not positions(u):
+            f, x = u.args
+            declared = context.scope.sorts[text(f)].properties
+            yield from (
+                app("call", f, normal_term(sub(x, app("/", u, own.args[0]))))
+                for own in declared
+                if own.op == "smooth"
+            )
 
 
 def _function_facts(context: Context, terms: Sequence[Term]) -> Iterator[Fact]:
@@ -181,19 +202,36 @@ def _of_norms(context: Context, u: Term, v: Term, others: Sequence[Term]) -> lis
     return found
 
 
-def squares(context: Context, goal: Formula, facts: Sequence[Formula], *others: Term) -> list[Lead]:
+def squares(
+    context: Context, goal: Formula, facts: Sequence[Formula], forms: Sequence[Expr] = ()
+) -> list[Lead]:
     """Squared norms that a combination may need: those that are written, and those that complete a square."""
     basis = directions([goal, *facts])[:_MOST_DIRECTIONS]
-    written = (x for formula in (goal, *facts) for x in nodes(formula) if isinstance(x, App))
-    vectors = [*others, *basis, *(u for x in written if x.op in ("dot", "norm") for u in x.args)]
-    vectors += [add(u, mul(sign, v)) for u, v in combinations(basis, 2) for sign in (1, -1)]
-    if compared := margin(goal):
-        vectors += _completed(compared[0], basis)
+
+    def written(formulas: Iterable[Formula]) -> list[Term]:
+        products = (x for formula in formulas for x in free_parts(formula) if x.op in ("dot", "norm"))
+        return list(dict.fromkeys(normal_term(u) for x in products for u in x.args))
+
+    vectors = [*basis, *written([goal, *facts])]
+    vectors += _tangent_gaps(context, basis)
+    for group in (basis, [u for u in written([goal]) if u not in basis]):
+        vectors += [add(u, mul(sign, v)) for u, v in combinations(group, 2) for sign in (1, -1)]
+    for form in (*forms, *(compared[0] for compared in [margin(goal)] if compared)):
+        vectors += _completed(form, basis)
     usable = (u for u in map(normal_term, vectors) if variables(u) <= context.scope.sorts.keys())
     own = [
         u for u in dict.fromkeys(usable) if u != ORIGIN and all(v in basis for _, v in components(expand(u)))
     ]
     return [Lead(Cmp(">=", app("dot", u, u), ZERO), partial(context.by, "length", of=u)) for u in own]
+
+
+def _tangent_gaps(context: Context, basis: Sequence[Term]) -> Iterator[Term]:
+    """The vector whose square completes a strongly convex function's quadratic lower bound."""
+    gradients = [u for u in basis if isinstance(u, App) and u.op == "grad"]
+    for g, other in permutations(gradients, 2):
+        for own in context.scope.sorts[text(g.args[0])].properties:
+            if own.op == "strongly_convex":
+                yield add(g, mul(own.args[0], sub(other.args[1], g.args[1])))
 
 
 def _completed(e: Expr, basis: Sequence[Term]) -> Iterator[Term]:
