@@ -7,6 +7,7 @@ from fractions import Fraction
 import pytest
 
 import symlearn as sl
+from symlearn.claims.cautions import ClaimWarning
 from symlearn.kernel.checks.verify import verify
 from symlearn.kernel.errors import Undefined
 from symlearn.kernel.evaluation.evaluate import holds
@@ -89,6 +90,12 @@ def test_an_audit_draws_without_replacement():
 def test_a_condition_beyond_numbers_is_refused_at_once(condition):
     with pytest.raises(sl.InputError, match="only numbers"):
         sl.least("n", condition)
+
+
+def test_python_reads_names_and_warns_as_the_command_does():
+    assert sl.least("n₁", "n₁^2 > 50", timeout=PATIENT).value == 8
+    with pytest.warns(ClaimWarning, match="Euler"):
+        assert sl.least("E", "E^E > 30", timeout=PATIENT).value == 4
 
 
 def test_a_lone_solution_is_not_stepped_over():

@@ -1,6 +1,7 @@
 """The least integer that meets a condition, and whether all larger ones do."""
 
 import math
+import warnings
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -8,6 +9,7 @@ from itertools import takewhile
 from time import monotonic, process_time
 from typing import Any, Literal
 
+from symlearn.claims.cautions import ClaimWarning, claim_warnings
 from symlearn.claims.least.scan import Scan
 from symlearn.claims.restrictions import Recorder
 from symlearn.claims.statements import as_text, open_claim
@@ -20,6 +22,7 @@ from symlearn.kernel.evidence import Json, certificate
 from symlearn.kernel.language.claims import Claim, read_claim
 from symlearn.kernel.language.terms import term, variables
 from symlearn.notation.latex import cell, latex, symbol, words
+from symlearn.notation.spelling import standard_name
 from symlearn.runtime.workers import Worker, run
 
 _SHARE = 0.04  # of the timeout, for each of the two ways to settle the larger integers
@@ -76,7 +79,10 @@ def least(
         raise InputError("the timeout must be above 0 and at most 1000000 seconds")
     lets = {str(name): as_text(body, {}) for name, body in (let or {}).items()}
     base = None if log_base is None else as_text(log_base, {})
-    return find_least(condition_claim(str(variable), as_text(condition, {}), lets, base), start, timeout)
+    claim = condition_claim(standard_name(str(variable)), as_text(condition, {}), lets, base)
+    for warning in claim_warnings(claim):
+        warnings.warn(warning, ClaimWarning, stacklevel=2)
+    return find_least(claim, start, timeout)
 
 
 def condition_claim(
