@@ -13,7 +13,7 @@ from symlearn.kernel.checks.counterexample import Coordinate, Instance, coordina
 from symlearn.kernel.checks.verify import verify
 from symlearn.kernel.errors import InputError, Outcome, Rejected, Undecided, Undefined
 from symlearn.kernel.evaluation.evaluate import Effort
-from symlearn.kernel.evaluation.matrices import MEASURES
+from symlearn.kernel.evaluation.measures import MEASURES
 from symlearn.kernel.evidence import Json, certificate
 from symlearn.kernel.functions.registry import REGISTRY
 from symlearn.kernel.language.claims import Claim

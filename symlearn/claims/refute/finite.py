@@ -7,15 +7,33 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from fractions import Fraction
+from itertools import pairwise
 from typing import cast
 
 from symlearn.claims.refute import classes, solver
 from symlearn.claims.refute.cases import Case, Hit, Setting
 from symlearn.claims.refute.views import View
 from symlearn.kernel.evaluation.evaluate import value
-from symlearn.kernel.evaluation.matrices import MEASURES, Matrix, dual
+from symlearn.kernel.evaluation.matrices import Matrix, dual
+from symlearn.kernel.evaluation.measures import MEASURES
 from symlearn.kernel.language.parser import parse_formula
-from symlearn.kernel.language.terms import And, App, Num, Term, Var, substitute, subterms
+from symlearn.kernel.language.terms import (
+    And,
+    App,
+    Cmp,
+    Indicator,
+    Num,
+    Term,
+    Var,
+    add,
+    app,
+    indicator,
+    map_comparisons,
+    mul,
+    substitute,
+    subterms,
+    term,
+)
 
 _SIZES = ("concepts", "points", "vc")
 _MOST_QUERIES = 8
@@ -30,10 +48,14 @@ def _transposed(measure: App) -> bool:
 
 
 def _filled(view: View, known: Mapping[App, Term]) -> View:
-    def put(term: Term) -> Term:
-        if not isinstance(term, App) or not term.free:
-            return term
-        return known.get(term) or App(term.op, tuple(map(put, term.args)))
+    def put(part: Term) -> Term:
+        if not isinstance(part, App) or not part.free:
+            return part
+        if part in known:
+            return known[part] if part.args[1:] == () else put(known[part])  # a radius may hold a measure
+        if isinstance(part, Indicator):
+            return indicator(map_comparisons(part.condition, lambda c: Cmp(c.op, put(c.left), put(c.right))))
+        return App(part.op, tuple(map(put, part.args)))
 
     return view.mapped(put)
 
@@ -45,19 +67,35 @@ class ClassSearch:
         self.measures = [
             t for t in nodes if isinstance(t, App) and t.op in MEASURES and not t.free.isdisjoint(self.names)
         ]
+        self._by_shape = all(m.op in (*_SIZES, "littlestone") for m in self.measures)
         self.visits = Counter[Case]()  # how many choices of classes have led to each case
-        self._cases: dict[tuple[int, ...], Case] = {}
+        self._cases: dict[tuple[Term, ...], Case] = {}
 
-    def _case(self, profile: tuple[int, ...]) -> Case:
+    def _case(self, profile: tuple[Term, ...]) -> Case:
         if profile not in self._cases:
-            known = {m: Num(Fraction(x)) for m, x in zip(self.measures, profile, strict=True)}
+            known = dict(zip(self.measures, profile, strict=True))
             self._cases[profile] = Case(_filled(self.view, known), self.setting)
         return self._cases[profile]
 
     def case_of(self, chosen: tuple[Matrix, ...]) -> Case:
         self.setting.budget.work += sum(10 + len(rows) * len(rows[0]) / 4 for rows in chosen)
         point = dict(zip(self.names, chosen, strict=True))
-        return self._case(tuple(int(cast(Fraction, value(measure, point))) for measure in self.measures))
+        return self._case(tuple(self._measured(measure, point) for measure in self.measures))
+
+    def _measured(self, measure: App, point: Mapping[str, Matrix]) -> Term:
+        def at(*radius: Term) -> Fraction:
+            return cast(Fraction, value(App(measure.op, (measure.args[0], *radius)), point))
+
+        if not MEASURES[measure.op].has_radius:
+            return Num(at())
+        # Distances are multiples of 1/points, so the measure is a step function of the radius.
+        radius, points = measure.args[1], cast(Fraction, value(app("points", measure.args[0]), point))
+        sizes = [at(Num(k / points)) for k in range(int(points) + 1)]
+        drops = [
+            (Num(k / points), new - old) for k, (old, new) in enumerate(pairwise(sizes), 1) if new != old
+        ]
+        steps = (mul(drop, indicator(Cmp(">=", radius, start))) for start, drop in drops)
+        return add(mul(0, app("sqrt", radius)), sizes[0], *steps)  # a negative radius has no value
 
     def by_classes(self) -> Iterator[Hit | None]:
         """Try small, structured and random classes."""
@@ -77,6 +115,8 @@ class ClassSearch:
 
     def by_shapes(self) -> Iterator[Hit | None]:
         """Search for sizes and a dimension at which the claim fails, and then build a class that has them."""
+        if not self._by_shape:
+            return
         dimensions = [m for m in self.measures if m.op not in _SIZES[:2]]
         flipped = {name: any(_transposed(m) for m in dimensions if name in m.free) for name in self.names}
         if any(_transposed(m) != flipped[min(m.free)] for m in dimensions):
@@ -114,8 +154,8 @@ class ClassSearch:
     def by_z3(self, steps: int) -> Iterator[Hit]:
         """Ask for matrices of each small shape at which the claim would fail."""
         failures, queries = dict[Case, Hit | None](), 0
-        for shape in solver.shapes() if len(self.names) == 1 else ():
-            case = self._case(tuple(_measure_of_shape(measure, *shape) for measure in self.measures))
+        for shape in solver.shapes() if len(self.names) == 1 and self._by_shape else ():
+            case = self._case(tuple(term(_measure_of_shape(measure, *shape)) for measure in self.measures))
             failures[case] = failures.get(case) or next(filter(None, case.hits(500)), None)
             if hit := failures[case]:
                 if rows := solver.find_matrix(*shape, steps=steps):

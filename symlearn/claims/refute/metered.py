@@ -9,7 +9,7 @@ from symlearn.claims.refute import estimates
 from symlearn.kernel.errors import Undecided
 from symlearn.kernel.evaluation import long_sums
 from symlearn.kernel.evaluation.machine import Compiled, Effort, Indices, Machine, Restrictions, Scope
-from symlearn.kernel.evaluation.matrices import MEASURES
+from symlearn.kernel.evaluation.measures import MEASURES
 from symlearn.kernel.evaluation.verdicts import applied, whole
 from symlearn.kernel.functions.binomial_tail import at_most
 from symlearn.kernel.functions.registry import REGISTRY

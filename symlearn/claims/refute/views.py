@@ -10,7 +10,7 @@ from symlearn.claims.refute.landmarks import landmarks, solve
 from symlearn.kernel.checks.counterexample import Coordinate, Instance
 from symlearn.kernel.errors import Undecided, Undefined
 from symlearn.kernel.evaluation.evaluate import Effort
-from symlearn.kernel.evaluation.matrices import MEASURES
+from symlearn.kernel.evaluation.measures import MEASURES
 from symlearn.kernel.language.claims import Claim
 from symlearn.kernel.language.expansion import conjuncts
 from symlearn.kernel.language.terms import (

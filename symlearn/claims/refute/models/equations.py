@@ -180,14 +180,16 @@ def eliminate(
             continue
         placing = Placing(dict([found]))
         solved = {name: placing.term(term) for name, term in solved.items()} | dict([found])
-        if _ugliness(found[1]) > _PENALTIES["/"] if size(found[1]) < _LARGEST else False:
+        if size(found[1]) < _LARGEST and found[1] not in (equation.left, equation.right):
             kept += _domain(found[1])
     placing = Placing(solved)
     return solved, [placing.formula(part) for part in kept]
 
 
 def _domain(term: Term) -> Iterator[Formula]:
-    """The conditions under which its roots and logarithms have values, innermost first."""
+    """The conditions under which its quotients, roots and logarithms have values, innermost first."""
     for part in reversed(list(dict.fromkeys(subterms(term)))):
         if isinstance(part, App) and part.op in ("sqrt", "ln") and part.free:
             yield Cmp(">=" if part.op == "sqrt" else ">", part.args[0], ZERO)
+        elif isinstance(part, App) and part.op == "/" and variables(part.args[1]):
+            yield Cmp("!=", part.args[1], ZERO)

@@ -3,11 +3,18 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from fractions import Fraction
+from itertools import takewhile
 
 from symlearn.claims.prove.strategy import Prover
+from symlearn.claims.refute.cases import Case, Setting
 from symlearn.claims.refute.confirm import Counterexample
+from symlearn.claims.refute.metered import OPERATION
 from symlearn.claims.refute.models.equations import size
 from symlearn.claims.refute.models.recurrences import invariants, recurrences
+from symlearn.claims.refute.probe import State
+from symlearn.claims.refute.views import View
+from symlearn.claims.restrictions import Recorder
 from symlearn.kernel.checks.models.check import read_witnesses, verdict
 from symlearn.kernel.checks.models.folding import Vector
 from symlearn.kernel.checks.models.model import Member, Model, Quadratic, read_model
@@ -20,10 +27,12 @@ from symlearn.kernel.language.claims import Claim
 from symlearn.kernel.language.printer import text
 from symlearn.kernel.language.sorts import Sort, is_vector
 from symlearn.kernel.language.terms import TRUE, ZERO, Num
+from symlearn.kernel.numbers.rationals import to_fraction
 from symlearn.runtime.budget import SECOND
 
 _EFFORT = Effort((128, 512, 2048), terms=2_000_000)
 _LARGEST_ENTRY = 400  # parts
+_SAMPLING = 4000  # operations spent on trying to break a side claim
 _CHECKING = SECOND // 200  # the work that one look by the kernel is charged
 
 
@@ -88,20 +97,33 @@ class Referee:
     def __init__(self, claim: Claim) -> None:
         self.claim = claim
         self.work = 0  # in the units of SECOND
-        self.patience = SECOND // 4  # for one side claim
+        self.patience = SECOND // 5  # for one side claim
         self.doubtful = False  # whether the last model failed only for want of a proof
-        self._asked = False  # whether the last look came to a side claim
+        self.breaches: list[Fraction] = []  # where the last model broke a quantified hypothesis
+        self.asked = False  # whether the last look came to a side claim
         self._provers: dict[Claim, Prover] = {}
         self._used: dict[Claim, Json] = {}
 
+    def _breach(self, claim: Claim) -> dict[str, Fraction] | None:
+        """A point at which a side claim fails, if one is soon found."""
+        setting = Setting(claim, Recorder(claim), shrinking=False)
+        hits = takewhile(lambda _: setting.budget.work < _SAMPLING, Case(View.of(claim), setting).hits())
+        hit = next((hit for hit in hits if hit and hit.state is not State.TIED), None)
+        self.work += int(setting.budget.work * OPERATION)
+        return None if hit is None else {name: to_fraction(x) for name, x in hit.place.items()}
+
     def _proved(self, claim: Claim) -> bool:
-        self._asked = True
+        self.asked = True
+        if claim not in self._provers and (point := self._breach(claim)) is not None:
+            own = (x for name, x in point.items() if name not in self.claim.sorts)
+            self.breaches += [x for x in own if x not in self.breaches]
+            return False
         if claim not in self._provers:
             self._provers[claim] = Prover(claim)
         prover = self._provers[claim]
         before = prover.spent
         found = prover.run(max(0, self.patience - before))
-        self.work += prover.spent - before + _CHECKING
+        self.work += prover.spent - before + 2 * _CHECKING
         if isinstance(found, dict):
             self._used[claim] = found
         else:
@@ -112,7 +134,7 @@ class Referee:
         self, model: Model, witnesses: Sequence[Vector], verdicts: Sequence[str]
     ) -> Counterexample | None:
         """The certificate for the first of the verdicts that the kernel accepts."""
-        self.doubtful = False
+        self.doubtful, self.breaches = False, []
         for wording in _wordings(self.claim, model):
             for stated in verdicts:
                 for invariant in invariants(self.claim, wording):
@@ -120,7 +142,7 @@ class Referee:
                     found = self.certified(written, [list(map(text, row)) for row in witnesses], stated)
                     if found is not None:
                         return found
-                    if not self._asked:
+                    if not self.asked:
                         break
         return None
 
@@ -132,7 +154,7 @@ class Referee:
             "verdict": stated,
         }
         certificate |= {"model": model, "witnesses": witnesses} if witnesses else {"model": model}
-        self._used, self._asked = {}, False
+        self._used, self.asked = {}, False
         self.work += _CHECKING
         with suppress(SymlearnError, RecursionError):
             truth = Truth(_EFFORT, self._proved, read_witnesses(self.claim, certificate))

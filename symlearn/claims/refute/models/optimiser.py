@@ -11,6 +11,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from symlearn.claims.refute.floats import Floats
 from symlearn.claims.refute.metered import Budget
@@ -34,6 +35,7 @@ from symlearn.kernel.numbers.rationals import to_fmpq
 _STARTS = 48  # random points, of which one is descended from
 _ITERATIONS = 60
 _BOX = 1e3  # no unknown is larger
+_NEAR = 8  # most descents go no further than this from their start, which keeps the numbers small
 _ENOUGH = 0.05  # a relative margin of failure that leaves room to round
 _LEAST = 1e-8  # a margin that is no rounding error
 _FEASIBLE = -1e-9
@@ -102,10 +104,10 @@ class Optimiser:
         if (self.low > self.high).any():
             return
         start, cell = self._start()
-        low, high = self.low.copy(), self.high.copy()
-        if (
-            cell.softening >= 1 and len(start) > 1
-        ):  # or else all might shrink to 0, where most claims are tight
+        reach = self.random.choice([_NEAR, _NEAR, _BOX])
+        low, high = np.maximum(self.low, start - reach), np.minimum(self.high, start + reach)
+        if cell.softening >= 1 and len(start) > 1:
+            # Otherwise all might shrink to 0, where most claims are tight.
             k = self.random.integers(len(start))
             low[k] = high[k] = start[k]
         found, margin = self._descend(cell, start, low, high, room=0)
@@ -155,7 +157,8 @@ class Optimiser:
             x, y = (values[self.program.slots[side]] for side in (formula.left, formula.right))
             with np.errstate(all="ignore"):
                 gap = (x - y) / (np.abs(x) + np.abs(y) + 1e-2)
-            return {"==": -np.abs(gap), "!=": np.abs(gap), "<": -gap, "<=": -gap}.get(op, gap)
+            margins: dict[str, Floats] = {"==": -np.abs(gap), "!=": np.abs(gap), "<": -gap, "<=": -gap}
+            return margins.get(op, gap)
         every = isinstance(formula, And) == wanted
         found: Floats = 1.0 if every else -1.0
         for part in formula.parts:
@@ -210,7 +213,7 @@ class Optimiser:
                 self.budget.work += 60 + len(rows) * (1 + n * n / 800)
             return known[key]
 
-        def constraint(kind: str, chosen: Array) -> dict[str, object]:
+        def constraint(kind: str, chosen: NDArray[np.bool_]) -> dict[str, object]:
             def weights(z: Array) -> Array:  # hypotheses get no slack from a negative margin
                 return np.where(goals | (z[n] > 0), shares, 0.0)
 

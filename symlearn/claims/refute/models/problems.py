@@ -4,7 +4,8 @@ A quantifier that must hold is replaced by some of its instances, and one that m
 witness. So a solution is only a guess, until the kernel has seen it.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from itertools import islice
@@ -18,8 +19,10 @@ from symlearn.kernel.checks.models.folding import Vector, both, either, negation
 from symlearn.kernel.checks.models.grounding import Grounder
 from symlearn.kernel.checks.models.model import Atom, JointLaw, Member, Model, Quadratic, Sample
 from symlearn.kernel.checks.models.truth import Truth, prenex
+from symlearn.kernel.errors import SymlearnError
 from symlearn.kernel.evaluation.evaluate import Effort
 from symlearn.kernel.language.claims import Claim
+from symlearn.kernel.language.printer import text
 from symlearn.kernel.language.sorts import Sort, is_infinite
 from symlearn.kernel.language.terms import (
     ONE,
@@ -35,23 +38,28 @@ from symlearn.kernel.language.terms import (
     Var,
     bound_name,
     comparisons,
+    conjuncts,
     nodes,
     variables,
 )
+from symlearn.kernel.scalar.context import PLAIN
+from symlearn.kernel.scalar.display import as_term
 
 _QUICK = Effort((128, 512), terms=10_000)
 _SIZES = tuple(map(Fraction, ("1/200", "1/10", "1/2", "1", "3", "12")))
 _REALS = (ZERO, *(Num(sign * x) for x in _SIZES for sign in (1, -1)))
-_FEW_REALS = (ZERO, *(Num(sign * x) for x in _SIZES[3::2] for sign in (1, -1)))
 _FAR = (0, 1, 2, 10, 100)  # past the first index of an endless range
 _NUDGE = Fraction(1, 10**4)
 _MOST_EDGES = 12
+_LARGEST_TIDIED = 300  # parts
 
 
 class Problem:
     """Raises Undecided or Rejected if the claim cannot be grounded under the shape."""
 
-    def __init__(self, claim: Claim, shape: Shape, most: int) -> None:
+    def __init__(self, claim: Claim, shape: Shape, most: int, places: Sequence[Fraction] = ()) -> None:
+        """`places` are reals at which earlier solutions broke a hypothesis."""
+        self.places = places
         self.claim, self.shape, self.sketch = claim, shape, Sketch(claim, shape)
         self.witnesses: list[Vector] = []
         self.relaxed = False  # whether a hypothesis was weakened
@@ -61,6 +69,8 @@ class Problem:
         grounded, unknowns = self.grounder.grounded(independence=False), self.sketch.unknowns
         given = [self._relaxed(part, True) for part in (*grounded.conditions, *grounded.given)]
         show = self._relaxed(grounded.show, False)
+        equations = (x for x in conjuncts(And(tuple(given))) if isinstance(x, Cmp) and x.op == "==")
+        self._has_roots = any(not isinstance(x.left, Var) and not isinstance(x.right, Var) for x in equations)
         reals = [name for name, whole in unknowns.items() if not whole]
         self.solved, given = eliminate(given, reals, self.shape.seed)
         given, show = (
@@ -72,17 +82,22 @@ class Problem:
         self.view = View(integers, tuple(name for name in reals if name in used), tuple(given), show)
         self.size = sum(size(c.left) + size(c.right) for c in comparisons(And((*given, show))))
 
-    def _relaxed(self, formula: Formula, wanted: bool, depth: int = 0) -> Formula:
+    def varies_with(self, shape: Shape) -> bool:
+        """Whether the shape, which differs only in a flipped guess or in its seed, can be another problem."""
+        guessed = shape.flipped is None or shape.flipped < self.sketch.guesses
+        return guessed and (shape.seed == 0 or self._has_roots)
+
+    def _relaxed(self, formula: Formula, wanted: bool) -> Formula:
         match formula:
             case Cmp():
                 return formula
             case Not(part):
-                return negation(self._relaxed(part, not wanted, depth))
+                return negation(self._relaxed(part, not wanted))
             case Quantified() if wanted:
                 self.relaxed = True
                 if any(bound_name(part) in self.grounder.abstract for part in nodes(formula)):
                     return TRUE  # the recurrence was chosen to meet it
-                return both(self._relaxed(part, True, depth + 1) for part in _instances(formula, depth))
+                return both(self._relaxed(part, True) for part in _instances(formula, self.places))
             case Quantified():
                 form = prenex(formula, self.claim.named(Sort.CONSTANT))
                 if any(name in self.grounder.abstract for name in form.names):
@@ -92,13 +107,16 @@ class Problem:
                 self.witnesses.append(row)
                 return form.at(row)
         join = both if isinstance(formula, And) else either
-        return join(self._relaxed(part, wanted, depth) for part in formula.parts)
+        return join(self._relaxed(part, wanted) for part in formula.parts)
 
-    def filled(self, values: Mapping[str, Term]) -> tuple[Model, list[Vector]]:
+    def filled(self, values: Mapping[str, Term], tidy: bool) -> tuple[Model, list[Vector]]:
         """The model and the witnesses at a solution. An unknown that did not matter becomes 0 or 1/4."""
         idle = {name: Num(Fraction(1, 4)) if "probability" in name else ZERO for name in self.sketch.unknowns}
         free = Placing({**idle, **values})
-        put = Placing({**free.values, **{name: free.term(term) for name, term in self.solved.items()}}).term
+        placing = Placing({**free.values, **{name: free.term(term) for name, term in self.solved.items()}})
+
+        def put(term: Term) -> Term:
+            return _tidied(placing.term(term)) if tidy else placing.term(term)
 
         def row(terms: Vector) -> Vector:
             return tuple(map(put, terms))
@@ -134,12 +152,20 @@ class Problem:
         return model, list(map(row, self.witnesses))
 
 
-def _instances(formula: Quantified, depth: int) -> Iterator[Formula]:
+def _tidied(term: Term) -> Term:
+    """Its normal form, if that is shorter."""
+    with suppress(SymlearnError):
+        if 1 < size(term) < _LARGEST_TIDIED:
+            return min(term, as_term(PLAIN.expr(term)), key=lambda x: len(text(x)))
+    return term
+
+
+def _instances(formula: Quantified, learnt: Sequence[Fraction]) -> Iterator[Formula]:
     name = bound_name(formula) or ""
     if not formula.limits:
-        nested = depth > 0 or isinstance(formula.body, Quantified)
-        places = [*(_FEW_REALS if nested else _REALS), *islice(_edges(formula.body, name), _MOST_EDGES)]
-    elif is_infinite(formula.limits[0]):
+        yield from _real_instances(formula, [*_REALS, *map(Num, learnt)])
+        return
+    if is_infinite(formula.limits[0]):
         end = ONE if is_infinite(formula.limits[1]) else formula.limits[1]
         places = [plus(end, -k) for k in _FAR]
     elif is_infinite(formula.limits[1]):
@@ -150,6 +176,19 @@ def _instances(formula: Quantified, depth: int) -> Iterator[Formula]:
         yield relation(first, "<", last)
     for place in dict.fromkeys(places):
         yield Placing({name: place}).formula(formula.body)
+
+
+def _real_instances(formula: Formula, places: list[Term]) -> Iterator[Formula]:
+    """Several variables in a row, as a vector gives, move along each axis and along the diagonal."""
+    names = []
+    while isinstance(formula, Quantified) and not formula.limits:
+        names.append(bound_name(formula) or "")
+        formula = formula.body
+    if len(names) == 1:
+        places = [*places, *islice(_edges(formula, names[0]), _MOST_EDGES)]
+    for moved in dict.fromkeys((*((name,) for name in names), tuple(names))):
+        for place in dict.fromkeys(places):
+            yield Placing({name: place if name in moved else ZERO for name in names}).formula(formula)
 
 
 def _edges(body: Formula, name: str) -> Iterator[Term]:

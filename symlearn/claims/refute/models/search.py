@@ -1,7 +1,8 @@
 """Go through the shapes of a claim in rounds, each of which reaches further and looks harder."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from fractions import Fraction
 from itertools import count
 
@@ -12,7 +13,7 @@ from symlearn.claims.refute.models.constants import Templates
 from symlearn.claims.refute.models.evidence import Referee
 from symlearn.claims.refute.models.optimiser import Optimiser
 from symlearn.claims.refute.models.problems import Problem
-from symlearn.claims.refute.models.shapes import Shape, Shapes
+from symlearn.claims.refute.models.shapes import Atoms, Shape, Shapes
 from symlearn.claims.refute.points import PointSearch
 from symlearn.claims.refute.probe import State
 from symlearn.claims.refute.views import View
@@ -25,13 +26,14 @@ from symlearn.runtime.budget import SECOND
 _FEW = 6  # unknowns, up to which the exact search is worth a turn
 _MANY = 120  # unknowns, past which a shape is given up
 _LARGEST = 3000  # parts of a problem for the exact search
-_GROUNDING = 30_000  # terms of one problem
+_GROUNDING = 15_000  # terms of one problem
 _VISIT = 2500  # the work of the exact search on one visit
-_PER_TERM = 8  # the work of grounding one term, and of solving equations in it
+_PER_TERM = 16  # the work of grounding one term, and of solving equations in it
 _SECOND_LOOK = 150_000  # work
 _FIRST_ROUND = 5  # problems
-_VERDICTS = {State.FALSE: ("refuted",), State.UNDEFINED: ("undefined",)}
+_VERDICTS = {State.UNDEFINED: ("undefined", "refuted")}
 _EITHER = ("refuted", "undefined")
+_MOST_PLACES = 8  # that are learnt for one problem
 
 _Solution = tuple[Mapping[str, Term], tuple[str, ...]]  # values for the unknowns, and the verdicts to try
 
@@ -85,6 +87,7 @@ class ModelSearch:
         self.referee = Referee(self.claim)
         self._attacks: list[_Attack] = []
         self._seen: set[View | tuple[object, ...]] = set()
+        self._bases: dict[Shape, Problem] = {}
         self._too_large: list[Shape] = []
         self._solved: Problem  # the last whose solution the kernel saw
         self._tried: set[object] = set()
@@ -99,11 +102,14 @@ class ModelSearch:
         """Whether a model was seen to meet the hypotheses in full."""
         return any(x.points and x.points.admissible and not x.problem.relaxed for x in self._attacks)
 
-    def _problem(self, shape: Shape) -> Problem | None:
+    def _problem(self, shape: Shape, places: Sequence[Fraction] = ()) -> Problem | None:
         """None if the shape is hopeless, or makes the same problem as an earlier one."""
         if any(_covers(shape, other) for other in self._too_large):
             return None
-        problem = Problem(self.claim, shape, _GROUNDING)
+        base = self._bases.get(plain := replace(shape, flipped=None, seed=0))
+        if shape != plain and (base is None or not base.varies_with(shape)):
+            return None
+        problem = Problem(self.claim, shape, _GROUNDING, places)
         try:
             problem.build()
         except (SymlearnError, RecursionError):
@@ -113,6 +119,8 @@ class ModelSearch:
         finally:
             self.budget.work += 100 + _PER_TERM * problem.grounder.work
         view = problem.view
+        self._bases.setdefault(shape, problem)
+        self.budget.work += min(problem.size, _LARGEST) * 4
         if len(view.names) > _MANY:
             self._too_large.append(shape)
         key = view.given, view.show, tuple(problem.sketch.rest.items()), shape.fixed
@@ -125,7 +133,10 @@ class ModelSearch:
         values, verdicts = solution
         before = self.referee.work
         try:
-            found = self.referee.confirm(*problem.filled(values), verdicts)
+            tidy, plain = problem.filled(values, tidy=True), problem.filled(values, tidy=False)
+            found = self.referee.confirm(*tidy, verdicts)
+            if found is None and not self.referee.asked and tidy[0].entries != plain[0].entries:
+                found = self.referee.confirm(*plain, verdicts)  # the kernel may have missed a tie
         except Undecided:
             return None
         self._solved = problem
@@ -141,6 +152,12 @@ class ModelSearch:
                 continue
             self._tried.add(key)
             yield self._confirmed(attack.problem, solution)
+            places = [*attack.problem.places, *self.referee.breaches]
+            learnt = self.referee.breaches and len(places) <= _MOST_PLACES
+            if learnt and (stricter := self._problem(attack.problem.shape, places)):
+                self._attacks[self._attacks.index(attack)] = attack = _Attack(stricter, self.setting)
+                yield from self._visit(attack, descents)
+                return
             if self.referee.doubtful:
                 return
 
@@ -185,9 +202,11 @@ class ModelSearch:
                 if (turn + rank) % (1 + rank // 12) == 0:  # the simpler shapes are visited more often
                     self.budget.work += 10
                     yield from self._visit(attack, descents=3)
-            self.referee.patience = min(self.referee.patience + SECOND // 8, 3 * SECOND)
-            if turn % 2 and self._doubtful:
+            if self._doubtful:  # the oldest and simplest gets a longer try
+                self.referee.patience *= 4
                 yield self._confirmed(*self._doubtful.pop(0))
+                self.referee.patience //= 4
+            self.referee.patience = min(self.referee.patience + SECOND // 50, SECOND)
 
 
 def _extent(problem: Problem) -> int:
@@ -197,12 +216,11 @@ def _extent(problem: Problem) -> int:
 
 def _covers(shape: Shape, other: Shape) -> bool:
     """Whether it is at least as large as the other."""
-    alike = (shape.listed, shape.sampled, shape.atoms, shape.rule) == (
-        other.listed,
-        other.sampled,
-        other.atoms,
-        other.rule,
-    )
+
+    def kind(x: Shape) -> tuple[object, ...]:
+        return x.listed, x.sampled, x.atoms is Atoms.ONE, x.rule, x.coupling
+
     sizes = zip(shape.fixed, other.fixed, strict=False)
     longer = (shape.margin or 0) >= (other.margin or 0) and all(x >= y for (_, x), (_, y) in sizes)
-    return alike and longer and shape.dimension >= other.dimension and shape.coupling == other.coupling
+    simpler_law = shape.atoms.value < other.atoms.value and other.atoms.value > Atoms.CENTRED.value
+    return kind(shape) == kind(other) and longer and shape.dimension >= other.dimension and not simpler_law

@@ -26,20 +26,10 @@ from symlearn.kernel.language.terms import (
 )
 
 _QUICK = Effort((128,), terms=1000)
-_STEPS = {
-    0: 0,
-    1: 1,
-    2: 2,
-    3: 4,
-    5: 5,
-    7: 6,
-    11: 7,
-    15: 8,
-    23: 10,
-    31: 12,
-    47: 14,
-}  # from the least, and costs
+# How far an integer is past its least value, and what that costs.
+_STEPS = {0: 0, 1: 1, 2: 2, 3: 3, 4: 5, 5: 5, 7: 6, 11: 7, 15: 8, 23: 10, 31: 12, 47: 14}
 _FRACTIONS = (Fraction(1, 2), Fraction(1, 3), Fraction(1, 5), Fraction(1, 10))
+_LONG = 12  # a least integer at which listing the members is slow
 _DEAREST = 40
 
 
@@ -64,6 +54,7 @@ class Atoms(Enum):
     FAIR = auto()
     TWO = auto()
     CENTRED = auto()  # two, with mean 0
+    TRIDENT = auto()  # -a, 0 and a, symmetric
     THREE = auto()
     FOUR = auto()
 
@@ -133,7 +124,7 @@ class Shapes:
             yield "sampled", [(0, False), (1, True)]
         if free:
             costs = {Atoms.ONE: 0, Atoms.SYMMETRIC: 0, Atoms.TWO: 1, Atoms.FAIR: 2, Atoms.CENTRED: 2}
-            costs |= {Atoms.THREE: 3, Atoms.FOUR: 6} if listed or not self.indexed else {}
+            costs |= {Atoms.THREE: 3, Atoms.TRIDENT: 3, Atoms.FOUR: 6} if listed or not self.indexed else {}
             yield "atoms", [(cost, atoms) for atoms, cost in costs.items()]
         if listed and self.indexed.intersection(free, claim.independent):
             yield "alike", [(0, True), (1, False)]
@@ -158,6 +149,10 @@ class Shapes:
         axes = {listed: list(self._axes(listed)) for listed in (True, False)}
         # Without sequences there is no need to fix the integers; with them, rules are the longer shot.
         start = {True: 0, False: 2} if self.indexed else {False: 0, True: 3 if values else _DEAREST}
+        if any(min(x for _, x in options) > _LONG for _, options in values if options):
+            start = {False: 0, True: 4}
+        if self.claim.named(Sort.CONSTANT):  # an integer will mostly have to grow with the constants
+            start = {False: 0, True: 1 if self.indexed else _DEAREST}
         for total in count():
             if total >= _DEAREST:
                 return

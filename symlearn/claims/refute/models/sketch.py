@@ -26,7 +26,7 @@ class Sketch(Model):
         super().__init__(shape.dimension)
         self.claim, self.shape, self.fixed = claim, shape, dict(shape.fixed)
         self.unknowns: dict[str, bool] = {}  # in order of appearance, with whether each is an integer
-        self._guesses, self._vectors = 0, 0
+        self.guesses, self._vectors = 0, 0
         self._joint: JointLaw | None = None
         sizes = [int(x) for x in self.fixed.values()]
         self._horizon = _EVERYWHERE if shape.margin is None else max([0, *sizes]) + shape.margin
@@ -107,12 +107,17 @@ class Sketch(Model):
         atoms = self.shape.atoms
         if atoms in (Atoms.SYMMETRIC, Atoms.FAIR):
             return HALF, HALF
+        if atoms is Atoms.TRIDENT:
+            p = self.unknown(f"{label} probability")
+            return p, minus(1, times(2, p)), p
         free = self._row(f"{label} probability", n - 1) if (n := _COUNTS.get(atoms, 2)) > 1 else ()
         return (minus(1, plus(*free)), *free)
 
     def _values(self, label: str, probabilities: Vector) -> Vector:
         if self.shape.atoms is Atoms.SYMMETRIC:
             return negative(a := self.unknown(f"{label} value")), a
+        if self.shape.atoms is Atoms.TRIDENT:
+            return negative(a := self.unknown(f"{label} value")), ZERO, a
         if self.shape.atoms is Atoms.CENTRED:
             width = self.unknown(f"{label} width")
             return negative(times(probabilities[1], width)), times(probabilities[0], width)
@@ -204,7 +209,7 @@ class Sketch(Model):
         return law
 
     def guess(self, condition: Formula) -> bool:
-        """True if it can be, unless this is the guess that the shape flips and it can be false."""
+        """True if it can be, unless this is the guess that the shape flips."""
         random, seen = Random(0), set()
         for _ in range(_TRIALS):
             point = {
@@ -215,7 +220,7 @@ class Sketch(Model):
             }
             with suppress(Undecided, Undefined):
                 seen.add(holds(condition, point, _QUICK))
-        self._guesses += 1
-        if self._guesses - 1 == self.shape.flipped and False in seen:
+        self.guesses += 1
+        if self.guesses - 1 == self.shape.flipped:
             return False
         return True in seen or not seen

@@ -65,6 +65,8 @@ def verdict(claim: Claim, model: Model, truth: Truth, exact: bool) -> Verdict:
     truth = replace(truth, constants=claim.named(Sort.CONSTANT), demands=tuple(split_demands(claim)[0]))
     try:
         grounder = Grounder(claim, model, truth, exact)
+        for witness in truth.witnesses:
+            grounder.checked(witness)
         grounded = grounder.grounded()
         truth = replace(truth, abstract=grounder.abstract)
         for condition in grounded.conditions:

@@ -71,7 +71,9 @@ def times(*parts: Operand) -> Term:
     factor = prod(numbers, start=Fraction(1))
     if factor == 0:
         others = [part for part in others if not isinstance(part, Var)]
-    return mul(*others) if factor == 1 else mul(factor, *others)
+    if abs(factor) != 1:
+        return mul(factor, *others)
+    return mul(*others) if factor == 1 else negative(mul(*others))
 
 
 def negative(x: Operand) -> Term:

@@ -52,7 +52,7 @@ from symlearn.kernel.language.terms import (
 
 T = TypeVar("T", Vector, Formula)
 UNDEFINED = Cmp(">", NO_VALUE, ZERO)
-_SHORT = 8  # a range up to this length is always written out
+_SHORT = 5  # a range up to this length is always written out
 _LONGEST = 5000  # instances of one range that are written out
 _JOINS = {"sum": "+", "prod": "*", "maximum": "max", "minimum": "min"}
 
@@ -177,6 +177,8 @@ class Grounder(Randomness):
             case App("call" | "grad" as op, (Var(name), point)):
                 found = self.sample(name, self.vector(point, frame), frame)
                 return (found.value,) if op == "call" else found.gradient
+            case App("^", (App("norm", (inner,)), Num(2))):
+                return (dot(u := self.vector(inner, frame), u),)
             case App("origin"):
                 return (ZERO,) * self.model.dimension
             case App(op) if op in MOMENTS:

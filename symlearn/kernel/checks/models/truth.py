@@ -176,7 +176,10 @@ class Truth:
         if isinstance(formula, And if truth else Or):
             return all(self.always(part, truth) for part in formula.parts)
         if isinstance(formula, Quantified) and not truth:
-            return any(self.always(instance, False) for instance in self._instances(formula))
+            try:
+                return any(self.always(instance, False) for instance in self._instances(formula))
+            except Undefined:  # an earlier instance may be false, so that this one is not reached
+                raise Undecided("an instance at a witness has no value") from None
         return self.proved(self.side_claim(formula if truth else Not(formula)))
 
     def side_claim(self, formula: Formula) -> Claim:

@@ -13,13 +13,13 @@ from symlearn.claims.refute.refuter import Refuter, ask_z3
 from symlearn.claims.refute.shrink import simplest
 from symlearn.claims.statements import open_claim
 from symlearn.kernel.checks.verify import verify
-from symlearn.kernel.evaluation import matrices
 from symlearn.kernel.evaluation.evaluate import value
+from symlearn.kernel.evaluation.measures import MEASURES
 from symlearn.kernel.language.parser import parse_term
 from symlearn.kernel.numbers.rationals import to_fmpq
 from symlearn.readers.claim_files import read_claim_files
 
-ROOT = Path(__file__).parent.parent.parent
+ROOT = Path(__file__).parents[3]
 FALSE = {
     e.name: e.claim for e in read_claim_files([Path(__file__).with_name("false_claims.toml")])[0].entries
 }
@@ -134,7 +134,12 @@ def test_a_class_is_built_for_every_shape_that_counting_allows():
     for points, d in product(range(1, 6), range(6)):
         for size in range(2**d, sum(math.comb(points, k) for k in range(d + 1)) + 1):
             rows = classes.of_shape(size, points, d)
-            assert [measure(rows) for measure in matrices.MEASURES.values()] == [size, points, d, d]
+            assert [MEASURES[name].of(rows) for name in ("concepts", "points", "vc", "littlestone")] == [
+                size,
+                points,
+                d,
+                d,
+            ]
 
 
 @pytest.mark.parametrize(
