@@ -1,0 +1,244 @@
+"""What the general search calls: the facts about an unknown term, and the method for a goal about means."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import cast
+
+from symlearn.claims.derive import folds
+from symlearn.claims.derive.context import Context, Effort
+from symlearn.claims.derive.direct import conclude
+from symlearn.claims.derive.facts import Fact, Lead, together
+from symlearn.claims.derive.probability import chernoff, events, tails
+from symlearn.claims.derive.probability.closing import by_leads, jointly, settled
+from symlearn.claims.derive.probability.convexity import between_means
+from symlearn.claims.derive.probability.cumulants import cumulants
+from symlearn.claims.derive.probability.finiteness import averaged, integrable
+from symlearn.claims.derive.probability.forms import (
+    Scalars,
+    body_of,
+    is_finite_fold,
+    is_op,
+    isolated,
+    members,
+)
+from symlearn.claims.derive.probability.moments import Cumulant, at_most
+from symlearn.claims.derive.probability.stated import about
+from symlearn.claims.derive.probability.steps import briefly, plainly, sign
+from symlearn.claims.derive.probability.supports import of_member, support
+from symlearn.claims.derive.probability.values import bounds, equations, value_of
+from symlearn.claims.derive.shapes import (
+    all_unknowns,
+    free_parts,
+    is_ground,
+    is_plain,
+    margin,
+    mentions,
+    plain_names,
+    unknowns,
+)
+from symlearn.claims.prove.methods.plans import DEAD_ENDS
+from symlearn.kernel.language.sorts import MOMENTS, Sort, is_infinite, is_random
+from symlearn.kernel.language.terms import (
+    BINDERS,
+    ONE,
+    TRUE,
+    ZERO,
+    App,
+    Cmp,
+    Formula,
+    Indicator,
+    Term,
+    Var,
+    add,
+    app,
+    mul,
+    sub,
+    subterms,
+)
+from symlearn.kernel.logic.normal import as_term, normal_term
+from symlearn.kernel.logic.probability import mean
+from symlearn.kernel.logic.sums import term_at
+from symlearn.kernel.scalar import algebra
+from symlearn.kernel.scalar.calculus import derivative
+
+_MOST_MEANS = 6
+
+
+def of_unknown(context: Context, x: App) -> Iterator[Fact | None]:
+    if x.op == "random":
+        yield from of_member(context, x)
+    elif x.op == "finite" and is_op(x.args[0], "E"):
+        yield integrable(context, body_of(x.args[0]))
+    elif mentions(x, "E") and not is_random(x):
+        own = equations(context, x)
+        means = all_unknowns([Cmp("==", x, ZERO), *(fact.formula for fact in own)])
+        for fact in dict.fromkeys(fact for y in means if y.op == "E" for fact in about(context, y.args[0])):
+            linking = [link for y in unknowns(fact.formula) for link in equations(context, y)]
+            if not means.keys().isdisjoint(all_unknowns(link.formula for link in (fact, *linking))):
+                own = [*own, fact, *linking]
+        yield from own
+        yield from (fact for y in means for fact in bounds(context, y))
+
+
+def by_means(context: Context, goal: Formula, _: Effort) -> Fact | None:
+    declared = context.session.declared.values()
+    if margin(goal) is None or is_random(goal) or all(own.sort != Sort.RANDOM for own in declared):
+        return None
+    return None if mentions(goal, "finite") else next(filter(None, _attempts(context, goal)), None)
+
+
+def _attempts(context: Context, goal: Formula) -> Iterator[Fact | None]:
+    context.learn(*_signs(context, goal))
+    ours = [x for x in unknowns(goal) if x.op == "E"]
+    hypotheses = _hypotheses(context, ours)
+    means = [
+        x for x in dict.fromkeys([*ours, *all_unknowns(fact.formula for fact in hypotheses)]) if x.op == "E"
+    ]
+    chances = [x.args[0].condition for x in means if isinstance(x.args[0], Indicator)]
+    yield settled(context, goal)
+    yield from (_by_multipliers(context, goal, fact) for fact in (None, *hypotheses) if ours)
+    if len(chances) > 1 and (found := tails.clauses(context, chances)):
+        yield conclude(
+            context,
+            goal,
+            [*found, *hypotheses, *(f for x in means for f in bounds(context, x))],
+            Effort.DIRECT,
+        )
+    for x in ours:
+        yield _by_its_bound(context, goal, x)
+    yield by_leads(context, goal, _leads(context, [x.args[0] for x in means[:_MOST_MEANS]]))
+    for x in ours:
+        yield _by_exponential_moments(context, goal, x)
+
+
+def _signs(context: Context, goal: Formula) -> Iterator[Fact]:
+    """Those that a scalar proof would miss: of sums as written, and of the bounds for a whole range."""
+    for fold in dict.fromkeys(free_parts(goal)):
+        if is_finite_fold(fold, "sum") and not is_random(fold) and not mentions(fold, *MOMENTS):
+            yield from folds.sign(context, fold)
+        elif fold.op in BINDERS and is_random(fold) and not is_infinite(fold.args[2]):
+            for member in members(term_at(fold, fold.args[2])):
+                yield from filter(None, _of_the_first(context, member))
+
+
+def _of_the_first(context: Context, member: App) -> Iterator[Fact | None]:
+    low, high = support(context, member)
+    value, spread = (value_of(context, x) for x in (mean(member), app("Var", member)))
+    ends = [x for x in (low and low.value, value, high and high.value) if x is not None and is_plain(x)]
+    claims = [
+        *(Cmp("<=", a, b) for a, b in pairwise(ends)),
+        *([Cmp(">=", spread, ZERO)] if is_plain(spread) else []),
+    ]
+    for claim in claims:
+        if not plainly(context, claim):
+            facts = [end.fact for end in (low, high) if end]
+            facts += (
+                fact
+                for x in (mean(member), normal_term(app("Var", member)))
+                for fact in of_unknown(context, cast(App, x))
+                if fact
+            )
+            yield briefly(context, claim, *facts)
+
+
+def _hypotheses(context: Context, means: Sequence[App]) -> list[Fact]:
+    """Those on the means of the same variables; or on any means, if the goal has none."""
+    stated = [
+        fact for fact in context.facts() if is_ground(fact.formula) and not mentions(fact.formula, "finite")
+    ]
+    found = [*stated, *(fact for x in means for fact in about(context, x.args[0]))]
+    return list(
+        {
+            f.formula: f
+            for f in found
+            if any(x.op == "E" for x in unknowns(f.formula)) and not is_random(f.formula)
+        }.values()
+    )
+
+
+def _by_multipliers(context: Context, goal: Formula, hypothesis: Fact | None) -> Fact | None:
+    """Lagrange's multipliers, the goal's derivatives in its means, turn it into a claim on each outcome.
+
+    A multiple of a hypothesis may first be taken off, to cancel a variable that it shares with the goal.
+    """
+    e, op = cast(tuple[algebra.Expr, str], margin(goal))
+    scalars, target = Scalars(context.scope), as_term(e)
+    try:
+        if hypothesis is not None:
+            if (own := margin(hypothesis.formula)) is None:
+                return None
+            h = as_term(own[0])
+            shared = [scalars.name(Var(x)) for x in sorted(plain_names(h) & plain_names(target))]
+            ratios = (derivative(scalars.expr(target), x) / derivative(scalars.expr(h), x) for x in shared)
+            target = sub(target, mul(scalars.term(next(ratios, algebra.ONE)), h))
+            target = scalars.term(scalars.expr(target))
+        means = [x for x in unknowns(target) if x.op == "E"]
+        slopes = [scalars.term(derivative(scalars.expr(target), scalars.name(x))) for x in means]
+    except DEAD_ENDS:
+        return None
+    rest = normal_term(sub(target, add(*map(mul, slopes, means))))
+    parts = [*zip(slopes, map(body_of, means), strict=True), (rest, ONE)]
+    if (
+        op == "!="
+        or not means
+        or any(is_random(y) and is_op(y, *BINDERS) for _, x in parts for y in subterms(x))
+    ):
+        return None
+    pointwise = briefly(context, Cmp(op, add(*(mul(w, x) for w, x in parts)), ZERO))
+    found = averaged(context, parts, op, pointwise)
+    return found and briefly(context, goal, found, *filter(None, [hypothesis]))
+
+
+_INVERSES = {"ln": lambda b: app("exp", b), "sqrt": lambda b: app("^", b, 2), "exp": lambda b: app("ln", b)}
+
+
+def _solved(context: Context, goal: Formula, x: App) -> tuple[bool, Term] | None:
+    """Whether the goal bounds the mean from above, and by what."""
+    for outer, inverse in ((x, lambda b: b), *((app(op, x), f) for op, f in _INVERSES.items())):
+        if (
+            (found := isolated(goal, outer))
+            and found[2] in (">", ">=")
+            and x not in unknowns(add(*found[:2]))
+        ):
+            weight, rest, _ = found
+            if own := sign(context, weight, (">", "<")):
+                return own[0] == "<", normal_term(inverse(app("/", app("neg", rest), weight)))
+    return None
+
+
+def _by_its_bound(context: Context, goal: Formula, x: App) -> Fact | None:
+    if isinstance(flag := x.args[0], Indicator) and (solved := _solved(context, goal, x)):
+        found = (events.at_most if solved[0] else events.at_least)(context, flag.condition, solved[1])
+        return found and briefly(context, goal, found)
+    return None
+
+
+def _by_exponential_moments(context: Context, goal: Formula, x: App) -> Fact | None:
+    if is_op(x.args[0], "indicator", "exp") or not (solved := _solved(context, goal, x)):
+        return None
+    way = 1 if solved[0] else -1
+    found = chernoff.of_a_mean(context, way, x.args[0], mul(way, solved[1]))
+    return found and briefly(context, goal, found)
+
+
+def _leads(context: Context, bodies: Sequence[Term]) -> Iterator[Lead]:
+    exponents = [body_of(body) for body in bodies if is_op(body, "exp")]
+    families = [
+        {name: _as_lead(context, y, own) for name, own in cumulants(context, y).items()} for y in exponents
+    ]
+    for name in dict.fromkeys(name for own in families for name in own):
+        alike = [own[name] for own in families if name in own]
+        yield from alike
+        yield jointly(alike)
+    for body in bodies:
+        if isinstance(body, Indicator):
+            yield from tails.upper_bounds(context, body.condition)
+    yield from between_means(context, bodies)
+
+
+def _as_lead(context: Context, y: Term, cumulant: Cumulant) -> Lead:
+    def derive() -> Fact | None:
+        facts = together(TRUE, *(settled(context, x) for x in cumulant.conditions))
+        return facts and cumulant.derive(facts.premises)
+
+    return Lead(at_most(y, cumulant.exponent), derive)

@@ -1,0 +1,377 @@
+"""Equations that give an expectation in simpler ones or in closed form, and its plain bounds."""
+
+from collections.abc import Iterator, Sequence
+from typing import cast
+
+from symlearn.claims.derive.context import SIDE_WORK, Context, Index
+from symlearn.claims.derive.facts import Fact, together
+from symlearn.claims.derive.folds import closed_form
+from symlearn.claims.derive.probability import named
+from symlearn.claims.derive.probability.covariance import covariance
+from symlearn.claims.derive.probability.finiteness import (
+    averaged,
+    combined,
+    compared,
+    factorised,
+    termwise,
+)
+from symlearn.claims.derive.probability.forms import (
+    body_of,
+    bound_on,
+    degree,
+    factors,
+    is_finite_fold,
+    is_op,
+    linear,
+    only_member,
+    outermost,
+)
+from symlearn.claims.derive.probability.products import halves, regrouped, sequence
+from symlearn.claims.derive.probability.stated import about
+from symlearn.claims.derive.probability.steps import (
+    Combination,
+    briefly,
+    plainly,
+    remembered,
+    restated,
+    shipped,
+    sign,
+    switch,
+)
+from symlearn.claims.derive.probability.supports import Bound, points, support
+from symlearn.claims.derive.shapes import all_unknowns, mentions, unknowns
+from symlearn.kernel.language.sorts import is_random
+from symlearn.kernel.language.terms import (
+    ONE,
+    OPPOSITE,
+    ZERO,
+    And,
+    App,
+    Cmp,
+    Formula,
+    Indicator,
+    Not,
+    Or,
+    Term,
+    add,
+    app,
+    compare,
+    conjunction,
+    indicator,
+    mul,
+    sub,
+    subterms,
+)
+from symlearn.kernel.logic.normal import normal, normal_term
+from symlearn.kernel.logic.probability import mean, with_value
+from symlearn.kernel.logic.sums import term_at
+from symlearn.kernel.logic.theorems import Value
+
+_MOST_EQUATIONS = 40
+
+
+def equations(context: Context, unknown: App) -> list[Fact]:
+    """For a mean, or a sum or product of means; and in turn for those that the equations bring in."""
+    found: dict[Formula, Fact] = {}
+    pending, seen = [unknown], {unknown}
+    while pending and len(found) < _MOST_EQUATIONS:
+        for fact in _own(context, pending.pop(0)):
+            found.setdefault(normal(fact.formula), fact)
+            pending += (x for x in unknowns(fact.formula) if x not in seen)
+            seen.update(pending)
+    return list(found.values())
+
+
+def _own(context: Context, x: App) -> list[Fact]:
+    def derive(site: Context) -> list[Fact]:
+        facts = _of_mean(site, x.args[0]) if x.op == "E" else _of_fold(site, x)
+        parts = (part for fact in facts if fact for part in fact.parts())
+        return [part for part in parts if not mentions(part.formula, "finite")]
+
+    return (remembered(context, ("equations", x), derive, x) or []) if _has_means(x) else []
+
+
+def _has_means(x: App) -> bool:
+    fold = is_finite_fold(x, "sum") or is_finite_fold(x, "prod")
+    return x.op == "E" or (fold and mentions(x, "E") and not is_random(x))
+
+
+def _of_mean(context: Context, body: Term) -> Iterator[Fact | None]:
+    constant, parts = linear(body)
+    if (constant, parts) != (ZERO, [(ONE, body)]):
+        yield _highest_on_the_left(body, combined(context, [(constant, ONE), *parts]))
+    elif (few := _on_points(context, body)) or (cited := list(_by_its_law(context, body))):
+        yield from [few] if few else cited
+    elif is_finite_fold(body, "sum") or is_finite_fold(body, "prod"):
+        yield termwise(context, cast(App, body))
+    elif two := halves(context, body):
+        yield factorised(context, *two)
+    elif own := regrouped(context, body):
+        yield averaged(context, [(1, body), (-1, own.term)], "==", own.equation)
+    elif degree(body) == 2 and all(is_finite_fold(x, "sum") for x, _ in factors(body)):
+        yield covariance(context, *(cast(App, x) for x, k in factors(body) for _ in range(k)))
+
+
+def _highest_on_the_left(body: Term, fact: Fact | None) -> Fact | None:
+    """The left side is what a scalar proof is rid of. A variance is a better variable than a mean square."""
+    if fact is None or degree(body) < 2:
+        return fact
+    equation = list(fact.parts())[-1].formula
+    top = mean(max((x for _, x in linear(body).parts), key=degree))
+    solved = bound_on(equation, top)
+    return fact if solved is None else restated(Cmp("==", top, solved[1]), fact)
+
+
+def _on_points(context: Context, body: Term) -> Fact | None:
+    """A variable with a few values."""
+    if not (member := only_member(body)) or not (few := points(context, member)):
+        return None
+    flags = [indicator(compare(member, "==", value)) for value in few.values]
+    masses = together(conjunction(x.formula for x in few.masses), *few.masses)
+    if body in map(normal_term, flags):
+        return masses
+    parts = [
+        (1, body),
+        *((app("neg", with_value(body, x)), flag) for x, flag in zip(few.values, flags, strict=True)),
+    ]
+    pointwise = briefly(context, Cmp("==", add(*(mul(w, x) for w, x in parts)), ZERO), few.cases)
+    value = add(*(mul(app("neg", w), mean(x)) for w, x in parts[1:]))
+    return restated(Cmp("==", mean(body), value), averaged(context, parts, "==", pointwise))
+
+
+def _by_its_law(context: Context, body: Term) -> Iterator[Fact]:
+    if isinstance(body, Indicator):
+        if found := named.lone_member(context, body):
+            yield from filter(None, _chance(context, body.condition, found[0]))
+        return
+    for citation in named.citations(context, body):
+        if fact := named.cite(context, citation):
+            stated = [part for part in fact.parts() if not mentions(part.formula, "finite")]
+            if citation.fact == "moments":
+                yield from stated[: degree(body)]
+                continue
+            own = body_of(cast(Cmp, stated[0].formula).left)
+            if normal_term(own) == body:
+                yield stated[0]
+            elif link := compared(context.knowing(fact), [(1, body), (-1, own)], "==", SIDE_WORK):
+                yield from (stated[0], link)
+
+
+def _chance(context: Context, event: Formula, member: App) -> Iterator[Fact | None]:
+    """From the distribution function, or by simpler events."""
+    for parts in _simpler(context, event, member):
+        link = compared(context, [(-1, indicator(event)), *parts], "==", SIDE_WORK)
+        value = add(*(mul(weight, mean(x)) for weight, x in parts))
+        if link:
+            yield restated(Cmp("==", mean(indicator(event)), value), link)
+            return
+    if (solved := bound_on(event, member)) and not is_random(solved[1]):
+        for name in ("distribution", "mass"):
+            if fact := named.cite(context, named.Citation(member, name, solved[1])):
+                yield from (
+                    x for x in fact.parts() if normal_term(mean(indicator(event))) in unknowns(x.formula)
+                )
+
+
+def _simpler(context: Context, event: Formula, member: App) -> Iterator[Combination]:
+    """Combinations of indicators that may equal the event's, unless the law gives its chance outright."""
+    if isinstance(event, And | Or):
+        first, rest = event.parts[0], type(event)(event.parts[1:])
+        yield [(1, indicator(first)), (1, indicator(rest)), (-1 if isinstance(event, And) else 0, ONE)]
+        return
+    if not isinstance(event, Cmp) or len(parts := linear(event.left).parts) != 1:
+        return
+    (weight, x), own = parts[0], sign(context, parts[0][0], (">", "<"))
+    if own is None:
+        return
+    t, op = normal_term(app("/", app("neg", linear(event.left).constant), weight)), event.op
+    op = op if own[0] == ">" else op.replace(">", "<")
+    if x != member:
+        if is_op(x, "abs") or factors(x) == [(member, 2)]:
+            inner, radius = (body_of(x), t) if is_op(x, "abs") else (member, app("sqrt", t))
+            outside = op if op[0] == ">" else OPPOSITE[op]
+            sides = [indicator(Cmp(outside, y, radius)) for y in (inner, app("neg", inner))]
+            yield [(1, y) for y in sides] if outside == op else [(1, ONE), *((-1, y) for y in sides)]
+        return
+    given = _given_outright(context, member)
+    if normal(Cmp(op, member, t)) != event:
+        yield [(1, indicator(Cmp(op, member, t)))]
+    elif op in given:
+        return
+    elif OPPOSITE[op] in given or op == "!=":
+        yield [(1, ONE), (-1, indicator(Cmp(OPPOSITE[op], member, t)))]
+    elif op == "==":
+        yield [(1, indicator(Cmp("<=", member, t))), (-1, indicator(Cmp("<", member, t)))]
+    elif "<=" in given:  # the values are integers
+        below = indicator(Cmp("<=", member, sub(app("ceil", t), 1)))
+        yield [(1, below)] if op == "<" else [(1, ONE), (-1, below)]
+
+
+def _given_outright(context: Context, member: App) -> set[str]:
+    facts = [named.Citation(member, x) for x in ("distribution", "mass") if named.has(context, member, x)]
+    stated = (named.statement(context, citation) for citation in facts)
+    events = (x.condition for formula in stated for x in subterms(formula) if isinstance(x, Indicator))
+    return {x.op for x in events if isinstance(x, Cmp)}
+
+
+def known(context: Context, term: Term) -> list[Fact]:
+    """The equations for the unknown terms of a term, from its form and from the hypotheses."""
+    own = [fact for x in unknowns(term) for fact in equations(context, x)]
+    means = dict.fromkeys(
+        x for part in (term, *(fact.formula for fact in own)) for x in unknowns(part) if x.op == "E"
+    )
+    stated = [fact for x in means for fact in about(context, x.args[0]) if isinstance(fact.formula, Cmp)]
+    stated += (
+        fact
+        for fact in context.facts()
+        if isinstance(fact.formula, Cmp)
+        and any(x.op == "sum" and not is_random(x) for x in unknowns(fact.formula))
+    )
+    sums = (
+        closed_form(context, x)
+        for x in all_unknowns([Cmp("==", term, ZERO), *(fact.formula for fact in own)])
+    )
+    counts = filter(None, (lead.fact for lead in sums if lead))
+    return [*(fact for fact in dict.fromkeys(stated) if cast(Cmp, fact.formula).op == "=="), *own, *counts]
+
+
+def evaluated(term: Term, facts: Sequence[Fact]) -> Term:
+    """The term with as few means as these facts, all read as equations, leave. Nothing is proved."""
+    term = normal_term(term)
+    left = [
+        (normal_term(x.left), normal_term(sub(x.left, x.right)))
+        for f in facts
+        if isinstance(x := f.formula, Cmp)
+    ]
+    while left:
+        first, e = left.pop(0)
+        for x in sorted(unknowns(e), key=lambda x: (x != first, -x.size)):
+            if (solved := bound_on(Cmp("==", e, ZERO), x)) and not is_random(x):
+                term = normal_term(outermost(term, {x: solved[1]}))
+                left = [(own, normal_term(outermost(y, {x: solved[1]}))) for own, y in left]
+                break
+    return term
+
+
+def value_of(context: Context, term: Term) -> Term:
+    """A term with no mean that seems equal, or else the term itself."""
+    found = evaluated(term, known(context, term))
+    return normal_term(term) if mentions(found, "E") else found
+
+
+def estimates(context: Context, term: Term) -> list[Term]:
+    """The term with the stated bounds on its means put in for them, and with only their known values."""
+    exact = known(context, term)
+    means = all_unknowns([Cmp("==", term, ZERO), *(fact.formula for fact in exact)])
+    stated = [*(fact for x in means if x.op == "E" for fact in about(context, x.args[0])), *context.facts()]
+    rough = [
+        fact
+        for fact in stated
+        if isinstance(fact.formula, Cmp)
+        and len(own := unknowns(fact.formula)) == 1
+        and own[0] in means
+        and mentions(own[0], "E")
+        and (bound := bound_on(fact.formula, own[0]))
+        and bound[1] != ZERO
+    ]
+    rough.sort(
+        key=lambda fact: ">" in cast(tuple[str, Term], bound_on(fact.formula, unknowns(fact.formula)[0]))[0]
+    )
+    return list(dict.fromkeys([evaluated(term, [*exact, *rough]), evaluated(term, exact)]))
+
+
+def _of_fold(context: Context, fold: App) -> Iterator[Fact | None]:
+    """A sum or product of means whose values are known."""
+    index = context.index(*fold.args[2:])
+    body = normal_term(term_at(fold, index.variable))
+    if (value := value_of(index.inner, body)) != body:
+        each = briefly(index.inner, Cmp("==", body, value))
+        if fold.op == "sum":
+            yield restated(Cmp("==", fold, index.sum(value)), index.summed(sub(body, value), "==", each))
+        else:
+            every = index.every(Cmp("==", body, value), each)
+            yield shipped(
+                context, "equal-products", [every], **sequence(fold), b=Value(value, (index.variable.name,))
+            )
+
+
+def product_below(index: Index, factor: Term, bound: Term, each: Fact | None) -> Fact | None:
+    """From a bound on each factor, one on the product."""
+    body = And((Cmp(">=", factor, ZERO), Cmp("<=", factor, bound)))
+    every = each and index.every(body, together(body, plainly(index.inner, body.parts[0]), each))
+    fold = app("prod", factor, index.variable, index.first, index.last)
+    return shipped(
+        index.outer, "smaller-product", [every], **sequence(fold), b=Value(bound, (index.variable.name,))
+    )
+
+
+def bounds(context: Context, x: App) -> list[Fact]:
+    """The plain bounds on a mean, or on a sum or product of means."""
+
+    def derive(site: Context) -> list[Fact]:
+        return list(filter(None, _of_body(site, x.args[0]) if x.op == "E" else _of_terms(site, x)))
+
+    return (remembered(context, ("bounds", x), derive, x) or []) if _has_means(x) else []
+
+
+def _of_body(context: Context, body: Term) -> Iterator[Fact | None]:
+    """A mean lies between the bounds of its body."""
+    if isinstance(body, Indicator):
+        for value, event in ((1, body.condition), (0, Not(body.condition))):
+            if sure := plainly(context, event):
+                fixed = context.logic(compare(body, "==", value), sure, switch(context, body.condition))
+                yield averaged(context, [(1, body), (-value, ONE)], "==", fixed)
+                return
+    low, high = support(context, body)
+    if low:
+        strict = None if isinstance(body, Indicator) else plainly(context, Cmp(">", body, low.value))
+        yield averaged(
+            context, [(1, body), (app("neg", low.value), ONE)], ">" if strict else ">=", strict or low.fact
+        )
+    if high:
+        yield averaged(context, [(-1, body), (high.value, ONE)], ">=", high.fact)
+    if (x := _squared(body)) is not None:
+        yield from _of_square(context, x)
+
+
+def _squared(body: Term) -> Term | None:
+    """The atom in which the body is quadratic."""
+    own = {x for _, part in linear(body).parts for x, _ in factors(part)}
+    return own.pop() if len(own) == 1 and degree(body) == 2 else None
+
+
+def _of_square(context: Context, x: Term) -> Iterator[Fact | None]:
+    """A variance is not negative, and is at most what the inequality of Bhatia and Davis allows."""
+    m, square = mean(x), mul(x, x)
+    yield averaged(
+        context,
+        [(1, square), (mul(-2, m), x), (mul(m, m), ONE)],
+        ">=",
+        context.law([], "x^2 >= 0", [], x=sub(x, m)),
+    )
+    low, high = support(context, x)
+    if low and high:
+        a, b = low.value, high.value
+        pointwise = context.law(["a <= x <= b"], "(x - a)*(b - x) >= 0", [low.fact, high.fact], x=x, a=a, b=b)
+        yield averaged(context, [(-1, square), (add(a, b), x), (mul(-1, a, b), ONE)], ">=", pointwise)
+
+
+def _of_terms(context: Context, fold: App) -> Iterator[Fact | None]:
+    """Bounds on each term: by a hypothesis, or by Popoviciu's inequality for a variance."""
+    if _own(context, fold):
+        return
+    index = context.index(*fold.args[2:])
+    inner, body = index.inner, normal_term(term_at(fold, index.variable))
+    guesses = estimates(inner, body)[:1]
+    for y in unknowns(body):
+        if y.op == "E" and (x := _squared(y.args[0])) and all(ends := support(inner, x)):
+            low, high = (cast(Bound, end).value for end in ends)
+            guesses.append(outermost(body, {y: app("/", app("^", sub(high, low), 2), 4)}))
+    for bound in [x for x in guesses if not mentions(x, "E")][:1]:
+        above = briefly(inner, Cmp("<=", body, bound))
+        if fold.op == "prod":
+            yield product_below(index, body, bound, above)
+        elif above:
+            yield index.summed(sub(bound, body), ">=", above)
+        else:
+            yield index.summed(sub(body, bound), ">=", briefly(inner, Cmp(">=", body, bound)))
