@@ -1,6 +1,6 @@
 """What the measures of a finite class mean. These are definitions; `dimensions` has the fast searches."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import cache, lru_cache
 
 from symlearn.kernel.errors import InputError
@@ -49,11 +49,3 @@ def littlestone(rows: Matrix) -> int:
         return any(reaches(depth - 1, cell & c) and reaches(depth - 1, cell & ~c) for c in columns)
 
     return next(d for d in range(len(rows)) if not reaches(d + 1, (1 << len(rows)) - 1))
-
-
-MEASURES: dict[str, Callable[[Matrix], int]] = {
-    "concepts": len,
-    "points": lambda rows: len(rows[0]),
-    "vc": vc,
-    "littlestone": littlestone,
-}

@@ -56,7 +56,8 @@ SIGNATURES = {
     **{name: "n" * function.arity for name, function in CALLED.items()},
     "cube": "n",
     "grid": "nn",
-    **dict.fromkeys(["concepts", "points", "vc", "littlestone", "dual"], "c"),
+    **dict.fromkeys(["concepts", "points", "vc", "littlestone", "rademacher", "dual"], "c"),
+    **dict.fromkeys(["covering", "packing"], "cn"),
     "restrict": "fp",
 }
 _ON_VECTORS = {"dot": "vv", "norm": "v", "grad": "gv"}  # v is a vector, and g a declared function

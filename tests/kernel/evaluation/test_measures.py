@@ -5,7 +5,8 @@ from itertools import combinations
 
 import pytest
 
-from symlearn.kernel.errors import Undefined
+from symlearn.kernel.checks.verify import verify
+from symlearn.kernel.errors import Rejected, Undefined
 from symlearn.kernel.evaluation.evaluate import value
 from symlearn.kernel.evaluation.measures import MEASURES
 from symlearn.kernel.language.parser import parse_term
@@ -43,3 +44,12 @@ def test_what_proofs_know_holds_for_each_class_on_two_points(op):
     values = [value(term, {"H": chosen}) for size in range(1, 5) for chosen in combinations(rows, size)]
     assert not any(PLAIN.range(e).meet(exactly(to_fmpq(x))).empty for x in values)
     assert PLAIN.is_integer(e) == all(x.denominator == 1 for x in values)
+
+
+def test_a_claim_may_use_them():
+    claim = {"class": ["H"], "real": ["r"], "show": "covering(H, r) <= 1 + rademacher(dual(H))"}
+    evidence = {"format": 1, "kind": "counterexample", "claim": claim}
+    for radius, verdict in (("0", "refuted"), ("-1", "undefined")):
+        assert verify({**evidence, "point": {"H": list(CHAIN), "r": radius}, "verdict": verdict}).statement
+    with pytest.raises(Rejected, match="holds"):
+        verify({**evidence, "point": {"H": list(CHAIN), "r": "1"}, "verdict": "refuted"})
