@@ -6,10 +6,11 @@ from fractions import Fraction
 from functools import reduce
 from typing import NoReturn, cast
 
-from flint import fmpq
+from flint import ctx, fmpq
 
 from symlearn.kernel.errors import Undecided, Undefined
 from symlearn.kernel.evaluation import long_sums, matrices
+from symlearn.kernel.evaluation.limits import values as limit_values
 from symlearn.kernel.evaluation.matrices import Matrix
 from symlearn.kernel.evaluation.measures import MEASURES
 from symlearn.kernel.evaluation.ties import vanishes
@@ -139,6 +140,8 @@ class Machine:
         return once
 
     def application(self, term: App, indices: Indices) -> Compiled:
+        if limit_values.is_limit(term):
+            return self.limit(term)
         if term.op in FOLDS:
             return self.fold(term, indices)
         if term.op in _EXTREMES:
@@ -194,6 +197,16 @@ class Machine:
 
         return run
 
+    def limit(self, term: App) -> Compiled:
+        """An integral or an infinite series."""
+
+        def run(scope: Scope) -> Value:
+            found = limit_values.enclose(limit_values.closed(term, scope), ctx.prec, _constant)
+            self.spend(found.work)
+            return found.value()
+
+        return run
+
     def extreme(self, term: App, indices: Indices) -> Compiled:
         each, index, *ends = fold_parts(term)
         body, pick = self.compile(each, indices | {index}), REGISTRY[_EXTREMES[term.op]].value
@@ -242,6 +255,10 @@ class Machine:
         plain.point = self.point
         tied = vanishes(sub(term, int(nearest.p)), self.point, lambda part: plain.compile(part)(scope))
         return nearest if tied else x
+
+
+def _constant(term: Term) -> Value:
+    return Machine(Effort(terms=100_000), ties=True).compile(term)({})
 
 
 def _declining(reason: str) -> Callable[[Scope], NoReturn]:

@@ -13,7 +13,7 @@ from operator import mul
 from flint import arb, fmpq
 
 from symlearn.kernel.errors import Undecided
-from symlearn.kernel.evaluation.ranges.enclosure import Enclosure
+from symlearn.kernel.evaluation.ranges.spanner import Spanner
 from symlearn.kernel.functions.registry import REGISTRY
 from symlearn.kernel.language.terms import App, Num, Term, Var, add, app, sub, substitute, variables
 from symlearn.kernel.language.terms import mul as product
@@ -74,12 +74,13 @@ def _written_out(term: Term) -> Term:
 class Growth:
     """
     >>> from symlearn.kernel.evaluation.evaluate import Effort
+    >>> from symlearn.kernel.evaluation.ranges.enclosure import Enclosure
     >>> from symlearn.kernel.language.parser import parse_term
     >>> Growth(Enclosure(Effort()), "n", 100).signs(parse_term("n^10"), parse_term("2^n"))
     frozenset({-1})
     """
 
-    def __init__(self, enclosure: Enclosure, name: str, first: fmpq | int) -> None:
+    def __init__(self, enclosure: Spanner, name: str, first: fmpq | int) -> None:
         self.enclosure, self.first = enclosure, fmpq(first)
         self.ranges = {name: between(self.first, INFINITY)}
         self.lemmas: set[str] = set()

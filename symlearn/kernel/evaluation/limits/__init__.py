@@ -1,0 +1,1 @@
+"""Rigorous enclosures of integrals and infinite series that have no free variables."""
