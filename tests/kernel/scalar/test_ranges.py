@@ -2,7 +2,7 @@
 
 import pytest
 
-from symlearn.claims.prove.methods.covering import covering
+from symlearn.claims.prove.methods.covering import long_covering
 from symlearn.claims.prove.methods.tails import from_infinity
 from symlearn.kernel.checks.verify import verify
 from symlearn.kernel.errors import InputError, Rejected
@@ -94,12 +94,12 @@ def test_orders_of_growth_must_be_cited():
 )
 def test_the_method_gathers_a_normal_form_and_covers_its_range(given, show):
     goal = obligations(statement(given, show))[-1]
-    assert [plan.parts for _, plan in covering(400, goal)] == [()]
+    assert [plan.parts for _, plan in long_covering(goal)] == [()]
 
 
 @pytest.mark.parametrize(("given", "show"), [("n >= 182", SAWTOOTH), ("0.0131 <= p <= 1", LIMIT)])
 def test_the_method_gives_up_on_a_false_goal(given, show):
-    assert not list(covering(400, obligations(statement(given, show))[-1]))
+    assert not any(plan for _, plan in long_covering(obligations(statement(given, show))[-1]))
 
 
 @pytest.mark.parametrize(
