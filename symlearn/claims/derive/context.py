@@ -37,6 +37,7 @@ from symlearn.kernel.logic.theorems import Value
 from symlearn.runtime.budget import SECOND
 
 T = TypeVar("T")
+_SMALL, _BONUS = 8, 6  # a leaf with so few hypotheses gets so many times the work
 GLANCE_WORK, SIDE_WORK = SECOND // 100, SECOND // 25
 
 
@@ -62,10 +63,15 @@ class Session:
     search: Callable[[Context, Formula, Effort], Fact | None]
     leaf_work: int
     method_work: int
-    limit: int
+    total: int  # the round ends when so much work has been spent in all
     lemmas: Sequence[Lemma] = ()  # the user's, of format 2
     witnesses: dict[str, Fact] = field(default_factory=dict)
     obstacles: list[tuple[int, str, Formula]] = field(default_factory=list)  # work, role and goal
+
+    limit: int = field(init=False)  # the same for the current attempt
+
+    def __post_init__(self) -> None:
+        self.limit = self.total
 
     def charge(self, work: int) -> None:
         self.leaves.spent += work
@@ -168,8 +174,15 @@ class Context:
 
     def leaf(self, facts: Sequence[Fact], goal: Formula, work: int | None = None) -> Fact | None:
         """By a scalar proof from just these facts, which must also show that each has a value."""
-        found = self.session.leaves.prove(self.scope, facts, goal, work or self.session.leaf_work)
-        self.session.charge(50 * len(facts))
+        session, work = self.session, work or self.session.leaf_work
+        # A small main goal that no sample point breaks is most likely on the way to a proof.
+        promising = work == session.leaf_work and len(facts) <= _SMALL
+        before = session.leaves.spent
+        found = session.leaves.prove(self.scope, facts, goal, _BONUS * work if promising else work)
+        if promising and (spent := session.leaves.spent - before) > SIDE_WORK:
+            session.limit = min(session.limit + spent, session.total)
+        if found is None:
+            session.charge(50 * len(facts))
         return found
 
     def by(self, rule: str, effort: Effort = Effort.GLANCE, /, **choices: Any) -> Fact | None:

@@ -44,8 +44,8 @@ class _Round(NamedTuple):
 
 
 _ROUNDS = (
-    _Round(Effort.METHOD, leaf=SECOND // 5, method=SECOND, total=3 * SECOND),
-    _Round(Effort.METHOD, leaf=SECOND // 2, method=3 * SECOND, total=6 * SECOND),
+    _Round(Effort.METHOD, leaf=SECOND // 5, method=3 * SECOND // 2, total=5 * SECOND),
+    _Round(Effort.METHOD, leaf=SECOND // 2, method=4 * SECOND, total=8 * SECOND),
     _Round(Effort.NESTED, leaf=SECOND // 2, method=3 * SECOND, total=6 * SECOND),
     _Round(Effort.METHOD, leaf=3 * SECOND, method=10 * SECOND, total=20 * SECOND),
     _Round(Effort.NESTED, leaf=3 * SECOND, method=20 * SECOND, total=60 * SECOND),

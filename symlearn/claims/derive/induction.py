@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from symlearn.claims.derive.context import Context, Effort
 from symlearn.claims.derive.facts import Fact
 from symlearn.claims.derive.instances import positions
-from symlearn.claims.derive.shapes import margin, offset
+from symlearn.claims.derive.shapes import folds, margin, offset
 from symlearn.claims.derive.slack import slacks
 from symlearn.kernel.language.sorts import Sort, is_infinite, is_integer
 from symlearn.kernel.language.terms import (
@@ -80,8 +80,9 @@ def on_a_limit(context: Context, goal: Formula, effort: Effort) -> Fact | None:
 
 
 def _counters(context: Context, goal: Formula) -> list[Var]:
-    """The integer variables in indices and upper limits."""
-    names = frozenset().union(*(variables(index) for _, index in positions(normal(goal))))
+    """The integer variables in upper limits or, if there are none, in indices."""
+    limits = [x.args[3] for x in folds(normal(goal)) if variables(x.args[3])]
+    names = frozenset().union(*map(variables, limits or [index for _, index in positions(normal(goal))]))
     return [Var(name) for name in sorted(names) if context.scope.sorts[name].sort == Sort.INT]
 
 

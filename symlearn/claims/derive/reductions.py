@@ -81,7 +81,13 @@ def by_a_bound(context: Context, goal: Formula, effort: Effort) -> Fact | None:
         return None
     for fact in gather(context, goal, Reach(2, wide=True)):
         own = [x for x in unknowns(fact.formula) if x.op == "sum"]
-        if len(own) == 1 and own[0] in sums and (bound := _bound(fact.formula, own[0])) not in (None, ZERO):
+        apart = len(set(unknowns(fact.formula)) & set(unknowns(goal))) == 1
+        if (
+            len(own) == 1
+            and apart
+            and own[0] in sums
+            and (bound := _bound(fact.formula, own[0])) not in (None, ZERO)
+        ):
             weaker = replaced(normal(goal), own[0], bound or ZERO)
             if context.using(Fact(weaker)).prove(goal, Effort.DIRECT) and (
                 found := context.prove(weaker, effort)

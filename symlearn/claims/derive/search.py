@@ -51,8 +51,8 @@ METHODS = [
     Method(by_summing, reduces=False),
     Method(by_mixed_terms, reduces=False),
     Method(by_exchanging, reduces=True),
-    Method(reductions.by_pieces, reduces=True),
     Method(reductions.by_logarithms, reduces=True),
+    Method(reductions.by_pieces, reduces=True),
     Method(reductions.by_a_bound, reduces=True),
     Method(reductions.by_sides, reduces=True),
 ]

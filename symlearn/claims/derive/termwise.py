@@ -126,6 +126,8 @@ def _linearised(index: Index, target: Term, sums: Sequence[App]) -> Iterator[tup
             )
             parts = (mul(_term(c, names), term_at(own[name], index.variable)) for name, c in slopes.items())
             yield add(*parts), normal.normal_term(_term(rest, names))
+            if all(c.free.isdisjoint(own) for c in slopes.values()):
+                return  # it is linear in the sums, and so its own tangent
     except DEAD_ENDS:
         return
 
