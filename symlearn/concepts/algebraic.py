@@ -11,6 +11,7 @@ from fractions import Fraction
 from itertools import chain
 
 from symlearn.concepts.points import Points, as_points, coordinates, rational, rows_of
+from symlearn.kernel.checks.geometry.algebraic_splittings import FieldPoints
 from symlearn.kernel.errors import InputError, Undecided, Undefined, excerpt, located
 from symlearn.kernel.evaluation.evaluate import holds, value
 from symlearn.kernel.language.expansion import conjuncts, polynomial_term
@@ -68,11 +69,13 @@ def _term(coordinate: object) -> Term:
     return found
 
 
-def encoded(family: Family, data: object, deadline: float) -> tuple[Family, Points]:
+def encoded(family: Family, data: object, deadline: float) -> tuple[Family, Points, FieldPoints | None]:
     """A class and rational points with the same labellings. Rational points stay as they are.
 
+    Irrational ones also come as the kernel takes them.
+
     >>> from symlearn.kernel.language.families import built_in, class_text
-    >>> family, points = encoded(built_in("thresholds", ["x"]), ["sqrt(2)", 3], time.monotonic() + 60)
+    >>> family, points, _ = encoded(built_in("thresholds", ["x"]), ["sqrt(2)", 3], time.monotonic() + 60)
     >>> class_text(family)
     '{(x_0, x_1) : x_0 + root*x_1 >= t} (where -2 + root^2 == 0 and 1 <= root and root <= 2)'
     >>> points.json()
@@ -80,7 +83,7 @@ def encoded(family: Family, data: object, deadline: float) -> tuple[Family, Poin
     """
     rows, dimension = rows_of(data), len(family.vars)
     with suppress(InputError):
-        return family, as_points(rows, dimension)
+        return family, as_points(rows, dimension), None
     points = []
     for index, row in enumerate(rows):
         with located(f"point {index}"):
@@ -92,11 +95,12 @@ def encoded(family: Family, data: object, deadline: float) -> tuple[Family, Poin
     coefficients = dict(zip(terms, numbers, strict=True))
     flat = [[c for term in point for c in coefficients[term]] for point in points]
     if generator is None:
-        return family, as_points(flat, dimension)
+        return family, as_points(flat, dimension), None
     for term, number in coefficients.items():
         _confirm(term, number, generator)
     wider = _over(family, generator)
-    return wider, as_points(flat, len(wider.vars))
+    exact = FieldPoints(generator, family.vars, [[coefficients[term] for term in point] for point in points])
+    return wider, as_points(flat, len(wider.vars)), exact
 
 
 def _in_powers(name: str, coefficients: Sequence[Fraction | int]) -> Term:

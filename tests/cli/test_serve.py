@@ -71,3 +71,14 @@ def test_requests_from_a_file_with_a_class_that_needs_workers(symlearn, tmp_path
 
 def test_a_class_needs_its_variables(symlearn):
     assert symlearn("serve", "--class", "balls", input="").returncode == 2
+
+
+def test_the_possible_labels_of_a_point(symlearn):
+    requests = [{"op": "add", "positive": [[5]], "negative": [[1]]}]
+    requests += [{"op": "labels", "point": [x], "certificate": True} for x in (0, 2.5, "six")]
+    done = symlearn(
+        "serve", "--class", "thresholds", "--vars", "x", input="\n".join(map(json.dumps, requests))
+    )
+    _, below, between, bad = map(json.loads, done.stdout.splitlines())
+    assert (below["labels"], between["labels"], bad["ok"]) == ([False], [False, True], False)
+    assert verify(below["positive"]["certificate"]).statement.startswith("no concept")

@@ -10,7 +10,6 @@ from __future__ import annotations
 import time
 from collections.abc import Iterator, Mapping
 from concurrent.futures import Executor
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, partial
 
@@ -19,15 +18,13 @@ import numpy as np
 from symlearn.concepts.concept import Concept
 from symlearn.concepts.points import Points
 from symlearn.concepts.specialise import constraint
-from symlearn.kernel.checks.reals import real_json
+from symlearn.concepts.splittings.witnessed import Witnessed
 from symlearn.kernel.errors import Undecided
-from symlearn.kernel.evidence import Json
 from symlearn.kernel.language.families import Family
 from symlearn.kernel.language.terms import Formula, disjunction
 from symlearn.kernel.numbers.algebraic import Algebraic
 from symlearn.runtime.executors import WINDOW, results
 from symlearn.runtime.workers import run
-from symlearn.solvers.integers import Mask
 from symlearn.solvers.z3_bridge import Satisfiable, Solver, Unknown
 
 QUERIES = 200  # in one task
@@ -37,35 +34,9 @@ Witnesses = dict[str, Mapping[str, Fraction | Algebraic]]  # labels such as "011
 _Node = tuple[str, Witnesses]  # the labels of the first points, and what is known below
 
 
-@dataclass(frozen=True, eq=False)
-class Z3Batch:
-    family: Family
-    witnesses: list[Mapping[str, Fraction | Algebraic]]
-    labels: Mask
-    shown: Family  # the class as the user knows it, if the engine has had another
-
-    def __len__(self) -> int:
-        return len(self.labels)
-
-    def parts(self) -> Iterator[Z3Batch]:
-        yield self
-
-    def concept(self, k: int) -> Concept:
-        return Concept(self.shown, self._values(k, self.shown))
-
-    def _values(self, k: int, family: Family) -> dict[str, Fraction | Algebraic]:
-        return {name: self.witnesses[k].get(name, Fraction(0)) for name in family.parameters}
-
-    def texts(self) -> list[str]:
-        return [self.concept(k).text for k in range(len(self))]
-
-    def parameters(self) -> list[Json]:
-        return [
-            {name: real_json(x) for name, x in self._values(k, self.family).items()} for k in range(len(self))
-        ]
-
-
-def batches(family: Family, points: Points, executor: Executor | None, deadline: float) -> Iterator[Z3Batch]:
+def batches(
+    family: Family, points: Points, executor: Executor | None, deadline: float
+) -> Iterator[Witnessed]:
     """The splittings in the order of their labels. Raises Undecided as soon as Z3 cannot tell.
 
     >>> from symlearn.concepts.points import as_points
@@ -80,7 +51,7 @@ def batches(family: Family, points: Points, executor: Executor | None, deadline:
             del agenda[0]
             if found:
                 labels = np.array([[label == "1" for label in labels] for labels in found], dtype=bool)
-                yield Z3Batch(family, list(found.values()), labels, family)
+                yield Witnessed(family, list(found.values()), labels, family)
             continue
         due = [(i, item) for i, item in enumerate(agenda) if isinstance(item, list)][
             : WINDOW if executor else 1

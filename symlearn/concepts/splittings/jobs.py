@@ -20,9 +20,11 @@ from symlearn.concepts.consistency.engines import decide
 from symlearn.concepts.deadlines import deadline_after
 from symlearn.concepts.lifting import required_lifting
 from symlearn.concepts.points import Points
-from symlearn.concepts.splittings import linear
+from symlearn.concepts.splittings import irrational, linear
+from symlearn.kernel.checks.geometry.algebraic_splittings import FieldPoints, open_lifting
 from symlearn.kernel.checks.geometry.lifting import Lifting, lifting
 from symlearn.kernel.checks.geometry.splittings import dead_ends, off_boundary
+from symlearn.kernel.checks.reals import real_json
 from symlearn.kernel.errors import InputError, Undecided, excerpt
 from symlearn.kernel.evidence import Json, certificate
 from symlearn.kernel.language.families import Family, family_json
@@ -66,6 +68,9 @@ class Job:
     deadline: float
     shown: Family  # differs from `family` if the points are irrational, and so have been encoded
     open: bool  # whether no point may lie on a boundary
+    algebraic: (
+        tuple[Lifting, FieldPoints] | None
+    )  # if the linear engine can take irrational points as they are
 
     @classmethod
     def of(
@@ -80,11 +85,13 @@ class Job:
         if engine not in ENGINES:
             raise InputError(f"{excerpt(str(engine))} is not an engine; choose from {', '.join(ENGINES)}")
         deadline = deadline_after(timeout)
-        family, points = encoded(shown, data, deadline)
-        if engine == "linear" and family != shown:
-            raise InputError("the linear engine needs rational points; use the engine z3 or auto")
+        family, points, exact = encoded(shown, data, deadline)
+        if exact and engine != "z3" and (form := open_lifting(shown)):
+            return cls(family, points, None, executor, deadline, shown, open, (form, exact))
+        if exact and engine == "linear":
+            raise InputError("on irrational points the linear engine needs a constant term, and no condition")
         form = required_lifting(family) if engine == "linear" else None if engine == "z3" else lifting(family)
-        return cls(family, points, form, executor, deadline, shown, open)
+        return cls(family, points, form, executor, deadline, shown, open, None)
 
     @cached_property
     def searched(self) -> Family:
@@ -93,9 +100,11 @@ class Job:
 
     @property
     def engine(self) -> str:
-        return "linear" if self.form else "z3"
+        return "linear" if self.form or self.algebraic else "z3"
 
     def batches(self, kept: bool = False) -> Iterator[Batch]:
+        if self.algebraic:
+            return (irrational.splittings(*problem, self.deadline) for problem in [self.algebraic])
         if self.form:
             room, advice = (MAX_KEPT, "stream or count them") if kept else (MAX_STREAMED, "try counting them")
             return linear.batches(self.form, self.points, room, advice, self.deadline, self.open)
@@ -107,19 +116,26 @@ class Job:
         return (replace(batch, family=self.family, shown=self.shown) for batch in found)
 
     def summands(self) -> Iterator[Fraction | int]:
+        if self.algebraic:
+            return (irrational.count(*problem, self.deadline) for problem in [self.algebraic])
         if self.form:
             return linear.summands(self.form, self.points, self.executor, self.deadline, self.open)
         return map(len, self.batches())
 
     def heading(self) -> Json:
         """The start of a certificate."""
+        if self.algebraic:
+            exact = self.algebraic[1]
+            listed = [[list(map(rational_text, x)) for x in point] for point in exact.points]
+            head = certificate("algebraic-splittings", **{"class": family_json(self.shown)}, points=listed)
+            return head | {"generator": real_json(exact.generator)}
         points = [[rational_text(x) for x in point] for point in self.points]
         head = certificate("splittings", **{"class": family_json(self.family)}, points=points)
         return head | {"open": True} if self.open else head
 
     def ending(self, labellings: Sequence[str], deadline: float) -> Json:
         """What a certificate needs for completeness: nothing, if the kernel can count by itself."""
-        if lifting(self.family):
+        if self.algebraic or lifting(self.family):
             return {}
         conflicts, patterns = [], dict[int, list[tuple[int, int]]]()
         for prefix in dead_ends(labellings):

@@ -7,11 +7,13 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
+from itertools import chain
 
 from symlearn.concepts.deadlines import share
 from symlearn.dimensions.formulas import descent, radon, symbolic
 from symlearn.dimensions.formulas.labellings import MAX_LISTED, Found, Refuted
 from symlearn.dimensions.formulas.linear import independent_points
+from symlearn.dimensions.formulas.members import by_members
 from symlearn.dimensions.formulas.orders import by_orders
 from symlearn.dimensions.formulas.parts import by_parts
 from symlearn.kernel.checks.shattering import Subject
@@ -76,12 +78,13 @@ def _opening(subject: Subject) -> Iterator[Found | Ceiling]:
         found = Found((), {"": parameters})
     yield found
     upper, lower = bound.value if bound else 0, len(found.points)
-    for found in by_parts(subject, upper) if lower < upper else ():
-        lower = max(lower, len(found.points))
-        yield found
-    for found in by_orders(subject, lower, upper):
-        lower = len(found.points)
-        yield found
+    for larger in chain(by_members(subject), by_parts(subject, upper)) if lower < upper else ():
+        yield larger
+        if (lower := max(lower, len(larger.points))) == upper:
+            return
+    for larger in by_orders(subject, lower, upper):
+        lower = len(larger.points)
+        yield larger
     methods: list[Method] = [symbolic.probe] if _degree(subject, family.vars) <= 1 else []
     if _has_interior(subject) and _degree(subject) > 1:
         methods.append(partial(descent.descend, tries=3))
@@ -90,10 +93,10 @@ def _opening(subject: Subject) -> Iterator[Found | Ceiling]:
         skippable = symbolic.probe in methods and 4 < size < min(upper, 10)
         if skippable and any(symbolic.candidates(subject, size + 1)):
             continue
-        larger = next((x for method in methods if isinstance(x := method(subject, size), Found)), None)
-        if larger is None:
+        found = next((x for method in methods if isinstance(x := method(subject, size), Found)), None)
+        if found is None:
             return
-        yield larger
+        yield found
 
 
 def _runners(subject: Subject) -> list[_Runner]:

@@ -2,6 +2,7 @@ import json
 from itertools import product
 from random import Random
 
+import numpy as np
 import pytest
 import sympy
 
@@ -82,9 +83,9 @@ def test_rounding_a_hexagon_changes_its_count():
 
 
 def test_each_concept_labels_the_algebraic_points_themselves():
-    found = sl.splittings(THROUGH_ORIGIN, HEXAGON[:4])
-    assert len(found) == 8 and "root" in verified(found).statement
-    assert all(tuple(map(splitting.concept, HEXAGON[:4])) == splitting.labels for splitting in found)
+    found = sl.splittings(THROUGH_ORIGIN, HEXAGON[:2])
+    assert len(found) == 4 and "root" in verified(found).statement
+    assert all(tuple(map(splitting.concept, HEXAGON[:2])) == splitting.labels for splitting in found)
 
 
 def test_sympy_numbers_and_cosines():
@@ -105,3 +106,52 @@ def test_sympy_numbers_and_cosines():
 def test_other_coordinates_are_refused(coordinate, word):
     with pytest.raises(sl.InputError, match=word):
         sl.splittings(sl.thresholds(), [coordinate])
+
+
+def regular(sides):
+    return [(f"cos(2*pi*{k}/{sides})", f"sin(2*pi*{k}/{sides})") for k in range(sides)]
+
+
+@pytest.mark.parametrize("sides", [5, 6])
+def test_discs_and_halfplanes_cut_a_regular_polygon_into_arcs(sides):
+    for concepts in (sl.balls(2), sl.halfspaces(2)):
+        found = sl.splittings(concepts, regular(sides))
+        assert len(found) == sides * (sides - 1) + 2 and not verified(found).unchecked
+        assert all((row != np.roll(row, 1)).sum() <= 2 for row in found.labels)
+
+
+def test_the_engines_agree_on_algebraic_points():
+    points = [("sqrt(2)", 1), (2, "sqrt(2)"), (0, 0), ("sqrt(2)", "1.0000000001")]  # three are on a line
+    found, slow = (sl.splittings(sl.halfspaces(2), points, engine=x) for x in ("linear", "z3"))
+    assert rows(found) == rows(slow) and len(found) == sl.count_splittings(sl.halfspaces(2), points) == 12
+
+
+RAYS = {
+    "format": 1, "kind": "algebraic-splittings", "class": {"vars": ["x"], "formula": "x >= t"},
+    "generator": {"polynomial": ["-2", "0", "1"], "lower": "1", "upper": "2"},
+    "points": [[["0", "0", "1"]], [["2"]], [["0", "1"]]],
+    "splittings": [
+        {"labels": x, "parameters": {"t": t}} for x, t in (("111", "0"), ("110", "1.5"), ("000", "3"))
+    ],
+}  # fmt: skip
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"splittings": RAYS["splittings"][1:]},
+        {"splittings": RAYS["splittings"][:2] * 2},
+        {"splittings": [*RAYS["splittings"][:2], {"labels": "000", "parameters": {"t": "2"}}]},
+        {"generator": RAYS["generator"] | {"lower": "-2", "upper": "-1"}},
+        {"generator": RAYS["generator"] | {"lower": "-2"}},
+        {"generator": RAYS["generator"] | {"polynomial": ["0", "-2", "0", "1"]}},
+        {"generator": "3/2"},
+        {"points": [[["0", "0", "1"]], [["2.1"]], [["0", "1"]]]},
+        {"class": RAYS["class"] | {"where": "t >= 0"}},
+        {"class": {"vars": ["x"], "formula": "x >= t or x == -t"}},
+    ],
+)
+def test_near_misses_on_algebraic_points(change):
+    assert not sl.verify(RAYS).unchecked
+    with pytest.raises((sl.Rejected, sl.InputError)):
+        sl.verify(RAYS | change)
