@@ -51,7 +51,7 @@ def _term(coordinate: object) -> Term:
     try:
         return Num(rational(coordinate))
     except InputError:
-        found = None
+        found: object = None
         if isinstance(coordinate, str):
             with suppress(InputError):
                 found = read_formula(f"{coordinate} == 0")

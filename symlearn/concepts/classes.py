@@ -30,7 +30,7 @@ class ConceptClass:
     x^2 + (y + 1)^2 <= 9/4
     """
 
-    def __init__(self, formula: Any, vars: Iterable[Any], where: Any = None) -> None:
+    def __init__(self, formula: object, vars: Iterable[Any], where: object = None) -> None:
         listed: list[Any] = (
             [name.strip() for name in vars.split(",")] if isinstance(vars, str) else list(vars)
         )
@@ -67,7 +67,7 @@ class ConceptClass:
     def parameters(self) -> tuple[str, ...]:
         return self.family.parameters
 
-    def concept(self, values: Mapping[str, Any] | None = None, /, **named: Any) -> Concept:
+    def concept(self, values: Mapping[str, object] | None = None, /, **named: object) -> Concept:
         """The member with these parameters."""
         given = {str(name): x for name, x in {**(values or {}), **named}.items()}
         if given.keys() != set(self.parameters):

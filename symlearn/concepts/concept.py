@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, reduce
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -25,7 +25,7 @@ from symlearn.kernel.language.terms import Cmp, Formula, Not, Num, Or, compariso
 from symlearn.kernel.numbers.algebraic import Algebraic
 from symlearn.kernel.numbers.polynomials import Monomial, Polynomial, whole
 from symlearn.notation.latex import cell, concept_lines
-from symlearn.solvers.integers import Mask
+from symlearn.solvers.integers import Integers, Mask
 
 _RELATIONS = {
     "<": operator.lt, "<=": operator.le, "==": operator.eq,
@@ -70,7 +70,7 @@ class Concept:
     def _irrational(self) -> dict[str, Algebraic]:
         return {name: x for name, x in self.parameters.items() if isinstance(x, Algebraic)}
 
-    def __call__(self, point: Any) -> bool:
+    def __call__(self, point: object) -> bool:
         given = coordinates(point, len(self.family.vars))
         try:
             values = dict(zip(self.family.vars, map(rational, given), strict=True))
@@ -117,11 +117,11 @@ class Concept:
         return cell(concept_lines(self.written, self.parameters))
 
 
-def _truth(formula: Formula, sides: Iterator[Any]) -> Any:
+def _truth(formula: Formula, sides: Iterator[int | Integers]) -> bool | Mask:
     """Each comparison in turn takes its sign from `sides`, which yields numbers or arrays."""
     match formula:
         case Cmp(op):
-            return _RELATIONS[op](next(sides), 0)
+            return cast(bool | Mask, _RELATIONS[op](next(sides), 0))
         case Not(part):
             return np.logical_not(_truth(part, sides))
         case Or(parts):

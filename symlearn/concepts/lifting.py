@@ -9,7 +9,7 @@ from itertools import count
 import numpy as np
 
 from symlearn.concepts.concept import Concept
-from symlearn.concepts.points import Points
+from symlearn.concepts.points import Point, Points
 from symlearn.kernel.checks.geometry.lifting import Lifting, lifting
 from symlearn.kernel.errors import InputError
 from symlearn.kernel.language.families import Family
@@ -58,6 +58,12 @@ class Lifted:
         if form.radius:
             values = self._with_radius(form.radius, values, weights)
         return Concept(form.family, {name: values[name] for name in form.parameters})
+
+    def scale(self, index: int, point: Point) -> Fraction:
+        """The row of a point divided by its features."""
+        place = dict(zip(self.lifting.family.vars, point, strict=True))
+        pairs = zip(self.rows[index].tolist(), self.lifting.features, strict=True)
+        return next((Fraction(x) / evaluate(feature, place) for x, feature in pairs if x), Fraction(1))
 
     def _with_radius(
         self, name: str, values: dict[str, Fraction], weights: Sequence[int]

@@ -17,10 +17,9 @@ from numpy.typing import NDArray
 from symlearn.kernel.errors import InputError
 from symlearn.kernel.numbers.polynomials import Polynomial
 from symlearn.kernel.numbers.rationals import parse_rational
-from symlearn.solvers.integers import SMALL, Indices, Integers, Mask, compact, magnitude
+from symlearn.solvers.integers import SMALL, Integers, Selection, compact, magnitude
 
 Point = tuple[Fraction, ...]
-Selection = slice | Mask | Indices | list[int]
 Floats = Literal["decimal", "binary"]
 MAX_BITS = 2**30  # of all points with a long number: 1e9999 is short to write and large to keep
 MAX_BYTES = 4_000_000_000
@@ -28,7 +27,7 @@ _LONG = 2**256
 _BLOCK = 8192  # points that fit the cache
 
 
-def rational(x: Any, floats: Floats | None = None) -> Fraction:
+def rational(x: object, floats: Floats | None = None) -> Fraction:
     """One coordinate. A float that is not a whole number is refused unless `floats` says how to read it.
 
     >>> rational("0.1"), rational(np.int64(7)), rational(2.0)

@@ -6,7 +6,7 @@ from math import prod
 
 from flint import fmpz
 
-from symlearn.kernel.language.expansion import polynomial_term
+from symlearn.kernel.language.expansion import negation, polynomial_term
 from symlearn.kernel.language.families import Family
 from symlearn.kernel.language.printer import text
 from symlearn.kernel.language.terms import (
@@ -71,7 +71,7 @@ def _pruned(formula: Formula) -> Formula:
         case Cmp():
             return formula
         case Not(part):
-            return {TRUE: FALSE, FALSE: TRUE}.get(inner := _pruned(part), Not(inner))
+            return negation(_pruned(part))
     neutral, decisive = (TRUE, FALSE) if isinstance(formula, And) else (FALSE, TRUE)
     parts = [part for part in map(_pruned, formula.parts) if part != neutral]
     if decisive in parts:

@@ -33,7 +33,7 @@ MAX_INPUTS = 12  # of a Boolean function, whose table is written out
 MAX_COMBINATIONS = 10_000_000
 
 
-def _finite(classes: Sequence[Any]) -> list[FiniteClass] | None:
+def _finite(classes: Sequence[object]) -> list[FiniteClass] | None:
     """None if they are all formulas."""
     if not classes:
         raise InputError("give at least one class")
@@ -119,7 +119,7 @@ def intersection(*classes: C) -> C:
     return cast(C, _fold(classes, int.__and__, conjunction))
 
 
-def _ones(f: Callable[..., Any] | Iterable[str], inputs: int) -> list[str]:
+def _ones(f: Callable[..., object] | Iterable[str], inputs: int) -> list[str]:
     if inputs > MAX_INPUTS:
         raise InputError(f"a composition is limited to {MAX_INPUTS} classes")
     if callable(f):
@@ -131,7 +131,7 @@ def _ones(f: Callable[..., Any] | Iterable[str], inputs: int) -> list[str]:
     return ones
 
 
-def compose(f: Callable[..., Any] | Iterable[str], *classes: C) -> C:
+def compose(f: Callable[..., object] | Iterable[str], *classes: C) -> C:
     """The concepts f(g1, ..., gm), with each g from its class.
 
     `f` takes m truth values, or is the list of the patterns, such as "01", on which it is true.

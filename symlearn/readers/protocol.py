@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator
-from typing import Any, BinaryIO, NoReturn
+from typing import BinaryIO, NoReturn
 
 from symlearn.kernel.errors import InputError, excerpt, suggestion
 from symlearn.kernel.evidence import FORMAT, Json, field, typed
@@ -50,7 +50,7 @@ def read_request(line: bytes | None) -> Json:
     {'op': 'add', 'positive': [['0.1']]}
     """
 
-    def table(pairs: list[tuple[str, Any]]) -> Json:
+    def table(pairs: list[tuple[str, object]]) -> Json:
         if len(found := dict(pairs)) != len(pairs):
             raise InputError("an object has a repeated key")
         return {key: x for key, x in found.items() if x is not None}

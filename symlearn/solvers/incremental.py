@@ -4,7 +4,7 @@ A row (c, a1, ..., ak) says that c + a·u >= 0, or > 0. A system always holds a 
 """
 
 import math
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Generic, NamedTuple, TypeVar
@@ -15,7 +15,7 @@ from symlearn.solvers.float_guess import to_floats
 from symlearn.solvers.integers import Integers, products, violated
 from symlearn.solvers.simplex import Solution, separate
 
-Tag = TypeVar("Tag", bound=Hashable)
+Tag = TypeVar("Tag")
 _FEW = 100  # rows; for no more, a loop is quicker than NumPy
 
 
@@ -110,7 +110,7 @@ class Interval(Generic[Tag]):
             sign, bound = 1 if slope > 0 else -1, _Bound(Fraction(-constant, abs(slope)), new.strict)
             # The oldest bound that clashes depends on the fewest cases.
             for other, rows, k in self._bounds[-sign]:
-                if (bound.value + other.value, bound.strict or other.strict) > (0, False):
+                if (bound.value + other.value, bound.strict or other.strict) > (Fraction(0), False):
                     return [(rows, k, abs(slope)), (new, position, abs(int(rows.rows[k, 1])))]
             if not self._bounds[sign] or bound > self._bounds[sign][-1][0]:
                 self._bounds[sign].append((bound, new, position))

@@ -10,6 +10,7 @@ Integers = NDArray[Any]
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
 Mask = NDArray[np.bool_]
+Selection = slice | Mask | Indices | list[int]  # of rows
 SMALL = 2**62  # entries of an int64 array are below this in size
 
 

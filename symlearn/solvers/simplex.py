@@ -171,7 +171,7 @@ class _Program:
     def __init__(self, rows: Integers, strict: Mask) -> None:
         self.all_rows, self.strict, self.m = rows, strict, rows.shape[1]
         m, first = self.m, int(strict.argmax())
-        self.columns = [[sign * (i == j) for i in range(m + 1)] for sign in (1, -1) for j in range(m)]
+        self.columns = [[sign if i == j else 0 for i in range(m + 1)] for sign in (1, -1) for j in range(m)]
         # Features of large size get small weights; a feature that is always zero gets none.
         sizes = [int(x).bit_length() for x in abs(rows).max(axis=0)]
         self.costs = [1 << (max(sizes) - size) if size else 0 for size in sizes] * 2

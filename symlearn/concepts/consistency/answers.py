@@ -11,7 +11,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from symlearn.concepts.concept import Concept
-from symlearn.concepts.points import Point, Points, Selection, as_points
+from symlearn.concepts.points import Point, Points, as_points
 from symlearn.kernel.checks.reals import real_json
 from symlearn.kernel.errors import Outcome, Undecided, located
 from symlearn.kernel.evidence import Json, certificate
@@ -19,7 +19,7 @@ from symlearn.kernel.language.families import family_json
 from symlearn.kernel.numbers.algebraic import Algebraic
 from symlearn.notation.latex import cell, concept_lines, points, words
 from symlearn.runtime import unknown
-from symlearn.solvers.integers import Mask
+from symlearn.solvers.integers import Mask, Selection
 
 
 @dataclass(frozen=True, eq=False)

@@ -81,7 +81,7 @@ def guess(family: Family, sample: Sample, deadline: float) -> Found | None:
         if isinstance(found, Refutation):
             return Found(None, sorted(members(found.points & (positive | negative))))
     concept = descended(family, sample, _DESCENTS, deadline)
-    return concept and Found(concept, [])
+    return Found(concept, []) if concept else None
 
 
 def _answer(family: Family, sample: Sample, start: Sequence[int], seconds: float) -> Found:

@@ -60,7 +60,11 @@ def _rounded(family: Family, sample: Sample, found: Floats) -> Concept | None:
 
 
 class _Margins:
-    """By how much each point has its label, whatever the scale; then by how much each condition holds."""
+    """By how much each point has its label, whatever the scale; then by how much each condition holds.
+
+    `dimensions.formulas.margins` moves the points too, and its gradients take memory for each point times
+    each parameter times each comparison. That suits a dozen points, and this suits a data set.
+    """
 
     def __init__(self, family: Family, points: Floats, labels: Mask) -> None:
         self.formula, self.where = normal(family.formula), conjuncts(normal(family.where))

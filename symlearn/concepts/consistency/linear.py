@@ -5,8 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from symlearn.concepts.consistency.answers import Found, Sample
+from symlearn.concepts.consistency.proofs import sum_json
 from symlearn.concepts.lifting import condition_rows, lift
 from symlearn.kernel.checks.geometry.lifting import Lifting
+from symlearn.kernel.language.terms import TRUE
 from symlearn.solvers.simplex import Solution, separate
 
 
@@ -35,4 +37,9 @@ def search(form: Lifting, sample: Sample, start: Sequence[int], deadline: float)
             kept = rest + conditions
             if not isinstance(separate(rows[kept], strict[kept], deadline=deadline, tidy=False), Solution):
                 points = rest
-    return Found(None, points)
+    if form.family.where != TRUE or any(i < len(sample) and i not in points for i in conflict):
+        return Found(None, points)  # the multipliers are not those of the kernel's facts
+    listed = sorted(points, key=lambda i: not sample.labels[i])
+    return Found(
+        None, points, sum_json([found.multipliers[i] * lifted.scale(i, sample.points[i]) for i in listed])
+    )

@@ -9,7 +9,7 @@ from symlearn.concepts.classes import ConceptClass, family_of
 from symlearn.concepts.consistency.answers import Answer, Impossible, PossibleLabels, Realized, Sample
 from symlearn.concepts.consistency.engines import choose, decide
 from symlearn.concepts.deadlines import TIMEOUT, deadline_after
-from symlearn.concepts.points import as_point
+from symlearn.concepts.points import Point, as_point
 from symlearn.kernel.errors import InputError
 
 _LEAST_SECONDS = 1e-9
@@ -86,7 +86,7 @@ class Oracle:
             self._state = _State((sample,), state.size, answer, state.size, tuple(support))
         return answer
 
-    def possible_labels(self, point: Any, *, timeout: float = TIMEOUT) -> PossibleLabels:
+    def possible_labels(self, point: object, *, timeout: float = TIMEOUT) -> PossibleLabels:
         """Which labels a concept that fits the points held can give a new point, which is not kept.
 
         >>> oracle = Oracle(ConceptClass("x >= t", vars=["x"]))
@@ -96,7 +96,7 @@ class Oracle:
         """
         deadline, new = deadline_after(timeout), [as_point(point, self._concepts.dimension)]
 
-        def answer(**labelled: Any) -> Answer:
+        def answer(**labelled: list[Point]) -> Answer:
             self.push()
             try:
                 self.add(**labelled)

@@ -80,3 +80,12 @@ def _scale(summand: Summand, pieces: Pieces) -> Fraction:
         return pieces.scale(pieces.shape.piece_of[summand.factors[0]], summand.point)
     # The row of a product is a bare monomial, and each factor is a multiple of a parameter.
     return Fraction(1) / prod(c for factor in summand.factors for c in factor.side.values())
+
+
+def sum_json(weights: Sequence[Fraction]) -> Json:
+    """The refutation of one inequality, with no condition, from a weight for each point in turn.
+
+    >>> sum_json([Fraction(1, 2), Fraction(3, 2)])
+    {'sum': [['1', 0], ['3', 1]]}
+    """
+    return {"sum": [[rational_text(weight), k] for k, weight in enumerate(primitive(whole(weights)))]}

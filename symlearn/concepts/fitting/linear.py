@@ -1,23 +1,20 @@
 """Conflicts of a class with a lifting. One linear program serves every query, from its last basis."""
 
-from fractions import Fraction
 from functools import cache
 
 import numpy as np
 
 from symlearn.concepts.consistency.answers import Sample
 from symlearn.concepts.consistency.pieces import bits
+from symlearn.concepts.consistency.proofs import sum_json
 from symlearn.concepts.finite import bitset, unpack
 from symlearn.concepts.fitting.conflicts import Conflict, Finder
 from symlearn.concepts.lifting import condition_rows, lift, required_lifting
 from symlearn.kernel.language.families import Family
 from symlearn.kernel.language.terms import TRUE
-from symlearn.kernel.numbers.polynomials import evaluate, whole
-from symlearn.kernel.numbers.rationals import rational_text
 from symlearn.solvers.float_guess import descend_hinge, whitened
 from symlearn.solvers.highs import Program
 from symlearn.solvers.integers import Floats, Indices, Mask
-from symlearn.solvers.rounding import primitive
 from symlearn.solvers.simplex import circuit
 
 _RESIDUAL_COST = 1e6  # against 1 for a conflict's weight on open points, so that any conflict is cheaper
@@ -48,7 +45,7 @@ class ByProgram(Finder):
         )
         self.entered = np.zeros(0, np.intp)  # the row of each further column
         self.allowed, self.costs = np.zeros(0, bool), np.zeros(0)
-        self.scale = cache(self._scale)
+        self.scale = cache(lambda i: self.lifted.scale(i, sample.points[i]))
         self._add(np.array([*range(0, count, 1 + count // _BATCH), *self.conditions], np.intp))
 
     def improve(self, deadline: float) -> None:
@@ -128,11 +125,6 @@ class ByProgram(Finder):
         positive, negative = (
             [i for i in sorted(weights) if (self.positive ^ flipped) >> i & 1 == side] for side in (1, 0)
         )
-        exact = primitive(whole([weights[i] * self.scale(i) for i in positive + negative]))
-        return Conflict(positive, negative, {"sum": [[rational_text(y), k] for k, y in enumerate(exact)]})
-
-    def _scale(self, point: int) -> Fraction:
-        """The point's row divided by its features."""
-        place = dict(zip(self.family.vars, self.sample.points[point], strict=True))
-        pairs = zip(self.lifted.rows[point].tolist(), self.lifted.lifting.features, strict=True)
-        return next((Fraction(x) / evaluate(feature, place) for x, feature in pairs if x), Fraction(1))
+        return Conflict(
+            positive, negative, sum_json([weights[i] * self.scale(i) for i in positive + negative])
+        )

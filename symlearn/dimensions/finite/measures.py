@@ -2,7 +2,6 @@
 
 from collections.abc import Hashable, Iterator
 from math import comb
-from typing import Any
 
 from symlearn.concepts.deadlines import share
 from symlearn.concepts.finite import FiniteClass
@@ -13,6 +12,7 @@ from symlearn.dimensions.finite.splitting import everything
 from symlearn.dimensions.finite.teaching import teaching_plan, teaching_sets
 from symlearn.dimensions.finite.vc import largest_shattered
 from symlearn.kernel.checks.finite_dimensions import counting_bound
+from symlearn.kernel.evidence import Json
 
 _SEARCH = ("search",)
 
@@ -56,7 +56,7 @@ def littlestone(concepts: FiniteClass, deadline: float) -> Littlestone:
             return concepts.names[tree]
         return MistakeTree(concepts.points[tree[0]], named(tree[1]), named(tree[2]))
 
-    def listed(tree: Tree) -> Any:
+    def listed(tree: Tree) -> int | list[object]:
         return tree if isinstance(tree, int) else [tree[0], listed(tree[1]), listed(tree[2])]
 
     lower, tree, upper = deepest_tree(concepts, deadline)
@@ -72,7 +72,7 @@ def teaching(concepts: FiniteClass, deadline: float, recursive: bool = False) ->
     {0: {0: True}, 1: {1: True}, 2: {0: False, 1: False}}
     """
     found = (teaching_plan if recursive else teaching_sets)(concepts, deadline)
-    evidence: dict[str, Any] = {"measure": "recursive_teaching" if recursive else "teaching"}
+    evidence: Json = {"measure": "recursive_teaching" if recursive else "teaching"}
     evidence["hardest"] = found.hardest
     if len(found.sets) == len(concepts):
         upper = max(map(len, found.sets.values()))
@@ -90,7 +90,7 @@ def teaching(concepts: FiniteClass, deadline: float, recursive: bool = False) ->
         reason = "one point for each other concept is enough"
     hardest = tuple(concepts.names[i] for i in found.hardest)
     return Teaching(
-        found.lower, upper, reason, _SEARCH * (found.lower > 1), concepts, evidence, hardest, sets
+        found.lower, upper, reason, _SEARCH if found.lower > 1 else (), concepts, evidence, hardest, sets
     )
 
 
@@ -108,7 +108,7 @@ def growth(concepts: FiniteClass, largest: int, deadline: float) -> Iterator[Gro
             best, most, settled = shattered[:size], 2**size, True
         else:
             best, most, settled = most_labellings(concepts, best, limits, share(deadline, 0.5))
-        why = "counting", dimension.relies_on * (limits[size] < min(len(concepts), 2**size))
+        why = "counting", dimension.relies_on if limits[size] < min(len(concepts), 2**size) else ()
         if settled and most < limits[size]:
             limits[size], why = most, ("exhaustive search", _SEARCH)
         yield Growth(most, limits[size], *why, size, tuple(concepts.points[j] for j in best), sauer)

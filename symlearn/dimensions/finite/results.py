@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Any
 
 from symlearn.concepts.bounds import Bounds
 from symlearn.concepts.finite import FiniteClass, members
@@ -16,7 +15,7 @@ from symlearn.kernel.evidence import Json, certificate
 @dataclass(frozen=True)
 class FiniteDimension(Bounds):
     _concepts: FiniteClass = field(repr=False, compare=False)
-    _evidence: Mapping[str, Any] = field(repr=False, compare=False)  # by position
+    _evidence: Json = field(repr=False, compare=False)  # by position
 
     @property
     def certificate(self) -> Json:

@@ -66,7 +66,7 @@ class _Teacher:
         """A teaching set of at most this size, if there is one."""
         check_time(deadline)
         chosen, rivals = self.forced(concept, rivals)
-        own, stack = self.masks[concept], [(rivals, self.useful, chosen)] * (len(chosen) <= size)
+        own, stack = self.masks[concept], [(rivals, self.useful, chosen)] if len(chosen) <= size else []
         while stack:
             check_time(deadline)
             rivals, allowed, chosen = stack.pop()

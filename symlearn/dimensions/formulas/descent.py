@@ -13,10 +13,10 @@ from itertools import count, islice
 import numpy as np
 
 from symlearn.dimensions.formulas.labellings import Found, all_labellings
-from symlearn.dimensions.formulas.margins import Floats, Margins
+from symlearn.dimensions.formulas.margins import Margins
 from symlearn.kernel.checks.shattering import Subject, check_witnesses
 from symlearn.kernel.errors import Rejected
-from symlearn.solvers.integers import Mask
+from symlearn.solvers.integers import Floats, Mask
 
 _DENOMINATORS = (1, 2, 3, 4, 5, 8, 10, 20, 50, 100, 200, 1000, 10**4, 10**6)
 _POOL = 512
@@ -51,7 +51,7 @@ class _Search:
                     points /= np.linalg.norm(points, axis=1, keepdims=True)
                 points += rng.normal(size=points.shape) * 0.15 * (attempt % 3)
             scale = 2 ** rng.uniform(-1.5, 2) * (rng.choice(self.scales) if attempt % 2 else 1)
-            shift = rng.normal(size=dimension) * (attempt % 4 == 3) * 2
+            shift = rng.normal(size=dimension) * (2 if attempt % 4 == 3 else 0)
             parameters = rng.normal(size=(len(self.labels), len(self.family.parameters))) * scale
             yield _State((points + shift) * scale, parameters, scale * 10 ** rng.uniform(-2.3, -1))
 

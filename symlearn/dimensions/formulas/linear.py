@@ -5,11 +5,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
 from itertools import chain, combinations_with_replacement, islice
-from typing import Any
 
 from flint import fmpq_mat, fmpz_mat, nmod_mat
 
-from symlearn.concepts.lifting import lift
+from symlearn.concepts.lifting import Lifted, lift
 from symlearn.concepts.points import as_points
 from symlearn.dimensions.formulas.labellings import Found, all_labellings
 from symlearn.kernel.checks.geometry.lifting import Lifting, lifting
@@ -19,7 +18,7 @@ from symlearn.solvers.rounding import primitive
 
 def _pivots(rows: Sequence[Sequence[int]]) -> list[int]:
     """As many independent columns as there are, and early ones."""
-    echelon: Any
+    echelon: nmod_mat | fmpz_mat
     echelon, rank = nmod_mat(fmpz_mat(rows), PRIME).rref()
     if rank < min(len(rows), len(rows[0])):
         echelon, _, rank = fmpz_mat(rows).rref()
@@ -38,7 +37,7 @@ class Solved(Mapping[str, Parameters]):
         self._form, self._points = form, points
 
     @cached_property
-    def _system(self) -> tuple[Any, list[int], Any]:
+    def _system(self) -> tuple[Lifted, list[int], fmpz_mat]:
         rows = _rows(self._form, self._points)
         columns = _pivots(rows)
         inverse, _ = fmpq_mat([[row[j] for j in columns] for row in rows]).inv().numer_denom()

@@ -1,17 +1,15 @@
 """A class in floating point: how far each point is from changing its label, and in which direction."""
 
 from collections.abc import Sequence
-from typing import Any, cast
+from typing import cast
 
 import numpy as np
-from numpy.typing import NDArray
 
 from symlearn.kernel.checks.shattering import Subject
 from symlearn.kernel.language.expansion import expand, normal
 from symlearn.kernel.language.terms import And, Cmp, Formula, comparisons
 from symlearn.kernel.numbers.polynomials import Monomial, collect
-
-Floats = NDArray[np.float64]
+from symlearn.solvers.integers import Floats, Indices, Mask
 
 
 class _Monomials:
@@ -53,7 +51,7 @@ class Margins:
             [[[float(p.get(f, {}).get(w, 0)) for f in features] for w in weights] for p in terms]
         )
 
-    def _join(self, formula: Formula, distances: Floats) -> tuple[Floats, Any]:
+    def _join(self, formula: Formula, distances: Floats) -> tuple[Floats, Indices | int]:
         """The margin, and the comparison that sets it."""
         if isinstance(formula, Cmp):
             return distances[index := self.atoms.index(formula)], index
@@ -82,9 +80,7 @@ class Margins:
         inside, allowed = (self._join(part, distances)[0] for part in (self.formula, self.conditions))
         return np.minimum(inside, allowed), np.minimum(-inside, allowed)
 
-    def at(
-        self, points: Floats, parameters: Floats, labels: NDArray[np.bool_]
-    ) -> tuple[Floats, Floats, Floats]:
+    def at(self, points: Floats, parameters: Floats, labels: Mask) -> tuple[Floats, Floats, Floats]:
         """By (concept, point), the margin of the label, and its gradient in the point and the parameters."""
         distances, lengths, along_point, along_parameters = self._distances(points, parameters)
         (inside, atom), (allowed, condition) = (

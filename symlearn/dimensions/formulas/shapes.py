@@ -26,7 +26,7 @@ def shapes(size: int, dimension: int, tries: int) -> Iterator[list[Point]]:
 def _shapes(size: int, dimension: int) -> Iterator[list[list[int]]]:
     """Configurations that extremal examples tend to have, and then random ones."""
     axes, rng = range(dimension), random.Random(size)
-    units = [[sign * (k == j) for k in axes] for sign in (1, -1) for j in axes]
+    units = [[sign if k == j else 0 for k in axes] for sign in (1, -1) for j in axes]
     yield [[0] * dimension, *units][:size]
     yield units[:size]
     yield [[(i + 1 - (size + 1) // 2) ** (k + 1) for k in axes] for i in range(size)]

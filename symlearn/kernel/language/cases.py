@@ -10,7 +10,7 @@ from fractions import Fraction
 from functools import reduce
 
 from symlearn.kernel.errors import InputError
-from symlearn.kernel.language.expansion import conjuncts, degree, expand, is_polynomial
+from symlearn.kernel.language.expansion import conjuncts, degree, expand, is_polynomial, negation
 from symlearn.kernel.language.parser import parse_formula
 from symlearn.kernel.language.printer import text
 from symlearn.kernel.language.terms import (
@@ -101,10 +101,6 @@ def _any(parts: Iterable[Formula]) -> Formula:
     return TRUE if TRUE in kept else disjunction(kept)
 
 
-def _not(formula: Formula) -> Formula:
-    return FALSE if formula == TRUE else TRUE if formula == FALSE else Not(formula)
-
-
 def _plus(*parts: Term) -> Term:
     return add(*(part for part in parts if part != ZERO))
 
@@ -157,7 +153,7 @@ class _Cases:
             return formula if wanted else Not(formula)
         if isinstance(formula, Cmp):
             found = self.compare(_standard(sub(formula.left, formula.right)), formula.op)
-            return _all([self.domain(formula), found if wanted else _not(found)])
+            return _all([self.domain(formula), found if wanted else negation(found)])
         if isinstance(formula, Not):
             return self.truth(formula.part, not wanted)
         if isinstance(formula, And) == wanted:
@@ -228,7 +224,7 @@ class _Cases:
         first, *others = node.args
         rest = app(node.op, *others) if len(others) > 1 else others[0]
         chosen = self.compare(sub(first, rest), ">=" if node.op == "max" else "<=")
-        return _any([_all([chosen, given(first)]), _all([_not(chosen), given(rest)])])
+        return _any([_all([chosen, given(first)]), _all([negation(chosen), given(rest)])])
 
     def slopes(self, term: Term, node: App) -> Signs:
         """The directions in which the term may move as the node's value grows, through all real numbers."""
@@ -258,9 +254,9 @@ class _Cases:
         """a + b*sqrt(u) has the sign of a if a^2 > b^2*u, and that of b if a^2 < b^2*u."""
         if op in ("==", "!="):
             equal = _all(self.compare(term, side) for side in (">=", "<="))
-            return equal if op == "==" else _not(equal)
+            return equal if op == "==" else negation(equal)
         if op in ("<", ">"):
-            return _not(self.compare(term, ">=" if op == "<" else "<="))
+            return negation(self.compare(term, ">=" if op == "<" else "<="))
         a, b = _in_root(term, root)
         excess = _plus(_times(a, a), _minus(_times(b, b, root.args[0])))
         a_agrees, b_agrees = self.compare(a, op), self.compare(b, op)

@@ -8,7 +8,9 @@ from symlearn.kernel.errors import InputError, Undecided, excerpt
 from symlearn.kernel.language.printer import text
 from symlearn.kernel.language.scope import CONSTANTS
 from symlearn.kernel.language.terms import (
+    FALSE,
     OPPOSITE,
+    TRUE,
     And,
     App,
     Cmp,
@@ -141,3 +143,11 @@ def conjuncts(formula: Formula) -> list[Formula]:
     [Or(parts=())]
     """
     return [x for part in formula.parts for x in conjuncts(part)] if isinstance(formula, And) else [formula]
+
+
+def negation(formula: Formula) -> Formula:
+    """
+    >>> negation(TRUE) == FALSE
+    True
+    """
+    return FALSE if formula == TRUE else TRUE if formula == FALSE else Not(formula)

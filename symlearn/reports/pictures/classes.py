@@ -14,11 +14,15 @@ from symlearn.concepts.consistency.degree import LeastDegree
 from symlearn.concepts.points import as_points
 from symlearn.dimensions.formulas.results import NotShattered, Shattered, Witnesses
 from symlearn.dimensions.formulas.vc import FormulaVC
+from symlearn.kernel.checks.shattering import Point
 from symlearn.kernel.errors import InputError, Undecided
+from symlearn.notation.numbers import counted
 from symlearn.reports.pictures.canvas import RED, legend, new_figure
 from symlearn.reports.pictures.panels import Frame
+from symlearn.solvers.integers import Mask
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 MAX_PANELS = 64
@@ -64,7 +68,7 @@ def _names(answer: Realized | Impossible) -> Sequence[str]:
 
 
 def _projected(names: Sequence[str]) -> str:
-    return f"\n(the first 2 of {len(names)} coordinates)" * (len(names) > 2)
+    return f"\n(the first 2 of {len(names)} coordinates)" if len(names) > 2 else ""
 
 
 def plot_shattering(result: Any, *, timeout: float = 10) -> Figure:
@@ -92,16 +96,18 @@ def plot_shattering(result: Any, *, timeout: float = 10) -> Figure:
     return _labellings(result.shattered, result.witnesses, obstacle)
 
 
-def _labellings(points: Sequence[Any], witnesses: Witnesses, obstacle: NotShattered | None) -> Figure:
+def _labellings(points: Sequence[Point], witnesses: Witnesses, obstacle: NotShattered | None) -> Figure:
     names, n = witnesses.subject.family.vars, len(points)
     count = min(2**n, MAX_PANELS)
     shown = [f"{k * (2**n - 1) // (count - 1):0{n}b}" for k in range(count)] if n else [""]
-    title = f"{witnesses.subject} shatters {n} point{'s' * (n != 1)}"
-    title += f"\n{count} of the {2**n:,} labellings are shown" * (count < 2**n)
-    title += "\neach point is placed by its margin in the concept" * (len(names) > 2)
+    title = f"{witnesses.subject} shatters {counted(n, 'point')}"
+    if count < 2**n:
+        title += f"\n{count} of the {2**n:,} labellings are shown"
+    if len(names) > 2:
+        title += "\neach point is placed by its margin in the concept"
     columns = 4 if count <= 16 or len(names) == 1 else 8
     rows, side = math.ceil(count / columns), 1.9 if columns == 4 else 1.4
-    tall, extra = 0.7 if len(names) == 1 else side, 2 * (obstacle is not None)
+    tall, extra = 0.7 if len(names) == 1 else side, 0 if obstacle is None else 2
     figure = new_figure(title, side * (columns + extra), tall * max(rows, extra) + 1)
     grid = figure.add_gridspec(max(rows, extra), columns + extra)
     frame = Frame(names, as_points(points, len(names)), 0.35 if len(names) == 2 else 0.15)
@@ -116,11 +122,11 @@ def _labellings(points: Sequence[Any], witnesses: Witnesses, obstacle: NotShatte
     return figure
 
 
-def _mask(labels: str) -> Any:
+def _mask(labels: str) -> Mask:
     return np.array([bit == "1" for bit in labels], bool)
 
 
-def _impossible(axes: Any, answer: NotShattered) -> None:
+def _impossible(axes: Axes, answer: NotShattered) -> None:
     names, labels, why = _names(answer.why), _mask(answer.labelling), answer.why
     ringed = [*np.flatnonzero(labels)[list(why.positive)], *np.flatnonzero(~labels)[list(why.negative)]]
     Frame(names, as_points(answer.points, len(names)), 0.25).draw(axes, labels, None, ringed)

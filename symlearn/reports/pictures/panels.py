@@ -7,10 +7,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import reduce
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from symlearn.concepts.concept import Concept
 from symlearn.concepts.points import Points
@@ -19,9 +18,11 @@ from symlearn.kernel.language.expansion import expand
 from symlearn.kernel.language.terms import And, Cmp, Formula, Not, Num, Term, Var, add, mul, sub, substitute
 from symlearn.kernel.numbers.algebraic import Algebraic
 from symlearn.reports.pictures.canvas import BLUE, GREY, ORANGE, PALE, RED, Scale
-from symlearn.solvers.integers import Mask
+from symlearn.solvers.integers import Floats, Mask
 
-Floats = NDArray[np.float64]
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
 _PIXELS = 240
 _CROWD = 2000  # more points than this are drawn as an image, to keep vector files small
 
@@ -51,7 +52,7 @@ class Frame:
         )
         return np.broadcast_to(found, columns[0].shape)
 
-    def draw(self, axes: Any, labels: Mask, concept: Concept | None, ringed: Sequence[int] = ()) -> None:
+    def draw(self, axes: Axes, labels: Mask, concept: Concept | None, ringed: Sequence[int] = ()) -> None:
         """Past two dimensions, each point is placed by its margin if there is a concept."""
         names = [scale.label(name) for name, scale in zip(self.names, self.scales, strict=True)]
         if len(names) > 2 and concept is not None:
@@ -73,7 +74,12 @@ class Frame:
             if concept is not None:
                 self._shade(axes, concept, limits)
         size = float(np.clip(1500 / math.sqrt(len(labels) + 1) / 4, 2, 45))
-        style = {"s": size, "zorder": 3, "linewidths": 0.5 * (size > 10), "rasterized": len(labels) > _CROWD}
+        style = {
+            "s": size,
+            "zorder": 3,
+            "linewidths": 0.5 if size > 10 else 0,
+            "rasterized": len(labels) > _CROWD,
+        }
         axes.scatter(xs[labels], ys[labels], c=BLUE, edgecolors="white", label="positive", **style)
         axes.scatter(
             xs[~labels], ys[~labels], c=ORANGE, marker="s", edgecolors=GREY, label="negative", **style
@@ -82,7 +88,7 @@ class Frame:
             ring = {"facecolors": "none", "edgecolors": RED, "linewidths": 1.5, "zorder": 4}
             axes.scatter(xs[chosen], ys[chosen], s=190, label="conflict", **ring)
 
-    def _shade(self, axes: Any, concept: Concept, limits: Sequence[tuple[float, float]]) -> None:
+    def _shade(self, axes: Axes, concept: Concept, limits: Sequence[tuple[float, float]]) -> None:
         lines = [np.linspace(*ends, _PIXELS) for ends in limits]
         # The points' own coordinates join the mesh, so that a thin region around one is seen.
         for k, column in enumerate(self.columns if len(self.columns[0]) < 100 else ()):

@@ -29,7 +29,7 @@ def fitting(bound: int, *arrays: Integers) -> list[Integers]:
     >>> fitting(2**70, np.array([3.0]))[0].tolist()
     [3]
     """
-    kind: Any = next((kind for limit, kind in _TYPES if bound < limit), object)
+    kind: type = next((kind for limit, kind in _TYPES if bound < limit), object)
     return [(integral(x) if kind is object else x).astype(kind, copy=False) for x in arrays]
 
 

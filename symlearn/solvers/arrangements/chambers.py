@@ -11,7 +11,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 
@@ -25,7 +24,7 @@ from symlearn.solvers.arrangements.arithmetic import (
     size,
 )
 from symlearn.solvers.arrangements.flags import Bits, Flags, flags, unpack
-from symlearn.solvers.integers import SMALL, Integers, Mask
+from symlearn.solvers.integers import SMALL, Integers, Mask, Selection
 
 MOST = 2**15  # chambers in a batch
 
@@ -46,7 +45,7 @@ class Chambers:
     def opposite(self) -> Chambers:
         return replace(self, below=self.below ^ np.bitwise_or.reduce(self.flags.layers[:, 0]))
 
-    def take(self, which: Any) -> Chambers:
+    def take(self, which: Selection) -> Chambers:
         """Some of the chambers, with only the bases that they need."""
         owners, own = self.owners[which], self.flags
         first = owners[0] if len(owners) else 0

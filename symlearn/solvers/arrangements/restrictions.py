@@ -5,12 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
 from symlearn.solvers.arrangements.arithmetic import BATCH, Indices, eliminate, fitting, primitive, size
-from symlearn.solvers.integers import Integers
+from symlearn.solvers.integers import Integers, Selection
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +28,7 @@ class Restrictions:
     def dimension(self) -> int:
         return len(self.values)
 
-    def take(self, which: Any) -> Restrictions:
+    def take(self, which: Selection) -> Restrictions:
         return Restrictions(self.values[:, which], self.divisors[which])
 
     def restrict(self, flats: Indices, pivots: Indices, lower: bool = False) -> Restrictions:

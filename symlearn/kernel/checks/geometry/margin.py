@@ -48,7 +48,7 @@ def _check(table: Json) -> Verified:
 
     constant, *slopes = whole([cast(Fraction, values[name]) for name in family.parameters])
     demand(any(slopes), "the halfspace has no boundary")
-    p = {(): constant} | {(name,): slope for name, slope in zip(family.vars, slopes, strict=True)}
+    p = dict(zip([(), *((name,) for name in family.vars)], [constant, *slopes], strict=True))
     sides = weighted_sums(p, dict(zip(family.vars, examples.columns, strict=True)), len(examples))
     nearest = min((x if label else -x for x, label in zip(sides, examples.labels, strict=True)), default=0)
     demand(nearest > 0, "the halfspace does not separate the points strictly")

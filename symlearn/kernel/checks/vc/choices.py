@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from flint import fmpq_poly
 
-from symlearn.kernel.language.expansion import conjuncts, expand
+from symlearn.kernel.language.expansion import conjuncts, expand, negation
 from symlearn.kernel.language.families import Family
 from symlearn.kernel.language.terms import (
     FALSE,
@@ -99,7 +99,7 @@ def settled(formula: Formula, truths: Mapping[Formula, bool]) -> Formula:
         case Cmp():
             return formula
         case Not(part):
-            return {TRUE: FALSE, FALSE: TRUE}.get(inner := settled(part, truths), Not(inner))
+            return negation(settled(part, truths))
     neutral, decisive = (TRUE, FALSE) if isinstance(formula, And) else (FALSE, TRUE)
     parts = [x for part in formula.parts if (x := settled(part, truths)) != neutral]
     if decisive in parts:
