@@ -117,7 +117,7 @@ class Concept:
         return cell(concept_lines(self.written, self.parameters))
 
 
-def _truth(formula: Formula, sides: Iterator[int | Integers]) -> bool | Mask:
+def _truth(formula: Formula, sides: Iterator[int | Fraction | Integers]) -> bool | Mask:
     """Each comparison in turn takes its sign from `sides`, which yields numbers or arrays."""
     match formula:
         case Cmp(op):

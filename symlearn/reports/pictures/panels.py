@@ -61,7 +61,7 @@ class Frame:
             axes.axhspan(0, reach, color=PALE, lw=0, label="concept")
             axes.axhline(0, color=BLUE, linewidth=1)
             axes.set(xlabel="point", ylabel="margin, scaled", ylim=(-reach, reach))
-            axes.xaxis.get_major_locator().set_params(integer=True)
+            axes.locator_params(axis="x", integer=True)
             axes.margins(x=0.08)
         else:
             xs, ys = [*self.columns, np.zeros(len(labels))][:2]
@@ -74,7 +74,7 @@ class Frame:
             if concept is not None:
                 self._shade(axes, concept, limits)
         size = float(np.clip(1500 / math.sqrt(len(labels) + 1) / 4, 2, 45))
-        style = {
+        style: dict[str, Any] = {
             "s": size,
             "zorder": 3,
             "linewidths": 0.5 if size > 10 else 0,
@@ -85,7 +85,7 @@ class Frame:
             xs[~labels], ys[~labels], c=ORANGE, marker="s", edgecolors=GREY, label="negative", **style
         )
         if chosen := list(ringed):
-            ring = {"facecolors": "none", "edgecolors": RED, "linewidths": 1.5, "zorder": 4}
+            ring: dict[str, Any] = {"facecolors": "none", "edgecolors": RED, "linewidths": 1.5, "zorder": 4}
             axes.scatter(xs[chosen], ys[chosen], s=190, label="conflict", **ring)
 
     def _shade(self, axes: Axes, concept: Concept, limits: Sequence[tuple[float, float]]) -> None:

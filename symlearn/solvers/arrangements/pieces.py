@@ -33,7 +33,7 @@ class Piece:
     def chambers(self) -> Iterator[Chambers]:
         for found in chambers(self.rows):
             if self.conditions > 1:
-                yield found.take(~found.negative()[:, : self.conditions].any(axis=1))
+                yield found.take(np.flatnonzero(~found.negative()[:, : self.conditions].any(axis=1)))
             else:
                 yield found
             if not self.conditions:
