@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import Any, TypeVar, cast
@@ -65,6 +65,7 @@ class Session:
     method_work: int
     total: int  # the round ends when so much work has been spent in all
     lemmas: Sequence[Lemma] = ()  # the user's, of format 2
+    sources: Sequence[Callable[[Context, App], Iterable[Fact | None]]] = ()  # of facts about an unknown term
     witnesses: dict[str, Fact] = field(default_factory=dict)
     obstacles: list[tuple[int, str, Formula]] = field(default_factory=list)  # work, role and goal
 

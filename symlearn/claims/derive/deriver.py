@@ -10,6 +10,7 @@ from flint import ctx
 from symlearn.claims.derive.context import Context, Effort, OutOfWork, Session
 from symlearn.claims.derive.facts import Fact, Lemma, positive, together
 from symlearn.claims.derive.leaves import Leaves
+from symlearn.claims.derive.probability import method as probability
 from symlearn.claims.derive.recurrences import learn_invariants
 from symlearn.claims.derive.search import search
 from symlearn.claims.derive.writing import Writer, plain_text
@@ -53,6 +54,7 @@ _ROUNDS = (
 )
 # A generous constant is easier to prove than the best one, so these are far apart.
 _VALUES = tuple(map(Fraction, ("4", "1/4", "32", "1/32", "1", "256", "1/256", "4096", "1/4096")))
+_SOURCES = (probability.of_unknown,)
 _MOST_CHOICES, _MOST_OPEN = 200, 3
 
 
@@ -118,6 +120,7 @@ class Deriver:
             own.method,
             self._leaves.spent + own.total,
             self._lemmas,
+            _SOURCES,
         )
         try:
             bare = Context(session)
@@ -156,6 +159,7 @@ def _prove(
             if found := context.logic(hypothesis, fact, _valued(context, guard, own)):
                 context.learn(found)
                 pending.remove(fact)
+    context.learn(*pending)
     learn_invariants(context)
     for hint in hints:
         context.role = "the invariant"

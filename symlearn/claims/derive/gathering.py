@@ -22,7 +22,7 @@ from symlearn.claims.derive.shapes import folds as folds_in
 from symlearn.kernel.functions.registry import REGISTRY
 from symlearn.kernel.language.terms import FOLDS, TRUE, App, Formula, Indicator, variables
 from symlearn.kernel.logic.definedness import in_domain
-from symlearn.kernel.logic.normal import normal, term_of
+from symlearn.kernel.logic.normal import expand, normal, term_of
 from symlearn.kernel.logic.sums import EXTREMES
 
 _MOST_FACTS = 150
@@ -74,6 +74,9 @@ def gather(context: Context, goal: Formula, reach: Reach) -> list[Fact]:
                 if is_ground(part.formula) and len(found) < _MOST_FACTS:
                     found.setdefault(normal(part.formula), part)
 
+    # The normal form splits a sum of squares, say, into sums that have no sign.
+    written = (x for x in folds_in(goal) if x.op == "sum" and not expand(x).lone)
+    add(fact for x in written for fact in context.once(("sign", x), partial(_sign, context, x)) or ())
     for turn in range(reach.rounds):
         formulas = [*start, *found]
         sums = list(dict.fromkeys(x for formula in formulas for x in folds_in(normal(formula))))
@@ -105,8 +108,18 @@ def gather(context: Context, goal: Formula, reach: Reach) -> list[Fact]:
     return list(found.values())
 
 
+def _sign(context: Context, fold: App) -> list[Fact]:
+    return list(folds.sign(context, fold))
+
+
 def _facts_of(context: Context, term: App) -> list[Fact]:
-    return [part for source in SOURCES for fact in source(context, term) if fact for part in fact.parts()]
+    return [
+        part
+        for source in (*SOURCES, *context.session.sources)
+        for fact in source(context, term)
+        if fact
+        for part in fact.parts()
+    ]
 
 
 def relevant(goal: Formula, facts: Sequence[Fact]) -> list[Fact]:

@@ -45,7 +45,7 @@ def positions(node: Term | Formula) -> frozenset[Position]:
     return frozenset(found)
 
 
-def _values(every: Quantified, targets: Iterable[App]) -> list[Term]:
+def values_at(every: Quantified, targets: Iterable[App]) -> list[Term]:
     """Where an instance would mention one of the targets, or a part of one."""
     (name,) = variables(every.variable)
     if is_vector(every.variable):
@@ -79,7 +79,7 @@ def instances(context: Context, fact: Fact, targets: list[App]) -> Iterator[Fact
     if is_ground(formula):
         yield fact
     elif isinstance(formula, Quantified) and formula.every:
-        for value in _values(formula, targets):
+        for value in values_at(formula, targets):
             if found := instance(context, fact, value):
                 for part in found.parts():
                     yield from instances(context, part, targets)

@@ -12,6 +12,7 @@ from symlearn.claims.derive.induction import by_induction, on_a_limit
 from symlearn.claims.derive.instances import positions, witnessed
 from symlearn.claims.derive.lemmas import by_lemmas
 from symlearn.claims.derive.potentials import by_summing, by_summing_vectors
+from symlearn.claims.derive.probability import method as probability
 from symlearn.claims.derive.rearranging import by_cancelling, by_exchanging
 from symlearn.claims.derive.shapes import is_ground, is_plain, margin
 from symlearn.claims.derive.termwise import by_mixed_terms, by_terms
@@ -32,7 +33,7 @@ from symlearn.kernel.language.terms import (
     app,
     disjunction,
 )
-from symlearn.kernel.logic.normal import as_term
+from symlearn.kernel.logic.normal import as_term, normal
 from symlearn.kernel.logic.quantifiers import body_at
 
 
@@ -72,13 +73,12 @@ def _search(context: Context, goal: Formula, effort: Effort) -> Fact | None:
     if is_ground(goal) and effort == Effort.GLANCE and not isinstance(goal, And):
         return glance(context, goal)
     match goal:
-        case And(parts):
-            found: list[Fact] = []
-            for part in parts:
-                if not (fact := (context.knowing(*found) if found else context).prove(part, effort)):
-                    return None
-                found.append(fact)
-            return together(goal, *found)
+        case And():
+            # The parts may need each other in an induction.
+            jointly = effort > Effort.DIRECT and is_ground(goal)
+            return _each(context, goal, effort) or (
+                on_a_limit(context, goal, Effort.DIRECT) if jointly else None
+            )
         case Or(parts) if parts:
             return _either(context, goal, effort)
         case Quantified(every=True):
@@ -88,12 +88,23 @@ def _search(context: Context, goal: Formula, effort: Effort) -> Fact | None:
     return _comparison(context, goal, effort)
 
 
+def _each(context: Context, goal: And, effort: Effort) -> Fact | None:
+    found: list[Fact] = []
+    for part in goal.parts:
+        if not (fact := (context.knowing(*found) if found else context).prove(part, effort)):
+            return None
+        found.append(fact)
+    return together(goal, *found)
+
+
 def _comparison(context: Context, goal: Formula, effort: Effort) -> Fact | None:
     session = context.session
     if effort <= Effort.DIRECT:
         before, found = session.leaves.spent, direct(context, goal, effort)
         if found is None and effort == Effort.DIRECT:
             session.obstacles.append((session.leaves.spent - before, context.role, goal))
+        return found
+    if found := context.once(("means", normal(goal)), partial(probability.by_means, context, goal, effort)):
         return found
     if found := context.prove(goal, Effort(effort - 1)):
         return found

@@ -5,8 +5,7 @@ from typing import cast
 
 from symlearn.claims.derive.context import Context, Effort
 from symlearn.claims.derive.facts import Fact, positive, together
-from symlearn.claims.derive.instances import _values as values_at
-from symlearn.claims.derive.instances import instance
+from symlearn.claims.derive.instances import instance, values_at
 from symlearn.claims.derive.probability.forms import body_of, is_op, linear, names_of, solved_for
 from symlearn.claims.derive.probability.steps import plainly, remembered
 from symlearn.claims.derive.shapes import is_ground, mentions
