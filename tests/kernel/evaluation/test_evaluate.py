@@ -104,6 +104,6 @@ def test_indicators_finite_quantifiers_and_extremes():
     for show in ("max(k, (k, 1, n)) > 0", "all(1/k > 0, (k, n, 3))"):
         with pytest.raises(Undefined):
             at(show, 0)
-    for show in ("all(s^2 >= n, s)", "all(k >= 0, (k, n, oo))", "integral(x, (x, 0, n)) == 0"):
+    for show in ("all(s^2 >= n, s)", "all(k >= 0, (k, n, oo))", "integral(sin(x), (x, n, oo)) == 0"):
         with pytest.raises(Undecided):
             at(show, 0)
