@@ -8,11 +8,12 @@ from itertools import compress, islice
 import numpy as np
 from flint import fmpz_mat
 
-from symlearn.solvers.integers import Integers, Mask, products, violated
+from symlearn.solvers.integers import Floats, Indices, Integers, Mask, products, violated
 
 Weights = tuple[int, ...]
 _MAX_LATTICE = 20  # dimensions; past this, or past the bits below, reduction costs more than solving did
 _MAX_LATTICE_BITS = 1000
+_SLACK = 1e-9  # of the sum of a product's terms; its rounding error is less, for up to a million terms
 _PRECISION = 2**10
 _MAX_FLOAT = 2**500  # products of two such numbers do not overflow
 
@@ -34,16 +35,26 @@ def simplest(weights: Weights, rows: Integers, strict: Mask, near: list[int], ti
     >>> simplest((1000, 1999), np.array([[3, -1], [-1, 1]]), np.ones(2, bool), [], tidy=False)
     (1, 2)
     """
-    near = list(near)
+    near, long = list(near), _approximate(rows) if rows.dtype == object else None
+
+    def failed(candidate: Weights, among: Indices) -> Indices:
+        if long is not None and max(map(abs, candidate)) < _MAX_FLOAT:
+            # Long integers multiply slowly, so floats pass the rows that have room far beyond their error.
+            part, floats = long[among], np.array(candidate, np.float64)
+            among = among[part @ floats <= abs(part) @ abs(floats) * _SLACK]
+        return among[violated(rows[among], strict[among], candidate)]
 
     def first(candidates: Iterator[Weights]) -> Weights | None:
-        close, demands = rows[near], strict[near]
-        for candidate in _plausible(candidates, close):
-            if 2 * len(near) > len(rows) or not len(violated(close, demands, candidate)):
-                if not len(wrong := violated(rows, strict, candidate)):
+        for candidate in _plausible(candidates, _approximate(rows[near]) if long is None else long[near]):
+            if not len(failed(candidate, np.array(near, np.intp))):
+                wrong = (
+                    violated(rows, strict, candidate)
+                    if long is None
+                    else failed(candidate, np.arange(len(rows)))
+                )
+                if not len(wrong):
                     return candidate
                 near.extend(wrong[:: 1 + len(wrong) // 8].tolist())
-                close, demands = rows[near], strict[near]
         return None
 
     best = first(_roundings(weights))
@@ -53,13 +64,19 @@ def simplest(weights: Weights, rows: Integers, strict: Mask, near: list[int], ti
     return first(iter(sorted(shorter, key=_size))) or best
 
 
-def _plausible(candidates: Iterator[Weights], rows: Integers) -> Iterator[Weights]:
-    """Pass over those that floats show to be far from satisfying the rows: exact products cost much more."""
-    approximate = np.zeros((0, rows.shape[1]))
+def _approximate(rows: Integers) -> Floats | None:
     with suppress(OverflowError):
         if abs(floats := rows.astype(np.float64)).max(initial=0) < float(_MAX_FLOAT):
-            approximate = floats
-    sizes = abs(approximate) * 1e-9
+            return floats
+    return None
+
+
+def _plausible(candidates: Iterator[Weights], approximate: Floats | None) -> Iterator[Weights]:
+    """Pass over those that floats show to be far from satisfying the rows: exact products cost much more."""
+    if approximate is None:
+        yield from candidates
+        return
+    sizes = abs(approximate) * _SLACK
     while batch := list(islice(candidates, 32)):
         floats = np.array([w if max(map(abs, w)) < _MAX_FLOAT else [0] * len(w) for w in batch], np.float64).T
         yield from compress(batch, (approximate @ floats + sizes @ abs(floats)).min(axis=0, initial=0) == 0)
