@@ -11,6 +11,7 @@ from symlearn.kernel.language.terms import variables
 _INTEGERS = ("n", "k", "d", "N", "K")  # H is a class, and other names are real
 _SLUD = "n >= 1 and 0 < p <= 1/2 and n*p <= k <= n*(1 - p)"
 _REMAINDER, _NEXT_TERM = "exp(x) - sum(x^i/factorial(i), (i, 0, n))", "x^(n + 1)/factorial(n + 1)"
+_KOLMOGOROV = "Kolmogorov and Tikhomirov 1959"
 _TAYLOR = "Taylor's theorem, with Lagrange's remainder"
 
 LEMMAS: dict[str, Lemma] = {
@@ -55,6 +56,9 @@ LEMMAS: dict[str, Lemma] = {
     "assouad": Lemma("", "vc(dual(H)) < 2^(vc(H) + 1)", "Assouad 1983"),
     "assouad-converse": Lemma("", "vc(H) < 2^(vc(dual(H)) + 1)", "Assouad 1983"),
     "mistake-tree": Lemma("", "vc(H) <= littlestone(H) <= points(H)", "Littlestone 1988"),
+    "massart": Lemma("", "rademacher(H) <= sqrt(2*ln(concepts(H))/points(H))", "Massart 2000"),
+    "packing": Lemma("x >= 0", "covering(H, x) <= packing(H, x) <= concepts(H)", _KOLMOGOROV),
+    "covering": Lemma("x >= 0", "packing(H, 2*x) <= covering(H, x)", _KOLMOGOROV),
     "halving": Lemma("", "2^littlestone(H) <= concepts(H)", "Littlestone 1988"),
 }
 

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 from fractions import Fraction
-from itertools import combinations, islice, product
+from itertools import combinations, cycle, islice, product
 from random import Random
 
 import pytest
@@ -57,7 +57,9 @@ def small_classes():
 @pytest.mark.parametrize("name", [name for name in LEMMAS if lemma_claim(name).classes])
 def test_a_lemma_about_classes_holds_for_small_ones(name):
     every = list(small_classes())
-    assert all(holds(lemma_claim(name).show, {"H": rows}) for rows in every[:273] + every[273::97])
+    radii = cycle(Fraction(k, 12) for k in range(13))
+    points = ({"H": rows, "x": next(radii)} for rows in every[:273] + every[273::97])
+    assert all(holds(lemma_claim(name).show, point) for point in points)
 
 
 def test_sauer_shelah_and_assouad_hold_for_every_class_on_four_points():

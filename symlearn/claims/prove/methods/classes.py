@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import chain, combinations
+from typing import NamedTuple
 
 from symlearn.claims.prove.methods.plans import Plan, Proposal, new_name, promising, step, then
 from symlearn.claims.prove.methods.tidying import atoms, equations, irrelevant
@@ -14,7 +15,17 @@ from symlearn.kernel.scalar.goals import Goal
 from symlearn.kernel.scalar.library import LEMMAS, lemma_claim
 
 _SHORT_NAMES = {"concepts": "c", "points": "n", "vc": "d", "littlestone": "l"}
-Instance = tuple[str, Expr]  # a lemma, and the class that it is applied to
+_SPECIAL = {"rademacher", "covering", "packing"}  # their lemmas are tried only on a goal that has them
+
+
+class Instance(NamedTuple):
+    lemma: str
+    rows: Expr  # the class that it is applied to
+    radius: Expr | None = None
+
+    @property
+    def values(self) -> dict[str, Expr]:
+        return {"H": self.rows} if self.radius is None else {"H": self.rows, "x": self.radius}
 
 
 def lemmas(goal: Goal) -> Iterator[Proposal]:
@@ -29,10 +40,21 @@ def lemmas(goal: Goal) -> Iterator[Proposal]:
 def _choices(ours: list[Atom]) -> Iterator[tuple[Instance, ...]]:
     """Up to three instances, those that say most about these measures first; and then all."""
     classes = dict.fromkeys(rows for a in ours for rows in _lineage(a.args[0]))
-    duals = tuple(("dual", rows.atoms[0].args[0]) for rows in classes if rows.atoms[0].args)
+    duals = tuple(Instance("dual", rows.atoms[0].args[0]) for rows in classes if rows.atoms[0].args)
     names = [name for name in LEMMAS if lemma_claim(name).classes and name != "dual"]
-    mentions = {(name, rows): _measures(name, rows) for name in names for rows in classes}
-    defined = set[Atom]().union(*(_measures(*instance) for instance in duals))
+    radii = list(dict.fromkeys(x for a in ours for radius in a.args[1:] for x in (radius, radius / 2)))
+    every = (
+        Instance(name, rows, radius)
+        for name in names
+        for rows in classes
+        for radius in (radii if lemma_claim(name).reals else [None])
+    )
+    mentions = {}
+    for instance in every:
+        special = {a for a in _measures(instance) if a.op in _SPECIAL}
+        if not special or special.intersection(ours):
+            mentions[instance] = _measures(instance)
+    defined = set[Atom]().union(*map(_measures, duals))
     needed, linked = set(ours) - defined, set(ours) | defined
 
     def relevance(chosen: tuple[Instance, ...]) -> tuple[bool, int, int]:
@@ -48,14 +70,14 @@ def _lineage(rows: Expr) -> list[Expr]:
     return [*(_lineage(rows.atoms[0].args[0]) if rows.atoms[0].args else ()), rows]
 
 
-def _measures(lemma: str, rows: Expr) -> set[Atom]:
-    stated = leaves(PLAIN.condition(lemma_claim(lemma).show, True, {"H": rows}))
+def _measures(instance: Instance) -> set[Atom]:
+    stated = leaves(PLAIN.condition(lemma_claim(instance.lemma).show, True, instance.values))
     return {a for leaf in stated for a in leaf.expr.inside if a.op in MEASURES}
 
 
 def _measured(goal: Goal, instances: tuple[Instance, ...]) -> Plan | None:
     if instances:
-        plan = step(goal, logic.lemma, claim=lemma_claim(instances[0][0]), values={"H": instances[0][1]})
+        plan = step(goal, logic.lemma, claim=lemma_claim(instances[0].lemma), values=instances[0].values)
     elif a := next((a for a in atoms(goal) if a.op in MEASURES), None):
         plan = step(
             goal, logic.generalise, target=raised(a), name=new_name(goal, _SHORT_NAMES.get(a.op, "m"))

@@ -31,6 +31,7 @@ from symlearn.kernel.scalar.ranges import EFFORT, ranges, truth_on
 
 _Range = tuple[fmpq | None, fmpq | None]  # None is infinite
 _SUM_COST = 20  # how many times dearer a range is, if a sum must be enclosed on it
+_SLOWLY_VARYING = ("var", "poly", "root", "ln")
 _FARTHEST = 2**512  # where an endless range is given up
 _FINEST = 2**40  # a real range is not cut below this share of its size
 
@@ -56,13 +57,15 @@ def _covering(goal: Goal, tries: int) -> Iterator[Proposal]:
     (name,) = goal.show.expr.free
     if name not in goal.integers and (0 in seen(goal, goal.show.expr) or has_tight_end(goal, name)):
         return
-    if any(a.op in FOLDS for a in goal.show.expr.inside):
-        tries //= _SUM_COST
+    bodies = [a.args[0] for a in goal.show.expr.inside if a.op in FOLDS]
+    if any(b.op not in _SLOWLY_VARYING for body in bodies for b in body.inside if b.free):
+        return  # such a sum is enclosed term by term, which on an endless range never ends
+    tries //= _SUM_COST if bodies else 1
     whole, known = name in goal.integers, goal.context.range(variable(name))
     low, high = map(_closed, known.whole() if whole else known.short())
     holds = text(_condition(goal, name))
     judge = Judge(parse_formula(holds, Scope([name])), name, whole, EFFORT)
-    if _ends_well(judge, low, high) and (cuts := _cuts(judge, (low, high), whole, tries)):
+    if (bodies or _ends_well(judge, low, high)) and (cuts := _cuts(judge, (low, high), whole, tries)):
         ends = ["-oo" if low is None else str(low), *("oo" if end is None else str(end) for end in cuts)]
         yield 0, step(goal, ranges, name=name, holds=holds, ends=ends, cites=sorted(judge.lemmas))
     else:
