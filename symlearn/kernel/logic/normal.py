@@ -2,7 +2,8 @@
 
 A term becomes a polynomial in *atoms*, whose own parts are in normal form. It uses only identities that
 hold everywhere: the laws of a ring, 1/(x*y) = (1/x)*(1/y), the linearity of finite sums, the bilinearity
-of `dot`, norm(u)^2 = dot(u, u), and E[c] = c if c is not random. Nothing cancels in x/x, which is 0 at x = 0.
+of `dot`, norm(u)^2 = dot(u, u), E[c] = c if c is not random, and the values of floor and ceil at rational
+numbers. Nothing cancels in x/x, which is 0 at x = 0.
 """
 
 from collections.abc import Iterator
@@ -124,6 +125,8 @@ def expand(term: Term) -> Expr:
             return _without_squared_norms(expand(top) * _inverse(expand(bottom)))
         case App("^", (base, exponent)) if (n := _small(expand(exponent))) is not None:
             return _without_squared_norms((expand(base) if n >= 0 else _inverse(expand(base))) ** abs(n))
+        case App("floor" | "ceil" as op, (part,)) if (q := expand(part).rational) is not None:
+            return lift(int(q.floor() if op == "floor" else q.ceil()))
         case App("dot", (u, v)):
             return _dot(expand(u), expand(v))
         case App("norm", (u,)):

@@ -5,6 +5,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from symlearn.kernel.logic import probability, quantifiers, sums, theorems, vectors
+from symlearn.kernel.logic.analysis import integrals, quantities, series
 from symlearn.kernel.logic.inference import Inference
 
 
@@ -72,4 +73,25 @@ RULES = {
     "tail": Rule(probability.tail, _OF_NUMBER),
     "law": Rule(probability.law, {**_OF_NUMBER, "fact": Kind.WORD, "at": Kind.NUMBER}),
     "density": Rule(probability.density, _OF_NUMBER),
+    "pointwise": Rule(
+        quantities.pointwise, {"weights": Kind.NUMBERS, "of": Kind.NUMBERS, "relation": Kind.WORD}
+    ),
+    "combination": Rule(quantities.combination, {**_OF_NUMBER, "weights": Kind.NUMBERS, "by": Kind.NUMBERS}),
+    "majorant": Rule(quantities.majorant, {**_OF_NUMBER, "by": Kind.NUMBER}),
+    "converges": Rule(quantities.converges, _OF_NUMBER),
+    "cut": Rule(quantities.cut, {**_OF_NUMBER, "at": Kind.NUMBER}),
+    "enclosure": Rule(quantities.enclosure, {**_OF_NUMBER, "low": Kind.NUMBER, "high": Kind.NUMBER}),
+    "standard": Rule(quantities.standard, {"fact": Kind.WORD, "at": Kind.NUMBERS}),
+    "shift": Rule(series.shift, {**_OF_NUMBER, "by": Kind.NUMBER}),
+    "telescope": Rule(series.telescope, {**_OF_NUMBER, "by": Kind.NUMBER, "relation": Kind.WORD}),
+    "partial-sums": Rule(series.partial_sums, {**_OF_NUMBER, "bound": Kind.NUMBER}),
+    "integral-test": Rule(series.integral_test, {**_OF_NUMBER, "falling": Kind.FLAG, "before": Kind.FLAG}),
+    "reverse": Rule(integrals.reverse, _OF_NUMBER),
+    "antiderivative": Rule(
+        integrals.antiderivative, {**_OF_NUMBER, "by": Kind.NUMBER, "relation": Kind.WORD}
+    ),
+    "rescale": Rule(
+        integrals.rescale, {**_OF_NUMBER, "to": Kind.NUMBER, "origin": Kind.NUMBER, "scale": Kind.NUMBER}
+    ),
+    "finitely-many": Rule(integrals.finitely_many, {"of": Kind.FORMULA, "points": Kind.NUMBERS}),
 }
