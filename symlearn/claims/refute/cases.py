@@ -20,6 +20,7 @@ from symlearn.kernel.numbers.rationals import to_fraction
 _TIES = 6  # of one case, that the kernel's exact tests get to look at
 _SIMPLE_TIE = 30  # bits
 _SHRINKING = 150_000  # work
+_MOST_SHRINKING = 2_000_000
 
 
 @dataclass(frozen=True)
@@ -91,7 +92,7 @@ class Hit:
         probe.read(self.place)
         cost = budget.work - before
         probe.reach = max(2000, 4 * cost)
-        budget.grant(max(_SHRINKING, 40 * cost))
+        budget.grant(max(_SHRINKING, min(40 * cost, _MOST_SHRINKING)))
 
     def shrunk(self) -> "Hit":
         return replace(self, place=shrink(self.case.space, self.place, self.state))

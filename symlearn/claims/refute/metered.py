@@ -13,7 +13,7 @@ from symlearn.kernel.evaluation.measures import MEASURES
 from symlearn.kernel.evaluation.verdicts import applied, whole
 from symlearn.kernel.functions.binomial_tail import at_most
 from symlearn.kernel.functions.registry import REGISTRY
-from symlearn.kernel.language.sorts import is_infinite
+from symlearn.kernel.evaluation.limits.values import is_limit
 from symlearn.kernel.language.terms import BINDERS, App, Formula, Term, children, fold_parts, variables
 from symlearn.kernel.numbers import arithmetic as real
 from symlearn.kernel.numbers.arithmetic import Value
@@ -26,7 +26,7 @@ _BY_BLOCKS = 500_000  # up to this length, floats are quicker
 _LONGEST_SUM = 2_000_000
 _LONGEST_EXACT_TAIL = 1_000_000
 _TAIL_BITS = 44  # the accuracy of an estimate
-_LIMIT_WORK = 4000  # of an integral or an infinite series
+_PER_LIMIT_TERM = 25  # operations for each term that an integral or an infinite series reports
 _WORK = {"kl": 10, "entropy": 10, "binomial": 10, **dict.fromkeys(TAILS, 20), **dict.fromkeys(MEASURES, 100)}
 
 
@@ -49,8 +49,7 @@ def cost(node: Term | Formula) -> int:
     if not isinstance(node, App):
         return sum(map(cost, children(node)))
     if node.op in BINDERS:
-        limit = node.op == "integral" or any(map(is_infinite, node.args[2:]))
-        return _LIMIT_WORK if limit else sum(map(cost, node.args[2:]))
+        return node.size if is_limit(node) else sum(map(cost, node.args[2:]))
     own = len(node.args) - 1 if node.op in ("+", "*") else _WORK.get(node.op, 3)
     return own + sum(map(cost, children(node)))
 
@@ -61,6 +60,8 @@ class Metered(Machine):
         self.budget = budget
         self.left = 0.0  # the work that the sums of this evaluation may still take
         self.estimating, self.estimated = True, False
+        self._limits_seen: set[object] = set()
+        self._price: float | None = None  # of a term, while a limit is enclosed
 
     def afford(self, work: float) -> None:
         self.left -= work
@@ -69,8 +70,26 @@ class Metered(Machine):
         self.budget.work += work
 
     def spend(self, terms: int) -> None:
-        super().spend(terms)
-        self.afford(3 * terms)
+        if self._price is None:
+            super().spend(terms)
+            self.afford(3 * terms)
+        else:
+            self.budget.work += self._price * terms
+
+    def limit(self, term: App) -> Compiled:
+        """Its cost is known only afterwards, so it is always afforded. The kernel remembers its value."""
+        enclose = super().limit(term)
+
+        def run(scope: Scope) -> Value:
+            key = term, ctx.prec > 128, tuple(str(scope[name]) for name in sorted(term.free))
+            self._price = 0 if key in self._limits_seen else _PER_LIMIT_TERM
+            self._limits_seen.add(key)
+            try:
+                return enclose(scope)
+            finally:
+                self._price = None
+
+        return run
 
     def application(self, term: App, indices: Indices) -> Compiled:
         if term.op not in TAILS:
@@ -81,8 +100,6 @@ class Metered(Machine):
     def fold(self, term: App, indices: Indices) -> Compiled:
         exactly = super().fold(term, indices)
         summand, index, *limits = fold_parts(term)
-        if any(map(is_infinite, limits)):
-            return exactly
         ends, size = [self.compile(limit, indices) for limit in limits], cost(summand)
         each, smooth = estimates.array_cost(summand, index), long_sums.is_smooth(summand, index)
         constants: dict[Term, Compiled] = {}

@@ -25,6 +25,7 @@ from symlearn.kernel.checks.models.folding import (
     times,
 )
 from symlearn.kernel.errors import Undecided
+from symlearn.kernel.language.sorts import INFINITY
 from symlearn.kernel.language.terms import (
     FALSE,
     ONE,
@@ -41,8 +42,10 @@ from symlearn.kernel.language.terms import (
     Or,
     Term,
     Var,
+    add,
     app,
     comparisons,
+    fresh,
     variables,
 )
 
@@ -134,10 +137,27 @@ class Expectations:
             monomials = ([x for chosen in row for x in self._factors(chosen)] for row in product(*choices))
             return plus(*(self.mean(times(*row)) for row in monomials))
         if any(len(self.among(x)) > 1 for x in factors):
-            return self.by_definition(part)
+            return self._by_tails(part)
         groups = {name: [x for x in factors if name in variables(x)] for name in sorted(self.among(part))}
         fixed = [x for x in factors if not self.among(x)]
         return times(*fixed, *(self._mean_in(name, group) for name, group in groups.items()))
+
+    def _by_tails(self, part: Term) -> Term:
+        """The mean of Y is the integral of Pr[Y > t] - Pr[Y < -t] over t > 0."""
+        t = Var(fresh("level", variables(add(part, *self.draws.values()))))
+        inner = self._fixing(t.name)
+        above, below = (inner.probability(Cmp(op, part, x)) for op, x in ((">", t), ("<", negative(t))))
+        return minus(app("integral", above, t, 0, INFINITY), app("integral", below, t, 0, INFINITY))
+
+    def _fixing(self, name: str) -> "Expectations":
+        """With one name as the variable of an integral around them, on which no choice may depend."""
+
+        def holds(condition: Formula) -> bool:
+            if name in variables(condition):
+                raise Undecided("a choice depends on the variable of an integral")
+            return self.holds(condition)
+
+        return Expectations({other: draw for other, draw in self.draws.items() if other != name}, holds)
 
     def _mean_in(self, name: str, factors: list[Term]) -> Term:
         """The mean of a product of terms in one draw."""
@@ -164,7 +184,9 @@ class Expectations:
                 raise Undecided("two combinations of draws are not independent")
             return self._boxes(bounded, [])
         except Undecided:
-            return self.by_definition(one_if(event))
+            if len(names := sorted(self.among(event))) == 1:
+                return self.by_definition(one_if(event))
+            return laws.integrated(self._fixing(names[0]).probability(event), names[0], self.draws[names[0]])
 
     def _bounds(self, event: Formula) -> Formula:
         if not self.among(event):
@@ -215,7 +237,8 @@ class Expectations:
         return self.holds(relation(applied("floor", x), "==", x))
 
     def _bound_on_sum(self, parts: dict[Term, Term], op: str, limit: Term) -> Formula:
-        """A combination of normal draws is normal, and the sum of their squares is chi2."""
+        """A combination of normal draws is normal, and the sum of their squares is chi2. So is twice a
+        sum of exponential draws."""
         for part, c in parts.items():
             if isinstance(part, App) and part.op == "abs":
                 x, others = part.args[0], plus(*(times(k, y) for y, k in parts.items() if y != part))
@@ -226,17 +249,20 @@ class Expectations:
         names = frozenset().union(*map(self.among, parts))
         normal = all(self.draws[name].op == "normal" and name not in self._made_of for name in names)
         weights = list(parts.values())
-        if normal and parts.keys() == set(map(Var, names)):
+        plain = parts.keys() == set(map(Var, names))
+        if normal and plain:
             scale = applied("sqrt", plus(*(power(c, 2) for c in weights)))
             draw = self._combination(frozenset(parts.items()), App("normal"), names)
         elif normal and parts.keys() == {power(Var(name), 2) for name in names} and len(set(weights)) == 1:
             scale, draw = weights[0], self._combination(names, app("chi2", len(names)), names)
+        elif plain and len(set(weights)) == 1 and all(self.draws[name].op == "exponential" for name in names):
+            scale, draw = over(weights[0], 2), self._combination(names, app("chi2", 2 * len(names)), names)
         else:
             raise Undecided("an event depends on several draws")
         return self._bound(times(scale, draw), op, limit)
 
     def _combination(self, key: object, draw: App, names: frozenset[str]) -> Var:
-        made = self._combined.setdefault(key, Var(f"combination {len(self._combined)}"))
+        made = self._combined.setdefault(key, Var(fresh("combination ", self.draws)))
         self.draws[made.name], self._made_of[made.name] = draw, names
         return made
 

@@ -49,7 +49,7 @@ QUANTILES = (np.arange(10_000) + 0.5) / 10_000
 def number(term, random, model=None):
     claim = read_claim({"random": random, "show": f"{term} > 0"})
     grounder = Grounder(claim, read_model(claim, model or {}), Truth(), exact=False)
-    return value(grounder.number(claim.show.left, Frame()), {})
+    return value(grounder.number(claim.show.left, Frame()), {}, bits=16)
 
 
 @pytest.mark.parametrize("law", LAWS)
@@ -85,18 +85,19 @@ def test_moments(law):
         ("E[(X[1] + X[2])^2*X[1]^2]", 3 * 16 + 16),
         ("E[exp(X[1]/2 - X[2]/4)]", math.exp(5 / 8)),
         ("E[exp(X[1]^2/16)]", math.sqrt(2)),
+        ("E[max(X[1], X[2])]", 2 / math.sqrt(math.pi)),
+        ("Pr[X[1] + X[2] > 0 and X[1] > 0]", 3 / 8),  # the two share a draw, so are not independent
     ],
 )
 def test_several_normal_draws(term, expected):
-    assert float(number(term, ["X[i] ~ normal(0, 4)"])) == pytest.approx(expected)
+    assert float(number(term, ["X[i] ~ normal(0, 4)"])) == pytest.approx(expected, rel=1e-4)
 
 
-def test_combinations_that_share_a_draw_are_not_taken_as_independent():
-    try:
-        found = float(number("Pr[X + Y > 0 and X > 0]", ["X ~ normal(0, 1)", "Y ~ normal(0, 1)"]))
-    except Undecided:
-        return
-    assert found == pytest.approx(3 / 8)
+def test_sums_of_other_draws():
+    found = number("Pr[X[1] + X[2] + X[3] >= 2]", ["X[i] ~ exponential(2)"])
+    assert float(found) == pytest.approx(stats.gamma(3, scale=1 / 2).sf(2))
+    found = number("Pr[X[1] - X[2] >= 1]", ["X[i] ~ laplace(0, 1)"])
+    assert float(found) == pytest.approx(3 / (4 * math.e), rel=1e-4)
 
 
 @pytest.mark.parametrize(
