@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from symlearn.claims.refute.metered import Budget
 from symlearn.claims.refute.probe import Place, Probe, State
-from symlearn.claims.refute.search import Space, trials
+from symlearn.claims.refute.search import trials
 from symlearn.claims.refute.shrink import shrink, total_complexity
+from symlearn.claims.refute.space import Space
 from symlearn.claims.refute.views import View
 from symlearn.claims.restrictions import Recorder
 from symlearn.kernel.checks.counterexample import Coordinate

@@ -8,12 +8,12 @@ from flint import arb, ctx, fmpq
 from symlearn.claims.refute import estimates
 from symlearn.kernel.errors import Undecided
 from symlearn.kernel.evaluation import long_sums
+from symlearn.kernel.evaluation.limits.values import is_limit
 from symlearn.kernel.evaluation.machine import Compiled, Effort, Indices, Machine, Restrictions, Scope
 from symlearn.kernel.evaluation.measures import MEASURES
 from symlearn.kernel.evaluation.verdicts import applied, whole
 from symlearn.kernel.functions.binomial_tail import at_most
 from symlearn.kernel.functions.registry import REGISTRY
-from symlearn.kernel.evaluation.limits.values import is_limit
 from symlearn.kernel.language.terms import BINDERS, App, Formula, Term, children, fold_parts, variables
 from symlearn.kernel.numbers import arithmetic as real
 from symlearn.kernel.numbers.arithmetic import Value

@@ -8,7 +8,8 @@ from flint import fmpq, fmpz
 
 from symlearn.claims.refute.landmarks import Jump
 from symlearn.claims.refute.probe import Place, State
-from symlearn.claims.refute.search import Space, simple_numbers
+from symlearn.claims.refute.search import simple_numbers
+from symlearn.claims.refute.space import Space
 from symlearn.kernel.language.terms import Num
 
 _FACTORS = (fmpq(1, 2), fmpq(2), fmpq(1, 30), fmpq(30))

@@ -16,7 +16,7 @@ from flint import fmpq
 from symlearn.claims.refute.metered import Budget
 from symlearn.claims.refute.models.equations import Placing, size
 from symlearn.claims.refute.probe import Place, Probe, State
-from symlearn.claims.refute.search import Space
+from symlearn.claims.refute.space import Space
 from symlearn.claims.refute.views import View
 from symlearn.kernel.checks.models.folding import HALF, applied, minus, negative, over, plus, power, times
 from symlearn.kernel.language.terms import ONE, ZERO, And, App, Formula, Num, Term, Var, subterms, variables

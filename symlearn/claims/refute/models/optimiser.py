@@ -112,6 +112,12 @@ class Optimiser:
             low[k] = high[k] = start[k]
         found, margin = self._descend(cell, start, low, high, room=0)
         yield None
+        if margin > _LEAST and (largest := np.abs(found).max()) > 2 * _NEAR:
+            # A failure often survives scaling, and the descent drifts outwards.
+            small = np.clip(np.where(np.abs(found) > 2, found * 2 / largest, found), self.low, self.high)
+            box = np.maximum(self.low, small - _NEAR), np.minimum(self.high, small + _NEAR)
+            nearer, kept = self._descend(cell, small, *box, room=0)
+            found, margin = (nearer, kept) if kept > _LEAST else (found, margin)
         if margin > _LEAST:
             yield from self._rounded(cell, found, margin)
 
@@ -248,7 +254,9 @@ class Optimiser:
 
     def _rounded(self, cell: _Cell, point: Array, margin: float) -> Iterator[dict[str, Fraction] | None]:
         """Fix the unknowns one by one at simple values, and let the others make up for it."""
-        low, high, exact = self.low.copy(), self.high.copy(), dict[str, Fraction]()
+        reach = max(_NEAR, np.abs(point).max())
+        low, high = np.maximum(self.low, -reach), np.minimum(self.high, reach)
+        exact: dict[str, Fraction] = {}
         inner, slack = self._descend(cell, point, low, high, _ROOM)
         room = _ROOM if slack > _LEAST else 0
         point, margin = (inner, slack) if room else (point, margin)

@@ -89,7 +89,7 @@ class ModelSearch:
         self._seen: set[View | tuple[object, ...]] = set()
         self._bases: dict[Shape, Problem] = {}
         self._too_large: list[Shape] = []
-        self._solved: Problem  # the last whose solution the kernel saw
+        self._extent = 0  # of the last problem whose solution the kernel saw
         self._tried: set[object] = set()
         self._doubtful: list[tuple[Problem, _Solution]] = []
 
@@ -139,7 +139,7 @@ class ModelSearch:
                 found = self.referee.confirm(*plain, verdicts)  # the kernel may have missed a tie
         except Undecided:
             return None
-        self._solved = problem
+        self._extent = _extent(problem)
         self.budget.work += (self.referee.work - before) / OPERATION
         if found is None and self.referee.doubtful:
             self._doubtful.append((problem, solution))
@@ -171,7 +171,7 @@ class ModelSearch:
                 yield None
                 continue
             most = self.budget.work + _SECOND_LOOK
-            smaller = [x for x in self._attacks if _extent(x.problem) < _extent(self._solved)]
+            smaller = [x for x in self._attacks if _extent(x.problem) < self._extent]
             for attack in sorted(smaller, key=lambda x: _extent(x.problem)) if self.setting.shrinking else ():
                 for other in self._visit(attack, descents=4) if self.budget.work < most else ():
                     if other is not None:
