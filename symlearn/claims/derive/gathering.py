@@ -6,6 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from symlearn.claims.derive import folds, squares, vectors
+from symlearn.claims.derive.analysis import method as analysis
 from symlearn.claims.derive.context import GLANCE_WORK, Context
 from symlearn.claims.derive.facts import Fact
 from symlearn.claims.derive.instances import instances
@@ -55,7 +56,7 @@ def _of_indicator(context: Context, term: App) -> Iterator[Fact | None]:
         yield context.by("indicator", of=term)
 
 
-SOURCES: list[Source] = [_of_fold, _of_indicator, vectors.of_unknown]
+SOURCES: list[Source] = [_of_fold, _of_indicator, vectors.of_unknown, analysis.of_unknown]
 
 
 def gather(context: Context, goal: Formula, reach: Reach) -> list[Fact]:

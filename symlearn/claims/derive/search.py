@@ -5,6 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from symlearn.claims.derive import reductions
+from symlearn.claims.derive.analysis.method import by_analysis
 from symlearn.claims.derive.context import Context, Effort
 from symlearn.claims.derive.direct import direct, glance
 from symlearn.claims.derive.facts import Fact, positive, together
@@ -44,6 +45,7 @@ class Method(NamedTuple):
 
 METHODS = [
     Method(by_lemmas, reduces=False),
+    Method(by_analysis, reduces=False),
     Method(by_cancelling, reduces=True),
     Method(reductions.by_squaring, reduces=True),
     Method(by_summing_vectors, reduces=False),

@@ -16,6 +16,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from enum import StrEnum
 
+from symlearn.kernel.functions.registry import REGISTRY
 from symlearn.kernel.language.terms import (
     App,
     Formula,
@@ -44,8 +45,8 @@ _BEYOND_SCALARS = {
     "integral",
     "oo",
 }
-_KEEP_INTEGERS = ("+", "*", "neg", "abs", "min", "max")
-_ALWAYS_INTEGERS = ("floor", "ceil", "sign", "factorial", "binomial", "sauer", "indicator")
+_KEEP_INTEGERS = {name for name, own in REGISTRY.items() if own.integer == "on integers"} - {"^"}
+_ALWAYS_INTEGERS = {"indicator", *(name for name, own in REGISTRY.items() if own.integer == "always")}
 
 
 class Sort(StrEnum):
