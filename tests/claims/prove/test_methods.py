@@ -2,9 +2,11 @@
 
 import pytest
 
+from symlearn.claims.prove.methods.covering import long_covering
 from symlearn.claims.prove.strategy import Stuck, find_proof
 from symlearn.claims.statements import open_claim
 from symlearn.kernel.checks.verify import verify
+from symlearn.kernel.scalar.domains import obligations
 
 POSITIVE = "a > 0; b > 0; c > 0"
 CHAIN = "; ".join(f"x{k} <= x{k + 1}" for k in range(30))
@@ -33,6 +35,7 @@ CLAIMS = {
     "Taylor models": ("-0.1 <= x <= 0.1", "exp(x) - (12 + 6*x + x^2)/(12 - 6*x + x^2) <= 1.55e-8"),
     "high contact": ("x > 0", "sin(x) <= x*(2 + cos(x))/3"),
     "an irrational constant": ("", "sin(x) + cos(x) <= sqrt(2)"),
+    "a remainder with a parameter": ("0 <= a <= 1; 0 <= x <= 1", "exp(a*x) - 1 - a*x - (a*x)^2/2 <= x^3"),
     "sums of angles": ("", "sin(2*x) == 2*sin(x)*cos(x)"),
     "an inverse function": ("x >= 0", "lambertw(x) <= ln(x + 1)"),
     "a Gaussian tail": ("x >= 0", "erfc(x) <= exp(-x^2)"),
@@ -59,3 +62,13 @@ def test_a_budget_is_met_by_lemmas_on_its_terms():
     lemmas = [find_proof(claim(given, f"{term} <= eps/3"), 10) for term in terms]
     found = find_proof(claim(given, f"{' + '.join(terms)} <= eps"), 10, using=lemmas, strict=True)
     assert verify(found).unchecked == ()
+
+
+def test_lemmas_on_the_measures_of_a_class_combine():
+    found = find_proof(open_claim("packing(H, r) <= 2^points(H)", ["r >= 0"], [], ["H"]), 10, strict=True)
+    assert "packing" in verify(found).lemmas
+
+
+def test_a_sum_of_exponentials_is_not_enclosed_on_an_endless_range():
+    (goal,) = obligations(claim("n >= 1", "sum(ln(1 + 2^(-i)), (i, 1, n)) <= 1"))
+    assert list(long_covering(goal)) == []

@@ -8,9 +8,10 @@ from flint import fmpq
 from symlearn.claims.prove.methods.monotonicity import ties
 from symlearn.claims.prove.methods.plans import Plan, Proposal, each, step
 from symlearn.claims.prove.methods.ranges import by_taylor_models
-from symlearn.claims.prove.methods.sampling import Point
+from symlearn.claims.prove.methods.sampling import Point, likely
 from symlearn.claims.prove.methods.shapes import (
     at,
+    is_hard,
     is_inequality,
     is_smooth,
     is_transcendental,
@@ -20,7 +21,7 @@ from symlearn.claims.prove.methods.shapes import (
 from symlearn.claims.prove.methods.tidying import split
 from symlearn.kernel.numbers.intervals import between
 from symlearn.kernel.scalar import calculus, taylor
-from symlearn.kernel.scalar.algebra import ZERO, Expr, variable
+from symlearn.kernel.scalar.algebra import ZERO, Expr, coefficients, variable
 from symlearn.kernel.scalar.facts import Fact, fact
 from symlearn.kernel.scalar.goals import Goal
 
@@ -53,7 +54,7 @@ def _edge(goal: Goal, derivative: Expr, anchor: Expr, sign: int) -> fmpq | None:
 def _descent(name: str, anchor: Expr, sign: int, order: int, goal: Goal) -> Plan | None:
     """Differentiate so many times, and enclose what is left."""
     if not order:
-        return by_taylor_models(goal, name, 20)
+        return by_taylor_models(goal, name, 20) if goal.show.expr.free == {name} else None
     plan = step(
         goal,
         calculus.monotone,
@@ -92,6 +93,19 @@ def contact(goal: Goal) -> Iterator[Proposal]:
         inside = goal.context.signs(x - tie) >= {-1, 1}
         if inside and not point.moved(name, point.value(tie)).sign(e) and at(goal, e, name, tie) == ZERO:
             yield 1, split(goal, fact(x - tie, ">="))
+
+
+def remainders(goal: Goal) -> Iterator[Proposal]:
+    """The error of a Taylor polynomial, with parameters: differentiate until the margin is positive."""
+    e = goal.show.expr
+    for name in sorted(e.free - goal.integers) if len(e.free) > 1 and is_inequality(goal) else ():
+        lengthy = max(coefficients(e, symbol(name))) > 2
+        if lengthy and is_smooth(e, name) and any(name in a.free and is_hard(a) for a in e.atoms):
+            for sign in (1, -1):
+                for anchor in limits(goal, symbol(name), below=sign > 0):
+                    order, derivative = _first_alive(goal, name, anchor, sign) or (0, e)
+                    if order > 2 and likely(goal, fact(derivative, ">=")):
+                        yield 0, _descent(name, anchor, sign, order, goal)
 
 
 def _if_near(near: Fact, go_on: Callable[[Goal], Plan | None], goal: Goal) -> Plan | None:
