@@ -21,6 +21,8 @@ from symlearn.kernel.errors import InputError, Undecided
 from symlearn.kernel.evidence import Json
 from symlearn.kernel.language.families import Family
 
+_FIRST_SUBSET = 30  # points
+
 
 @dataclass(frozen=True, eq=False)
 class Conflict:
@@ -55,13 +57,21 @@ class Finder(ABC):
         """
 
     def improve(self, deadline: float) -> None:
-        """Look for good concepts: leave out points until the rest fit, and then take back all that can be."""
-        kept, left_out = self.everything, list[int]()
-        while conflict := self.conflict(kept, 0, 0, deadline, True):
+        """Look for good concepts on ever larger random subsets, so that time can end at any point."""
+        order, size = np.random.default_rng(0).permutation(len(self.sample)).tolist(), _FIRST_SUBSET
+        while size < len(order):
+            self._greedy(bitset(order[:size]), deadline)
+            size *= 3
+        self._greedy(self.everything, deadline)
+
+    def _greedy(self, kept: int, deadline: float) -> None:
+        """Leave out points until the rest fit, and then take back all that can be."""
+        left_out: list[int] = []
+        while conflict := self.conflict(kept, 0, 0, deadline, thorough=True):
             left_out += members(conflict.points)
             kept &= ~conflict.points
         for point in left_out:
-            if self.conflict(kept | 1 << point, 0, self.everything, deadline, True) is None:
+            if self.conflict(kept | 1 << point, 0, self.everything, deadline, thorough=True) is None:
                 kept |= 1 << point
 
     def offer(self, concept: Concept) -> None:

@@ -20,7 +20,7 @@ from symlearn.kernel.checks.shattering import Subject
 from symlearn.kernel.checks.vc.spans import Bound
 from symlearn.kernel.checks.vc_bounds import each_bound, warren
 from symlearn.kernel.errors import InputError, Undecided
-from symlearn.kernel.language.families import degree
+from symlearn.kernel.language.expansion import degree
 from symlearn.kernel.language.terms import ONE, TRUE, And, comparisons, sub, substitute
 from symlearn.runtime.workers import Worker, next_done
 

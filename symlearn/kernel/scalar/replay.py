@@ -9,8 +9,8 @@ from symlearn.kernel.errors import InputError, Rejected, Undecided, Undefined, e
 from symlearn.kernel.evaluation.evaluate import Effort, Restrictions
 from symlearn.kernel.evidence import Json, demand, items, typed
 from symlearn.kernel.language.claims import Claim, read_scalar_claim
-from symlearn.kernel.language.families import check_names
 from symlearn.kernel.language.parser import Scope, parse_formula, parse_term
+from symlearn.kernel.language.scope import check_names
 from symlearn.kernel.scalar.algebra import Expr, together
 from symlearn.kernel.scalar.context import PLAIN
 from symlearn.kernel.scalar.domains import obligations

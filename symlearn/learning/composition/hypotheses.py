@@ -11,8 +11,8 @@ import numpy as np
 from symlearn.concepts.points import as_points
 from symlearn.kernel.errors import InputError, excerpt, located
 from symlearn.kernel.evidence import Json, items, typed
-from symlearn.kernel.language.families import check_names
 from symlearn.kernel.language.printer import text
+from symlearn.kernel.language.scope import check_names
 from symlearn.kernel.language.terms import Formula, Not, conjunction, disjunction
 from symlearn.learning.composition.cells import Arrangement, Cell, pack, separating
 from symlearn.learning.composition.regions import Inequality, Region, Terms, atoms, is_polynomial, read_region
