@@ -19,14 +19,14 @@ from .concepts.catalogue import (
 )
 from .concepts.classes import ConceptClass
 from .concepts.consistency.answers import Impossible, PossibleLabels, Realized
-from .concepts.consistency.decide import consistent
-from .concepts.consistency.degree import least_degree
-from .concepts.consistency.oracle import Oracle
 from .concepts.finite import FiniteClass
 from .concepts.fitting.errors import Fit, fit
 from .concepts.fitting.margin import Widest, widest
 from .concepts.points import exact
-from .concepts.splittings.listing import count_splittings, iter_splittings, splittings
+from .concepts.queries.consistency import consistent
+from .concepts.queries.degree import least_degree
+from .concepts.queries.oracle import Oracle
+from .concepts.queries.splittings import count_splittings, iter_splittings, splittings
 from .dimensions.algebra import cells, complement, compose, intersection, one_inclusion_graph, union
 from .dimensions.api import (
     covering_number,

@@ -11,7 +11,7 @@ from symlearn.kernel.language.claims import Claim
 from symlearn.kernel.language.terms import And, App, subterms
 
 if TYPE_CHECKING:
-    from symlearn.concepts.splittings.listing import Splittings
+    from symlearn.concepts.queries.splittings import Splittings
 
 MAX_CELLS = 20_000_000  # splittings times points
 _SECONDS = 600.0  # the worker's deadline comes first
@@ -76,7 +76,7 @@ class Recorder:
     def _rows(self, key: _Key, seconds: float, cells: int) -> Matrix:
         # Most claims have no class, and need not wait for these to load.
         from symlearn.concepts.classes import ConceptClass
-        from symlearn.concepts.splittings.listing import splittings, strings
+        from symlearn.concepts.queries.splittings import splittings, strings
 
         if key not in self._known:
             name, side, dimension = key

@@ -54,11 +54,11 @@ def consistent(
 ) -> None:
     """Find a concept that fits labelled points, or a few rows that none fits."""
     from symlearn.concepts.consistency.answers import Impossible, Unknown
-    from symlearn.concepts.consistency.decide import query
-    from symlearn.concepts.consistency.degree import LeastDegree, search_degree
     from symlearn.concepts.consistency.engines import decide
     from symlearn.concepts.deadlines import deadline_after
     from symlearn.concepts.fitting.margin import Widest, search_widest
+    from symlearn.concepts.queries.consistency import query
+    from symlearn.concepts.queries.degree import LeastDegree, search_degree
     from symlearn.readers.tables.points import read_sample
     from symlearn.reports.certificates import write_certificate
     from symlearn.reports.conflicts import answer_json, conflict_lines

@@ -151,7 +151,7 @@ def _read(file: Path, reading: Reading, graph: bool, open_: bool) -> tuple[Finit
 def _restricted(table: Table, description: str, where: str | None, strict: bool) -> FiniteClass:
     """A point is named by its coordinates, and a concept by its labels."""
     from symlearn.concepts.finite import FiniteClass
-    from symlearn.concepts.splittings.listing import splittings
+    from symlearn.concepts.queries.splittings import splittings
 
     concepts, points = class_over(table, description, where), list(dict.fromkeys(exact_rows(table)))
     listed = splittings(concepts, points, timeout=seconds_left())

@@ -15,7 +15,7 @@ from symlearn.readers.protocol import lines, operation, read_request
 
 if TYPE_CHECKING:
     from symlearn.concepts.consistency.answers import Answer
-    from symlearn.concepts.consistency.oracle import Oracle
+    from symlearn.concepts.queries.oracle import Oracle
 
 
 def serve(
@@ -54,7 +54,7 @@ def serve(
 
 def _new(description: str, names: list[str], where: str | None, engine: str) -> Oracle:
     from symlearn.concepts.catalogue import resolve
-    from symlearn.concepts.consistency.oracle import Oracle
+    from symlearn.concepts.queries.oracle import Oracle
 
     return Oracle(resolve(description, names, where), engine=engine)
 

@@ -191,7 +191,7 @@ def cells(concepts: Any, points: Any = None, *, timeout: float = 60) -> dict[str
         listed = as_points(points, len(family.vars))
         dual = FiniteClass(np.array([g.labels(listed) for g in concepts]).T)
         return {pattern: listed[cast(int, i)] for pattern, i in zip(dual.rows, dual.names, strict=True)}
-    from symlearn.concepts.splittings.listing import splittings
+    from symlearn.concepts.queries.splittings import splittings
 
     # The cells are the splittings of the concepts by the dual class.
     chosen = [[g.parameters[name] for name in family.parameters] for g in concepts]

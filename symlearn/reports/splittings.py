@@ -3,9 +3,9 @@
 import json
 from dataclasses import dataclass
 
+from symlearn.concepts.queries.splittings import strings
 from symlearn.concepts.specialise import constraint
 from symlearn.concepts.splittings.jobs import Batch, Job, witnessed
-from symlearn.concepts.splittings.listing import strings
 from symlearn.kernel.language.terms import TRUE
 from symlearn.solvers.smtlib import declarations, translate
 

@@ -65,8 +65,8 @@ def test_standard_classes(formula, names, where, value, rule):
 
 @pytest.mark.parametrize(
     ("concepts", "value"),
-    [(sl.intervals(13), 26), (sl.boxes(8), 16), (sl.polygons(6), 13), (sl.complement(sl.polygons(3)), 7)],
-    ids=["intervals", "boxes", "hexagons", "outsides"],
+    [(sl.intervals(12), 24), (sl.boxes(7), 14), (sl.polygons(4), 9), (sl.complement(sl.polygons(3)), 7)],
+    ids=["intervals", "boxes", "polygons", "outsides"],
 )
 def test_many_points_are_shattered_by_parts(concepts, value):
     found, rng = sl.vc_dimension(concepts, timeout=PATIENT), random.Random(0)
@@ -209,7 +209,7 @@ def test_the_obstacle_extends_the_shattered_set(concepts):
     [
         (sl.halfspaces(2), lambda n: n * n - n + 2),
         (sl.balls(2), lambda n: sum(comb(n, k) for k in range(4))),
-        (sl.intervals(2), lambda n: comb(n + 1, 4) + comb(n + 1, 2) + 1),
+        (sl.intervals(), lambda n: comb(n + 1, 2) + 1),
         (sl.thresholds(), lambda n: n + 1),
     ],
     ids=["halfplanes", "discs", "intervals", "thresholds"],

@@ -49,19 +49,6 @@ BUILT_IN = (
 )
 _NEED_NUMBER = ("polynomials", "polygons", "trees")
 
-__all__ = [
-    "BUILT_IN",
-    "MAX_PARAMETERS",
-    "Family",
-    "built_in",
-    "check_names",
-    "class_text",
-    "degree",
-    "family_json",
-    "parse_family",
-    "read_family",
-]
-
 
 @dataclass(frozen=True)
 class Family:

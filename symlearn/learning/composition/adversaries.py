@@ -9,7 +9,7 @@ import numpy as np
 from flint import fmpz_mat
 
 from symlearn.concepts.classes import ConceptClass
-from symlearn.concepts.consistency.decide import deadline_after
+from symlearn.concepts.deadlines import deadline_after
 from symlearn.concepts.points import as_points
 from symlearn.kernel.errors import InputError
 from symlearn.learning.composition.base import Bisection, Learner

@@ -12,8 +12,8 @@ from typing import Protocol, cast
 
 from symlearn.concepts.classes import ConceptClass
 from symlearn.concepts.consistency.answers import Impossible, Realized
-from symlearn.concepts.consistency.decide import consistent
-from symlearn.concepts.splittings.listing import splittings
+from symlearn.concepts.queries.consistency import consistent
+from symlearn.concepts.queries.splittings import splittings
 from symlearn.kernel.errors import InputError, Undecided
 from symlearn.learning import machines
 from symlearn.learning.composition.base import Learner

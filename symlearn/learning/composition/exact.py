@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from typing import Any, cast
 
 from symlearn.concepts.classes import ConceptClass, family_of
-from symlearn.concepts.consistency.decide import deadline_after
+from symlearn.concepts.deadlines import deadline_after
 from symlearn.kernel.errors import InputError
 from symlearn.kernel.language.expansion import normal
 from symlearn.kernel.language.terms import comparisons

@@ -11,7 +11,7 @@ from typing import Any, cast
 import numpy as np
 
 from symlearn.concepts.classes import ConceptClass, family_of
-from symlearn.concepts.consistency.decide import deadline_after
+from symlearn.concepts.deadlines import deadline_after
 from symlearn.concepts.points import Points, as_points
 from symlearn.kernel.errors import InputError, Undecided, excerpt
 from symlearn.learning.composition import base

@@ -11,7 +11,7 @@ import numpy as np
 
 from symlearn.concepts.classes import ConceptClass
 from symlearn.concepts.points import as_points
-from symlearn.concepts.splittings.listing import Splittings, splittings
+from symlearn.concepts.queries.splittings import Splittings, splittings
 from symlearn.kernel.errors import InputError
 from symlearn.kernel.language.terms import Formula
 from symlearn.learning.composition.cells import Arrangement, Indices, pack, separating

@@ -9,8 +9,8 @@ import numpy as np
 
 from symlearn.concepts.classes import ConceptClass
 from symlearn.concepts.consistency.answers import Impossible, Realized
-from symlearn.concepts.consistency.decide import consistent
 from symlearn.concepts.points import Points, as_point
+from symlearn.concepts.queries.consistency import consistent
 from symlearn.kernel.checks.geometry.lifting import lifting
 from symlearn.kernel.language.expansion import normal
 from symlearn.kernel.language.families import Family

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from symlearn.concepts.classes import ConceptClass, family_of
-from symlearn.concepts.consistency.decide import deadline_after
+from symlearn.concepts.deadlines import deadline_after
 from symlearn.concepts.points import Points, as_points
 from symlearn.kernel.errors import InputError
 from symlearn.learning.composition.bounds import best_vc, dimensions, occam_size, paper_sizes, sauer

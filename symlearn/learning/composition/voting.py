@@ -11,7 +11,7 @@ import numpy as np
 
 from symlearn.concepts.classes import ConceptClass
 from symlearn.concepts.points import as_points
-from symlearn.concepts.splittings.listing import splittings
+from symlearn.concepts.queries.splittings import splittings
 from symlearn.kernel.errors import InputError
 from symlearn.learning.composition.bounds import best_vc, occam_size
 from symlearn.learning.composition.cells import Arrangement, Cell

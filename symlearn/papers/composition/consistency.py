@@ -6,7 +6,7 @@ from itertools import product
 from random import Random
 
 from symlearn.concepts.catalogue import halfspaces, intervals, thresholds
-from symlearn.concepts.splittings.listing import splittings
+from symlearn.concepts.queries.splittings import splittings
 from symlearn.learning.composition import Learner, as_pac, base_learner, from_exact, from_pac
 from symlearn.learning.composition.base import Bisection
 from symlearn.learning.composition.bounds import sauer

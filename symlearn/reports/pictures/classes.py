@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from symlearn.concepts.consistency.answers import Impossible, Realized, Sample
-from symlearn.concepts.consistency.degree import LeastDegree
 from symlearn.concepts.points import as_points
+from symlearn.concepts.queries.degree import LeastDegree
 from symlearn.dimensions.formulas.results import NotShattered, Shattered, Witnesses
 from symlearn.dimensions.formulas.vc import FormulaVC
 from symlearn.kernel.checks.shattering import Point

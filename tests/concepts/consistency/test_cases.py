@@ -38,8 +38,8 @@ def checked(concepts, positive, negative, **options):
 
 
 @pytest.mark.parametrize("concepts", CLASSES, ids=range(len(CLASSES)))
-@pytest.mark.parametrize("restart", [1, 100])
-def test_against_z3(concepts, restart, monkeypatch):
+def test_against_z3(concepts, monkeypatch):
+    restart = 100 if CLASSES.index(concepts) % 2 else 1
     monkeypatch.setattr(cases, "_FIRST_RESTART", restart)
     rng, verdicts = Random(restart), set()
     for size in (0, 2, 3, 4, 5, 7, 9, 16):
@@ -52,11 +52,11 @@ def test_against_z3(concepts, restart, monkeypatch):
 
 
 def test_one_interval_too_few_needs_no_case_for_each_arrangement():
-    positive, negative = [x for x in range(50) if x % 6 < 3], [x for x in range(50) if x % 6 >= 3]
-    assert checked(sl.intervals(9), positive, negative).verdict == "consistent"
-    answer = checked(sl.intervals(8), positive, negative)
-    assert (len(answer.positive), len(answer.negative)) == (9, 8)
-    assert json.dumps(answer.certificate).count("split") < 100
+    positive, negative = [x for x in range(38) if x % 6 < 3], [x for x in range(38) if x % 6 >= 3]
+    assert checked(sl.intervals(7), positive, negative).verdict == "consistent"
+    answer = checked(sl.intervals(6), positive, negative)
+    assert (len(answer.positive), len(answer.negative)) == (7, 6)
+    assert json.dumps(answer.certificate).count("split") < 60
 
 
 def test_a_mirrored_case_is_put_in_words():

@@ -8,10 +8,10 @@ import pytest
 import z3
 
 import symlearn as sl
-from symlearn.concepts.consistency import decide as consistency
 from symlearn.concepts.consistency import general, linear
 from symlearn.concepts.consistency.answers import Found, Sample
 from symlearn.concepts.consistency.general import guess
+from symlearn.concepts.queries import consistency
 from symlearn.kernel.checks.verify import verify
 from symlearn.solvers import z3_bridge
 

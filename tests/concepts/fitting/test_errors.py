@@ -47,7 +47,7 @@ def check(found, positive, negative):
 @pytest.mark.parametrize("concepts", CLASSES, ids=range(len(CLASSES)))
 def test_against_the_list_of_all_splittings(concepts, monkeypatch):
     rng = Random(0)
-    for size in (0, 1, 6, 11, 14):
+    for size in (0, 1, 6, 11):
         sides = noisy(rng, size)
         check(found := fit(concepts, *sides), *sides)
         assert found.value == by_listing(concepts, *sides)

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 import symlearn as sl
+from symlearn.concepts.queries.splittings import strings
 from symlearn.concepts.splittings import general
 from symlearn.concepts.splittings.jobs import Job
-from symlearn.concepts.splittings.listing import strings
 from symlearn.kernel.checks.verify import verify
 from symlearn.kernel.evaluation.evaluate import holds
 from symlearn.solvers import z3_bridge

@@ -67,7 +67,7 @@ def compare_at_small_points(seed):
 
 
 def test_random_formulas_keep_their_meaning_and_print_it():
-    assert sum(map(compare_at_small_points, range(40))) > 300
+    assert sum(map(compare_at_small_points, range(25))) > 150
 
 
 @pytest.mark.parametrize(

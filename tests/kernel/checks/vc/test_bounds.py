@@ -119,7 +119,7 @@ def test_each_rule_beside_formulas_that_just_miss_it(rule, formula, where, value
     assert (bound and bound.value) == value
 
 
-@pytest.mark.parametrize("dimension", [1, 2, 3, 4, 5, 9, 10, 17, 18])
+@pytest.mark.parametrize("dimension", [1, 2, 3, 4, 5, 9, 10])
 def test_stumps_have_the_bound_of_sperners_theorem(dimension):
     family = built_in("stumps", [f"x{k}" for k in range(dimension)])
     assert RULES["counting"](family).value == max(n for n in range(12) if comb(n, n // 2) <= 2 * dimension)

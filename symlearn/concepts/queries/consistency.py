@@ -9,8 +9,6 @@ from symlearn.concepts.deadlines import TIMEOUT, deadline_after
 from symlearn.kernel.language.terms import TRUE
 from symlearn.solvers.smtlib import to_smt2
 
-__all__ = ["consistent", "deadline_after", "query"]
-
 
 def consistent(
     concepts: ConceptClass,

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import symlearn as sl
-from symlearn.concepts.consistency import oracle as module
+from symlearn.concepts.queries import oracle as module
 from symlearn.kernel.checks.verify import verify
 
 
