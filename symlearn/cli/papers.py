@@ -62,65 +62,61 @@ def check_papers(
     sources: list[Path], others: list[Path], log_base: str | None, options: Options, wanted: Wanted
 ) -> NoReturn:
     """`others` are claim files that were named beside the papers."""
+    papers, files = _read(sources, log_base, wanted), read_claim_files(others)
+    origins = {entry: file.path for file in files for entry in file.entries}
+    steps = [step for paper in papers for step in in_order(paper) if isinstance(step, Step)]
+    entries, listing = [*origins, *steps], _Listing(papers, wanted)
+    results = run_claims(entries, options, listing.show, logged=len(entries) >= _LONG_RUN)
+    listing.catch_up()
+    checked = Checked(results, {}, wanted.explain, interrupted=len(results) < len(entries))
+    if (options.repair or wanted.html) and not checked.interrupted:
+        checked = _repaired(checked, options, quiet=wanted.as_json or not options.repair)
+    if wanted.as_json:
+        rows = [_row(entry, checked, origins.get(entry)) for entry in results]
+        skipped = [skipped_json(x) for paper in papers for x in paper.skipped]
+        emit({"results": rows, "skipped": skipped, "interrupted": checked.interrupted})
+    else:
+        say("", summary(papers, results))
+    # Claim files have no displays, so beside them a paper gets their kind of page.
+    everything = [*files, *(ClaimFile(paper.path, paper.steps, paper.title) for paper in papers)]
+    checked.write(everything, wanted.html if files else None, wanted.latex, options.processes)
+    if wanted.html and not files:
+        _write_page(wanted.html, papers, checked, options.processes)
+    leave((entry.as_expected(result) for entry, result in results.items()), checked.interrupted)
+
+
+def _read(sources: list[Path], log_base: str | None, wanted: Wanted) -> list[Paper]:
     if wanted.html:
         require("latex2mathml")
-    papers, files = [read_paper(path, log_base) for path in dict.fromkeys(sources)], read_claim_files(others)
+    papers = [read_paper(path, log_base) for path in dict.fromkeys(sources)]
     protect(file for paper in papers for file in paper.files)
     for output in filter(None, (wanted.html, wanted.latex)):  # it may be a file that a paper includes
         check_writable(output)
     for paper in papers:
         if not paper.steps:
             warn(f"no relation was read in {paper.path}")
-    origins = {entry: file.path for file in files for entry in file.entries}
-    entries, listing = (
-        [*origins, *(step for paper in papers for step in in_order(paper) if isinstance(step, Step))],
-        _Listing(papers, wanted),
-    )
-    results = run_claims(entries, options, listing.show, logged=len(entries) >= _LONG_RUN)
-    listing.catch_up()
-    interrupted, repairs = len(results) < len(entries), dict[Entry, list[Json]]()
-    as_settled = {
-        entry: replace(entry, claim=result.claim) if isinstance(entry, Step) else entry
-        for entry, result in results.items()
+    return papers
+
+
+def _repaired(checked: Checked, options: Options, quiet: bool) -> Checked:
+    """What is repaired is the claim that was refuted, which may assume more than the step."""
+    settled = {
+        replace(entry, claim=result.claim) if isinstance(entry, Step) else entry: entry
+        for entry, result in checked.results.items()
     }
-    settled = {as_settled[entry]: result for entry, result in results.items()}
-    if (options.repair or wanted.html) and not interrupted:
-        settings = options.timeout, options.processes, options.strict, options.certificates
-        repairs, interrupted = run_repairs(
-            settled, *settings, in_file=True, quiet=wanted.as_json or not options.repair
-        )
-    by_entry = {entry: repairs[own] for entry, own in as_settled.items() if own in repairs}
+    results = {own: checked.results[entry] for own, entry in settled.items()}
+    settings = options.timeout, options.processes, options.strict, options.certificates
+    repairs, interrupted = run_repairs(results, *settings, in_file=True, quiet=quiet)
+    return replace(checked, repairs={settled[own]: x for own, x in repairs.items()}, interrupted=interrupted)
 
-    def row(entry: Entry, result: Result) -> Json:
-        found = (
-            step_json(entry, result, wanted.explain)
-            if isinstance(entry, Step)
-            else {**result_json(entry, result, wanted.explain), "file": str(origins[entry])}
-        )
-        return {**found, "repairs": by_entry[entry]} if entry in by_entry else found
 
-    if wanted.as_json:
-        skipped = [skipped_json(x) for paper in papers for x in paper.skipped]
-        emit(
-            {
-                "results": [row(*pair) for pair in results.items()],
-                "skipped": skipped,
-                "interrupted": interrupted,
-            }
-        )
+def _row(entry: Entry, checked: Checked, origin: Path | None) -> Json:
+    result = checked.results[entry]
+    if isinstance(entry, Step):
+        found = step_json(entry, result, checked.explain)
     else:
-        say("", summary(papers, results))
-    everything = [
-        *files,
-        *(ClaimFile(x.path, tuple(as_settled.get(step, step) for step in x.steps), x.title) for x in papers),
-    ]
-    checked = Checked(settled, repairs, wanted.explain, interrupted)
-    checked.write(everything, wanted.html if files else None, wanted.latex, options.processes)
-    if wanted.html and not files:
-        _write_page(
-            wanted.html, papers, replace(checked, results=results, repairs=by_entry), options.processes
-        )
-    leave((entry.as_expected(result) for entry, result in results.items()), interrupted)
+        found = {**result_json(entry, result, checked.explain), "file": str(origin)}
+    return {**found, "repairs": checked.repairs[entry]} if entry in checked.repairs else found
 
 
 def _write_page(path: Path, papers: Sequence[Paper], checked: Checked, jobs: int) -> None:
@@ -128,9 +124,5 @@ def _write_page(path: Path, papers: Sequence[Paper], checked: Checked, jobs: int
     from symlearn.reports.pictures.claims import gallery
 
     pictures = {} if checked.interrupted else gallery(checked.results, _PICTURE_SECONDS, jobs)
-    write_file(
-        path,
-        page(
-            papers, Findings(checked.results, checked.repairs, pictures, checked.explain), checked.interrupted
-        ),
-    )
+    findings = Findings(checked.results, checked.repairs, pictures, checked.explain)
+    write_file(path, page(papers, findings, checked.interrupted))

@@ -18,6 +18,7 @@ _BARS = {"|": "\\lvert", "\\|": "\\lVert"}
 _CLOSERS = frozenset(symbols.BRACKETS.values())
 _ALIGNED = re.compile(r"\\(begin|end)\{(aligned|alignedat|split|gathered|multlined)\}")
 _WITHOUT_ARGUMENT = ("\\over", "\\choose", "\\text", "\\nabla", "\\infty", "\\forall", "\\top", "\\prime")
+_UPRIGHT = ("\\mathbb", "\\mathbf", "\\mathcal", "\\operatorname")
 _NUMBER = re.compile(r"[0-9]*\.?[0-9]+")
 _BETWEEN_OPERANDS = symbols.OPERATORS | symbols.RELATIONS | symbols.ARROWS | {"&", "\\\\", "\\quad", "."}
 _TOO_DEEP = f"the formula is nested more than {MAX_DEPTH} deep"
@@ -129,6 +130,15 @@ def _row(tokens: Tokens, depth: int) -> Row:
     return _bracketed(_merged(found), depth)
 
 
+def _upright(box: Box) -> Box:
+    r"""However it is set, the word max is the operator \max."""
+    command = "\\" + "".join(part.text for part in box.inside if part.text not in symbols.IGNORED).replace(
+        "\\", ""
+    )
+    is_operator = command in symbols.BIG_OPERATORS or command in ("\\ln", "\\log", "\\exp")
+    return Box(command, box.place) if is_operator and command not in ("\\sum", "\\int", "\\prod") else box
+
+
 def _takes_braces(box: Box) -> bool:
     """After a function, or a macro that is not known, braces hold an argument."""
     known = (symbols.LETTERS, symbols.BIG_OPERATORS, symbols.BRACKETS, _CLOSERS, _BARS, symbols.ARITIES)
@@ -192,11 +202,15 @@ def _boxes(token: Token, stream: Stream, depth: int) -> Sequence[Box]:
         return _stacked(text, stream.argument(), _argument(stream, depth), depth)
     if text in ("\\text", "\\intertext", "\\shortintertext"):
         words = stream.argument()
-        return [Box("\\text", place, (tuple(Box(t.text) for t in words),), words=tuple(words))]
+        return [_upright(Box("\\text", place, (tuple(Box(t.text) for t in words),), words=tuple(words)))]
     if text == "\\operatorname":
         stream.skip("*")
     degree = stream.optional() if text == "\\sqrt" else None
     parts = [_argument(stream, depth) for _ in range(symbols.ARITIES.get(text, 0))]
+    if text in ("\\operatorname", "\\mathrm") and len(parts[0]) == 1 and parts[0][0].text in _UPRIGHT:
+        return parts[0]  # as in \operatorname{\mathbb{E}}
+    if text in ("\\operatorname", "\\mathrm"):
+        return [_upright(Box(text, place, tuple(parts)))]
     return [Box(text, place, (*parts, _row(degree, depth + 1)) if degree else tuple(parts))]
 
 

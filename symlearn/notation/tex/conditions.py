@@ -6,8 +6,8 @@ from itertools import pairwise
 
 from symlearn.kernel.language.sorts import Sort
 from symlearn.notation.tex import symbols
-from symlearn.notation.tex.boxes import Row, listed, source, split
-from symlearn.notation.tex.factors import call, unread
+from symlearn.notation.tex.boxes import Box, Row, listed, source, split
+from symlearn.notation.tex.factors import call
 from symlearn.notation.tex.grammar import Grammar
 from symlearn.notation.tex.names import lifted, stem
 from symlearn.notation.tex.nodes import (
@@ -21,9 +21,10 @@ from symlearn.notation.tex.nodes import (
     make,
     number,
     substituted,
-)  # fmt: skip
+)
 from symlearn.notation.tex.patterns import general_term
 from symlearn.notation.tex.tokens import Unread
+from symlearn.notation.tex.unread import unread
 
 OTHER = "other"  # the sort of a matrix, a set or anything else that the claim language lacks
 _NUMBER_SET = re.compile(r"(?:\\math(?:bb|bf|rm)\{([RNZ])\}|\\Re)(.*)")
@@ -71,49 +72,39 @@ def read_condition(row: Row, grammar: Grammar) -> Said:
 
 def conjuncts(row: Row) -> list[Row]:
     """Commas part `x > 0, y > 0`, but not `x, y > 0`, `0 < x, y < 1` or `t = 1, ..., T`."""
-    parts: list[Row] = []
-    items, commas = split(row, lambda box: box.text in (",", ";", "\\quad"))
-    for item, comma in zip(items, [None, *commas], strict=True):
-        if not item:
+    parts, waiting = list[Row](), list[Row]()  # `waiting` has the items since the last relation
+    for item in filter(None, split(row, lambda box: box.text in (",", ";", "\\quad"))[0]):
+        if not _signs(item):
+            waiting.append(item)
             continue
-        is_new = not parts or (_signs(item) and _signs(parts[-1]) and not _shares_bounds(parts[-1], item))
-        if is_new or comma is None:
-            parts.append(item)
+        if parts and _shares_bounds(parts[-1], item):
+            parts[-1] = _with_commas([parts[-1], *waiting, item])
+        elif parts and waiting and not _is_name(waiting[0]):  # they end a range
+            parts[-1:] = [_with_commas([parts[-1], *waiting]), item]
         else:
-            parts[-1] += (replace(comma, text=","), *item)
-    # In `x > 0, a, b > 1`, the a belongs with the b.
-    for k in range(len(parts) - 1):
-        sides = split(parts[k], lambda box: box.text in symbols.RELATIONS)[0]
-        first, *later = listed(sides[-1])
-        if (
-            later
-            and not any(
-                box.text == "\\dots" for box in sides[-1][: len(first) + 4] if first and first[0].is_number
-            )
-            and all(len(x) == 1 and (stem(lifted(x[0])) or x[0].text == "\\dots") for x in later)
-            and stem(lifted(later[0][0]))
-        ):
-            cut = len(parts[k]) - len(sides[-1]) + len(first)
-            parts[k], parts[k + 1] = parts[k][:cut], (*parts[k][cut + 1 :], parts[k][cut], *parts[k + 1])
-    return parts
+            parts.append(_with_commas([*waiting, item]))
+        waiting = []
+    return [*parts[:-1], _with_commas([*parts[-1:], *waiting])] if waiting else parts
+
+
+def _with_commas(items: list[Row]) -> Row:
+    return tuple(box for item in items for box in (Box(",", item[0].place), *item))[1:]
 
 
 def _signs(row: Row) -> list[str]:
     return [box.text for box in row if box.text in symbols.RELATIONS]
 
 
+def _is_name(row: Row) -> bool:
+    return len(row) == 1 and bool(stem(lifted(row[0])))
+
+
 def _shares_bounds(left: Row, right: Row) -> bool:
     """As 0 < a and b < 1 do in 0 < a, b < 1."""
     signs = {*_signs(left), *_signs(right)}
-    lone = (
-        stem(lifted(left[-1]))
-        and left[-2:-1]
-        and left[-2].text in (*signs, ",")
-        and right[1:2]
-        and right[1].text in signs
-    )
-    is_bounded = len(_signs(left)) == 1 and not stem(lifted(left[0])) and stem(lifted(right[0]))
-    return bool(lone and is_bounded and (signs <= {"<", "\\le"} or signs <= {">", "\\ge"}))
+    before, after = (split(row, lambda box: box.text in signs)[0] for row in (left, right))
+    are_names = len(before) == 2 and not _is_name(before[0]) and _is_name(before[1]) and _is_name(after[0])
+    return are_names and before[1] != after[0] and (signs <= {"<", "\\le"} or signs <= {">", "\\ge"})
 
 
 def _terms(row: Row, grammar: Grammar, said: Said) -> list[Node]:
@@ -152,11 +143,8 @@ def _read(row: Row, grammar: Grammar, said: Said) -> None:
     signs = [box.text for box in boxes]
     if not all(sides):
         raise Unread("a side is missing")
-    if (
-        signs[-1:] == ["\\in"]
-        or signs == ["\\sim"]
-        or (signs == ["="] and "\\dots" in source(sides[1][:7]) and grammar.integer_range(sides[1]))
-    ):
+    is_range = signs == ["="] and grammar.integer_range(sides[1]) and len(listed(sides[1])) > 1
+    if is_range or signs[-1:] == ["\\in"] or signs == ["\\sim"]:
         members = _terms(sides[0] if signs[0] in symbols.DEFINING else sides[-2], grammar, said)
         said.subjects += [x for x in members if x.op == "name"]
         if len(signs) > 1:
@@ -179,16 +167,10 @@ def _read(row: Row, grammar: Grammar, said: Said) -> None:
         elif sign not in symbols.COMPARISONS:
             raise Unread("the relation is not read")
         op = symbols.COMPARISONS.get(sign, "==")
-        if op == "==" and len(lefts) + len(rights) > 2 and len(rights) > 1:
+        if op == "==" and len(rights) > 1:
             raise Unread("a list of values")
-        said.add(
-            [
-                compare(a, op, b)
-                for a in lefts
-                for b in rights
-                if INFINITY not in (b, *b.args[:1], *a.args[:1])
-            ]
-        )
+        is_finiteness = sign == "<" and rights == [INFINITY]  # true of every real number
+        said.add([] if is_finiteness else [compare(a, op, b) for a in lefts for b in rights])
 
 
 def _monotone(sides: list[Row], signs: list[str], grammar: Grammar, said: Said) -> None:

@@ -10,14 +10,12 @@ from symlearn.kernel.language import terms
 from symlearn.kernel.language.printer import text
 from symlearn.kernel.language.sorts import Sort
 from symlearn.kernel.language.terms import App, Formula, Num, Term, Var
+from symlearn.notation.tex.definitions import with_definitions_written_out
+from symlearn.notation.tex.indices import with_indices_settled
 from symlearn.notation.tex.names import slug
 from symlearn.notation.tex.nodes import Node, walk
-from symlearn.notation.tex.problems import (
-    Problem,
-    with_constants,
-    with_definitions_written_out,
-    with_indices_settled,
-)
+from symlearn.notation.tex.orders import with_constants
+from symlearn.notation.tex.problems import Problem
 from symlearn.notation.tex.tokens import Unread
 from symlearn.notation.tex.translation import LEAF, Symbol, Translator
 
@@ -99,10 +97,16 @@ class _Writer:
         described = self.descriptions()
         parts: list[Part] = [show, *given, *lets.values(), *(x for own in described.values() for x in own)]
         self.choose_names(parts)
-        table = self.declarations(parts, described, set(lets))
+        # The law binomial(n, p) is no coefficient.
+        trials = [
+            App("factorial", x.args[:1]) for own in described.values() for x in own if x.op == "binomial"
+        ]
+        integers = self.integers([show, *given, *lets.values(), *trials])
+        table = self.declarations(integers, described, set(lets))
         table["let"] = {name: text(self.named(body)) for name, body in lets.items()}
-        table["given"] = [x.text for x in self.plain if x is not problem.show]
-        table["given"] += dict.fromkeys(text(self.named(x)) for x in given)
+        typed = [x.text for x in self.plain if x is not problem.show]
+        first = [x for x in typed if not re.search(r"[/(^]", x)]  # these always have a value
+        table["given"] = list(dict.fromkeys([*first, *(text(self.named(x)) for x in given), *typed]))
         table["show"] = problem.show.text if problem.show.op == "plain" else text(self.named(show))
         if any(
             isinstance(x, App) and x.op == "log" and len(x.args) == 1
@@ -238,10 +242,9 @@ class _Writer:
         }
 
     def declarations(
-        self, parts: list[Part], described: Mapping[str, tuple[Term, ...]], lets: set[str]
+        self, integers: set[str], described: Mapping[str, tuple[Term, ...]], lets: set[str]
     ) -> Json:
         table: Json = {key: [] for key in (*Sort, "independent")}
-        integers = self.integers(parts)
         for (key, _), name in self.names.items():
             symbol, sort = self.symbols[key], self.symbols[key].sort
             if name in lets:

@@ -6,10 +6,11 @@ from dataclasses import dataclass, replace
 
 from symlearn.notation.tex import symbols
 from symlearn.notation.tex.boxes import Box, Row, listed, source
-from symlearn.notation.tex.lexicon import Lexicon, is_argument
+from symlearn.notation.tex.lexicon import Lexicon, is_operator
 from symlearn.notation.tex.names import is_letter, is_transposition, label, lifted, stem, word
-from symlearn.notation.tex.nodes import INFINITY, ONE, ZERO, Node, make, name, number
+from symlearn.notation.tex.nodes import INFINITY, ONE, ZERO, Node, free_names, make, name, number
 from symlearn.notation.tex.tokens import Unread
+from symlearn.notation.tex.unread import unread
 
 Rest = deque[Box]  # what remains of a product
 GROUPING = ("()", "[]", "\\{\\}", "{}")
@@ -27,32 +28,6 @@ def either(doubt: str, first: Node, second: Node) -> Node:
 
 def is_grouping(box: Box) -> bool:
     return box.text + box.close in GROUPING
-
-
-def unread(row: Row) -> Node:
-    """A term that is kept as it is written, with its names, so that equal ones can be recognised."""
-    found: list[Node] = []
-
-    def shape(boxes: Row) -> Row:
-        shaped = []
-        for box in boxes:
-            if is_letter(box) and not box.sub:
-                found.append(name(stem(box)))
-                box = replace(box, text="#")
-            elif is_letter(box):
-                found.append(Node("name", (unread(box.sub),), stem(box)))
-                box = replace(box, text="#", sub=())
-            elif stem(box) or box.text == "\\text":
-                found.extend([name(stem(box))] if stem(box) else [])
-            else:
-                box = replace(box, parts=tuple(map(shape, box.parts)))
-            shaped.append(replace(box, sub=shape(box.sub), sup=shape(box.sup)))
-        return tuple(shaped)
-
-    if len(row) == 1 and row[0] == row[0].bare and (row[0].is_number or is_letter(row[0])):
-        return number(row[0].text) if row[0].is_number else name(stem(row[0]))
-    text = source(shape(row))
-    return Node("unread", tuple(found), text, source(row))
 
 
 @dataclass(frozen=True)
@@ -190,38 +165,21 @@ class Factors(ABC):
     def named(self, box: Box, rest: Rest) -> Node:
         head, power = self.symbol(box)
         bracket = rest[0] if rest and is_grouping(rest[0]) else Box("")
-        is_free = box == box.bare and head.text not in self.lexicon.numbers | self.lexicon.functions
-        if head.text in _ORDERS and bracket.text in ("(", "[") and is_free:
-            order = make("O", self.expression(bracket.inside), text=_ORDERS[head.text])
-            return self.scripted(order, rest.popleft())
-        if head.text == "kl" and len(halves := _halves(bracket.inside)) == 2:
-            return self.scripted(call("kl", *map(self.expression, halves)), rest.popleft())
-        is_operator = box.text in ("\\operatorname", "\\mathbb") or (
-            box.text in ("\\mathrm", "\\text") and head.text[1:]
-        )
-        if bracket.text == "(" and not (head == name("e") and power):
-            role = "call" if is_operator and not power else self.lexicon.role(box, bracket)
-        else:
-            role = (
-                "call"
-                if bracket.text and (is_operator or (bracket.text == "[" and is_argument(bracket)))
-                else "product"
-            )
-        if power and source(power) != "-1" and role != "product" and stem(box) not in self.lexicon.functions:
-            is_function = stem(box) in ("f", "g") or (
-                is_argument(bracket) and not bracket.sup and source(power) != "T"
-            )
-            role = "call" if is_function else "product"  # as in x^2(y/z), or u^T(v)
+        if not power and bracket.text and (known := self.known_function(head, bracket)):
+            return self.scripted(known, rest.popleft())
+        role = self.lexicon.role(box, bracket, source(power))
         if role == "product":
-            if is_operator and rest and rest[0].is_operand and box.text == "\\operatorname":
+            if (
+                is_operator(box)
+                and rest
+                and (stem(rest[0]) or box.text == "\\operatorname")
+                and rest[0].is_operand
+            ):
                 raise Unread("an operator without brackets")
             return self.raised(head, power)
         if power:
             raise Unread("a power or an inverse of a function")
-        rest.popleft()
-        arguments = [self.expression(item) for item in listed(bracket.inside)]
-        if head.text in self.lexicon.special and len(arguments) == 1 and not head.args:
-            return self.scripted(call(self.lexicon.special[head.text], *arguments), bracket)
+        arguments = [self.expression(item) for item in listed(rest.popleft().inside)]
         applied = self.scripted(
             Node("apply", (head, *arguments), source=source((box, bracket.bare))), bracket
         )
@@ -229,6 +187,17 @@ class Factors(ABC):
             return applied
         product = make("*", head, self.scripted(arguments[0], bracket))
         return either(f"{head.source} may be a function or a factor", product, applied)
+
+    def known_function(self, head: Node, bracket: Box) -> Node | None:
+        """An order of growth, the divergence of two coins, or a function that the paper has named."""
+        lexicon, text = self.lexicon, head.text if head.is_letter else ""
+        if text in _ORDERS and text not in lexicon.numbers | lexicon.functions:
+            return make("O", self.expression(bracket.inside), text=_ORDERS[text])
+        if text in lexicon.special and len(listed(bracket.inside)) == 1:
+            return call(lexicon.special[text], self.expression(bracket.inside))
+        halves = list(map(self.expression, _halves(bracket.inside))) if text in ("kl", "KL") else []
+        are_numbers = all(x.text in lexicon.numbers for half in halves for x in free_names(half))
+        return call("kl", *halves) if halves and (text == "kl" or are_numbers) else None
 
     def function(self, box: Box, rest: Rest) -> Node:
         """A function such as \\ln, whose argument may have no brackets."""
@@ -268,6 +237,8 @@ class Factors(ABC):
         doubt = f"it is not clear where the argument of {box.text} ends"
         if more[0].text == "/":
             divisor = self.expression(tuple(more[1:]))
+            if argument.is_letter and set(free_names(divisor)) == {argument}:  # nobody writes ln(n/n)
+                return make("/", applied(argument), divisor)
             return either(doubt, make("/", applied(argument), divisor), applied(make("/", argument, divisor)))
         others = self.expression(tuple(more))
         return either(doubt, make("*", applied(argument), others), applied(make("*", argument, others)))
@@ -292,6 +263,6 @@ class Factors(ABC):
 def _halves(row: Row) -> list[Row]:
     """The two arguments of a divergence."""
     cuts = [k for k, box in enumerate(row) if box.text in (",", "\\mid")]
-    if cuts and cuts[-1] - cuts[0] == len(cuts) - 1:
+    if cuts and cuts[-1] - cuts[0] == len(cuts) - 1 and 0 < cuts[0] <= cuts[-1] < len(row) - 1:
         return [row[: cuts[0]], row[cuts[-1] + 1 :]]
     return []

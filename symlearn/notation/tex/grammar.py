@@ -10,12 +10,13 @@ from itertools import pairwise
 
 from symlearn.notation.tex import symbols
 from symlearn.notation.tex.boxes import Box, Row, listed, source, split
-from symlearn.notation.tex.factors import Rest, call, either, unread
+from symlearn.notation.tex.factors import Rest, call, either
 from symlearn.notation.tex.names import is_letter, stem, word
 from symlearn.notation.tex.nodes import INFINITY, Node, compare, free_names, make, name, walk
 from symlearn.notation.tex.operators import Operators, bound_letters, depends_on
 from symlearn.notation.tex.patterns import general_term
 from symlearn.notation.tex.tokens import Unread
+from symlearn.notation.tex.unread import unread
 
 _TIMES = ("\\cdot", "\\times", "*")
 _EXTREMES = {"\\vee": "max", "\\wedge": "min"}

@@ -8,6 +8,9 @@ from symlearn.notation.tex.boxes import Box, Row, every_box
 from symlearn.notation.tex.names import is_letter, lifted, stem
 
 _FUNCTION_LETTERS = ("f", "g", "F", "phi", "varphi", "psi", "Phi", "Psi")
+_NOT_READ = ("o", "O_tilde", "O_cal_tilde", "Omega_tilde", "Theta_tilde")  # orders of growth
+
+Role = Literal["call", "product", "either"]
 
 
 @dataclass(frozen=True)
@@ -29,23 +32,46 @@ class Lexicon:
             called=self.called | {name for name, bracket in uses if bracket and is_argument(bracket)},
         )
 
-    def role(self, head: Box, bracket: Box) -> Literal["call", "product", "either"]:
-        """How to read a name before a round bracket."""
+    def role(self, head: Box, bracket: Box, power: str) -> Role:
+        """How to read a name before a bracket. `power` is the name's superscript, if that is no mark."""
+        name = stem(head)
+        if bracket.text != "(":
+            is_applied = bracket.text and (
+                is_operator(head) or (bracket.text == "[" and is_argument(bracket))
+            )
+            return "call" if is_applied and not power else "product"
+        if not power:
+            return "call" if is_operator(head) else self.role_before_parenthesis(head, bracket)
+        if name in ("f", "g", *self.functions) or (power == "-1" and name in self.called):
+            return "call"
+        # Compare h^2(x) with x^2(y/z), e^x(y) and u^T(v).
+        is_applied = (
+            is_argument(bracket) and not bracket.sup and power != "T" and name not in ("e", *self.numbers)
+        )
+        return "call" if is_applied else "product"
+
+    def role_before_parenthesis(self, head: Box, bracket: Box) -> Role:
         name, inside = stem(head), [box.text for box in bracket.inside]
         is_factor = name in self.numbers or name in self.bare
-        if name in self.functions or name in self.special:
+        if name in self.functions or name in self.special or name in _NOT_READ:
             return "call"
         if is_argument(bracket) and not (is_factor and bracket.sup and len(inside) == 1):
             return "call"
         if name in self.numbers:
             return "product"
-        if name in ("f", "g") or (name not in self.bare and name in self.called):
+        if name == "f" or (name in self.called and (name == "g" or name not in self.bare)):
             return "call"
         if name in self.bare:
             return "product"
         if name.partition("_")[0] in _FUNCTION_LETTERS or head.text in ("\\mathcal", "\\mathrm", "\\text"):
             return "call"
         return "product" if bracket.sup or "+" in inside[1:] or "-" in inside[1:] else "either"
+
+
+def is_operator(box: Box) -> bool:
+    """Whether it is set as the names of operators are."""
+    is_word = box.text in ("\\mathrm", "\\text") and len(stem(box)) > 1
+    return is_word or box.text in ("\\operatorname", "\\mathbb")
 
 
 def is_argument(bracket: Box) -> bool:

@@ -16,6 +16,7 @@ _ATTRIBUTES = (
     "lspace", "rspace", "movablelimits",
 )  # fmt: skip
 _SPELLINGS = {
+    ":=": "≔",
     "\\symlearnunread": "\\mathrm",
     "\\eqref": "\\mathrm",
     "\\ref": "\\mathrm",
@@ -47,7 +48,7 @@ def mathml(latex: str) -> str | None:
         )
         try:
             cells = [
-                _markup(convert_to_element(f"\\displaystyle {{}}{_plain(x)}")) if x else ""
+                _markup(convert_to_element(f"{{}}{_plain(x)}", display="block")) if x else ""
                 for x in (first, later)
             ]
         except Exception:  # the library's errors share no base class
@@ -89,6 +90,8 @@ def _markup(element: Element) -> str:
     """Only known elements and attributes are kept, so that nothing in a formula can act on the page."""
     tag = element.tag if element.tag in _TAGS else "mrow"
     attributes = dict(element.attrib)
+    if tag == "math":
+        attributes["displaystyle"] = "true"
     if tag == "mo" and attributes.get("fence") != "true" and "accent" not in attributes:
         attributes.setdefault("stretchy", "false")
     kept = "".join(f' {key}="{escape(x)}"' for key, x in attributes.items() if key in _ATTRIBUTES)

@@ -68,7 +68,7 @@ def label(script: Row, raised: bool) -> str:
     if not script:
         return ""
     if all(box.text in _MARKS for box in script) and not (raised and script[0].text == "\\infty"):
-        return "_".join(_MARKS[box.text] for box in script)
+        return ("" if raised else "sub_") + "_".join(_MARKS[box.text] for box in script)
     if len(script) == 1 and script[0] == script[0].bare:
         if script[0].text in _LABELS or (script[0].text in _WORDS and word(script[0]) != "e"):
             return word(script[0])

@@ -5,11 +5,12 @@ from dataclasses import replace
 
 from symlearn.notation.tex import symbols
 from symlearn.notation.tex.boxes import Box, Row, every_box, listed, source, split
-from symlearn.notation.tex.factors import Factors, Rest, call, either, is_grouping, unread
+from symlearn.notation.tex.factors import Factors, Rest, call, either, is_grouping
 from symlearn.notation.tex.lexicon import mentions
 from symlearn.notation.tex.names import is_letter, stem, word
-from symlearn.notation.tex.nodes import INFINITY, ONE, Node, free_names, make, name
+from symlearn.notation.tex.nodes import INFINITY, ONE, Node, free_names, make, name, substituted
 from symlearn.notation.tex.tokens import Unread
+from symlearn.notation.tex.unread import unread
 
 _BINDERS = {"\\sum": "sum", "\\prod": "prod", "\\max": "maximum", "\\min": "minimum"}
 _BINDERS |= {"\\sup": "maximum", "\\inf": "minimum"}  # over a finite range
@@ -40,11 +41,10 @@ def bound_letters(box: Box) -> list[str]:
     if box.text not in symbols.BIG_OPERATORS or box.text == "\\int":
         return []
     sides = split(box.sub, lambda part: part.text in symbols.RELATIONS or part.text in (":", "\\\\"))[0]
-    chosen = (
-        sides[1]
-        if len(sides) == 3 and all(part.text in ("<", "\\le") for part in box.sub if not part.is_operand)
-        else sides[0]
+    is_between = len(sides) == 3 and all(
+        x.text in ("<", "\\le") for x in box.sub if x.text in symbols.RELATIONS
     )
+    chosen = sides[1] if is_between else sides[0]
     return [stem(part) for part in every_box(tuple(x.bare for x in chosen)) if is_letter(part)]
 
 
@@ -112,6 +112,8 @@ class Operators(Factors):
         """It takes the rest of the product."""
         row = tuple(rest)
         rest.clear()
+        if over_set := self.over_set(box, row):
+            return over_set
         try:
             variables, first, last = self.limits(box, row)
         except Unread:
@@ -124,27 +126,33 @@ class Operators(Factors):
             return found
 
         # A further factor without the index may be taken out of a sum, but not out of a product.
-        end = max(
-            (
-                k + 1
-                for k in range(len(row))
-                if depends_on(row[k:], variables[0].text) and depends_on(row[k : k + 1], variables[0].text)
-            ),
-            default=len(row),
-        )
-        end = min([end, *(k for k, part in enumerate(row) if k and variables[0].text in bound_letters(part))])
-        end += end < len(row) and row[end].text == "!"
+        end = _reach(row, variables[0].text)
         if box.text == "\\sum" or end == len(row):
             return bound(row)
-        outside = self.expression((Box("1"), *row[end:]))
-        apart = make(
-            "*",
-            bound(row[:end]),
-            *(outside.args[1:] if outside.op == "*" and outside.args[0] == ONE else [outside]),
-        )
+        apart = self.expression((Box("(", box.place, ((box, *row[:end]),), ")"), *row[end:]))
         if not row[end].is_operand or row[end].text in symbols.BIG_OPERATORS:
             return apart
         return either(f"it is not clear where {box.text} ends", apart, bound(row))
+
+    def over_set(self, box: Box, body: Row) -> Node | None:
+        """A sum over a finite set S is one over its members S_1, ..., S_n, whatever those are."""
+        if box.text != "\\sum" or box.sup or [part.text for part in box.sub[1:-1]] != ["\\in"] or not body:
+            return None
+        variable, members = box.sub[0], box.sub[-1]
+        if (
+            not is_letter(variable)
+            or variable != variable.bare
+            or not stem(members)
+            or members.text == "\\mathbb"
+        ):
+            return None
+        named, power = self.symbol(members)
+        letter, index = named.text.removesuffix("_cal"), name(stem(variable))
+        if power or index in free_names(named):
+            return None
+        member = Node("name", (*named.args, index), f"member_{letter}", source((variable,)))
+        size = replace(named, text=f"size_{letter}")
+        return make("sum", substituted(self.expression(body), {index: member}), index, ONE, size)
 
     def limits(self, box: Box, body: Row) -> tuple[list[Node], Node, Node]:
         """The indices, and their first and last values."""
@@ -190,13 +198,7 @@ class Operators(Factors):
         if len(dots) != 1:
             return None
         start, end = ([item for item in listed(piece) if item] for piece in pieces)
-        texts = list(map(source, start))
-        steps_by_one = (
-            all(map(str.isdigit, texts)) and texts == [str(int(texts[0]) + k) for k in range(len(texts))]
-            if texts
-            else False
-        )
-        if not (len(start) == 1 or steps_by_one or texts[1:] == [f"{x}+1" for x in texts[:1]] != []):
+        if not _counts_up(list(map(source, start))):
             return None
         return self.expression(start[0]), self.expression(end[-1]) if end else INFINITY
 
@@ -232,6 +234,20 @@ class Operators(Factors):
                 "the power may be inside the expectation or outside", self.scripted(found, bracket), inner
             )
         return self.scripted(found, bracket)
+
+
+def _reach(row: Row, letter: str) -> int:
+    """Where the last factor with the letter ends, before another operator binds it."""
+    rebound = next((k for k, box in enumerate(row) if k and letter in bound_letters(box)), len(row))
+    end = max((k + 1 for k in range(rebound) if depends_on(row[k : k + 1], letter)), default=rebound)
+    return end + 1 if source(row[end : end + 1]) == "!" else end
+
+
+def _counts_up(first: list[str]) -> bool:
+    """Whether the first items of a list go up by one, as far as they show."""
+    if first and all(text.isdecimal() and len(text) < 10 for text in first):
+        return list(map(int, first)) == list(range(int(first[0]), int(first[0]) + len(first)))
+    return len(first) == 1 or (len(first) == 2 and first[1] == f"{first[0]}+1")
 
 
 def _only_in_subscripts(row: Row, letter: str) -> bool:

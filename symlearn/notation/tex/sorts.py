@@ -10,6 +10,19 @@ from symlearn.notation.tex.problems import Problem
 
 _ORDERS = ("<", "<=", ">", ">=")
 _ALWAYS_RANDOM = "XYZ"
+_NEVER_RANDOM = (
+    "mu",
+    "lam",
+    "eta",
+    "alpha",
+    "beta",
+    "gamma",
+    "delta",
+    "rho",
+    "kappa",
+    "n",
+    "t",
+)  # unless declared
 
 
 class Sorts:
@@ -112,7 +125,7 @@ class Sorts:
                 )
                 if found.text[0] in _ALWAYS_RANDOM and self.of(found) == Sort.REAL:
                     self.known[found.family] = Sort.RANDOM
-                elif found not in indices and not is_constant:
+                elif found not in indices and not is_constant and found.family not in _NEVER_RANDOM:
                     self.known.setdefault(found.family, Sort.RANDOM)
 
 

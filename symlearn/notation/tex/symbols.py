@@ -117,5 +117,7 @@ FUNCTIONS = {
     **{x[1:]: x[1:] for x in _macros("exp ln log sin cos tan sinh cosh tanh erf erfc sign")},
     **{"lg": "log2", "arcsin": "asin", "arccos": "acos", "arctan": "atan", "sgn": "sign"},
 }
-BIG_OPERATORS = _macros("sum prod int max min sup inf lim limsup liminf bigcup bigcap iint oint")
+BIG_OPERATORS = _macros(
+    "sum prod int max min sup inf argmax argmin lim limsup liminf bigcup bigcap iint oint"
+)
 STANDARD = LETTERS | BIG_OPERATORS | {f"\\{name}" for name in ("exp", "ln", "log", "Pr")}

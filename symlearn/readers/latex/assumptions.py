@@ -4,11 +4,20 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from symlearn.kernel.language.sorts import Sort
+from symlearn.notation.tex.indices import ANY, index_letters
 from symlearn.notation.tex.nodes import ONE, ZERO, Node, compare, families, free_names, make, walk
 from symlearn.notation.tex.places import Place
-from symlearn.notation.tex.problems import ANY, index_letters
 from symlearn.readers.latex.hypotheses import Hypothesis
-from symlearn.readers.latex.notes import EVERYTHING, RANDOMNESS, Context, Note, defined_name, doubt, given
+from symlearn.readers.latex.notes import (
+    EVERYTHING,
+    RANDOMNESS,
+    Context,
+    Note,
+    Role,
+    defined_name,
+    doubt,
+    given,
+)
 from symlearn.readers.latex.ranges import over
 from symlearn.readers.latex.vocabulary import COUNTING_LETTERS, REFERRING, Mode
 
@@ -35,6 +44,12 @@ def notes_of(read: Hypothesis, context: Context, introduces: bool) -> list[Note]
         x.defines for x in read.said
     )
     for formula in formulas:
+        if _is_opaque_definition(formula):
+            found += [
+                given(place, formula, Role.FACT),
+                doubt(place, families(formula.args[0]), _partly(read)),
+            ]
+            continue
         defining = (
             None if description.sort == Sort.INT else definition(place, formula, context, may_be_function)
         )
@@ -46,7 +61,16 @@ def notes_of(read: Hypothesis, context: Context, introduces: bool) -> list[Note]
             is_modulus = description.sort == Sort.FUNCTION  # as the L of "L-smooth"
             found.append(Note(place, families(parameter), introduces=introduces, is_loose=not is_modulus))
             found += [given(place, compare(parameter, ">", ZERO))] if is_modulus else []
-    return [*found, *_doubts(read)]
+    return [*found, *_doubts(read, context)]
+
+
+def _is_opaque_definition(formula: Node) -> bool:
+    """As w_t := argmin ... is. The author's name is a better unknown than the term."""
+    return formula.text == "==" and formula.args[0].op in ("name", "apply") and formula.args[1].op == "unread"
+
+
+def _partly(read: Hypothesis) -> str:
+    return f"{read.quoted} was not read in full"
 
 
 def definition(place: Place, formula: Node, context: Context, may_be_function: bool) -> Note | None:
@@ -112,11 +136,16 @@ def _about(subject: Node, read: Hypothesis, formulas: list[Node]) -> Note:
     return note
 
 
-def _doubts(read: Hypothesis) -> Iterator[Note]:
+def _doubts(read: Hypothesis, context: Context) -> Iterator[Note]:
     description, flags = read.description, read.description.flags
     has_law = bool(description.qualities) or any(said.laws for said in read.said)
     is_vague = any(x.op in ("either", "O") for formula in read.formulas for x in walk(formula))
-    is_weakened = bool(flags & {"unread", "minimiser"}) or ("alike" in flags and not has_law)
+    # A point where the gradient vanishes is a minimiser only of a convex function.
+    convex = {
+        name for x in context if any("convex" in y.text for y in x.properties or ()) for name in x.names
+    }
+    is_weakened = "minimiser" in flags and not families(*description.parameters) <= convex
+    is_weakened |= "unread" in flags or ("alike" in flags and not has_law)
     about = set(read.names if not read.is_whole or is_vague or is_weakened else ())
     if "chance" in flags:
         about.add(RANDOMNESS)
@@ -125,4 +154,4 @@ def _doubts(read: Hypothesis) -> Iterator[Note]:
         if is_supposed or REFERRING.search(" ".join(description.rest)):
             about.add(EVERYTHING)
     if about:
-        yield doubt(read.place, about, f"{read.quoted} was not read in full")
+        yield doubt(read.place, about, _partly(read))

@@ -11,9 +11,11 @@ from symlearn.kernel.language import terms
 from symlearn.kernel.language.claims import Claim
 from symlearn.kernel.language.sorts import Sort
 from symlearn.notation.tex.drafts import Draft, draft
+from symlearn.notation.tex.indices import index_letters
 from symlearn.notation.tex.nodes import BINDERS, Node, families, free_names, summands, walk
+from symlearn.notation.tex.orders import has_order
 from symlearn.notation.tex.places import Place
-from symlearn.notation.tex.problems import Problem, index_letters
+from symlearn.notation.tex.problems import Problem
 from symlearn.notation.tex.tokens import Unread
 from symlearn.readers.latex.notes import EQUATIONS, RANDOMNESS, Role
 from symlearn.readers.latex.settings import Setting, upper_limits
@@ -87,9 +89,7 @@ def make_step(show: Node, premises: Sequence[Node], setting: Setting, place: Pla
         *setting.doubts(names, families(*upper_limits(*problem.nodes)), kinds),
         *_own_doubts(found, claim, problem, names),
     ]
-    if (
-        show.text.startswith("\\") or any(x.op == "O" for x in walk(show))
-    ) and not setting.absolute_constants:
+    if has_order(show) and not setting.absolute_constants:
         doubts.append("the hidden constant may depend on a variable, or the bound may hold only in the limit")
     named = {name: x.node.family for name, x in found.symbols.items() if not x.is_unknown}
     numbers = [name for name in (*claim.integers, *claim.reals) if name in named]
@@ -119,7 +119,9 @@ def _own_doubts(found: Draft, claim: Claim, problem: Problem, names: frozenset[s
     if any(families(node) & names for node in found.dropped):
         yield "a hypothesis could not be written as a formula"
     is_typical = any(x.text not in problem.fixed and x.text in names for x in index_letters(problem.show))
-    if found.merges_members or is_typical:
+    # One step of a recursion does not see its start.
+    has_start = any(x.args and x.args[0].op == "number" for node in problem.given for x in free_names(node))
+    if found.merges_members or (is_typical and has_start):
         yield "the members of a sequence were taken as separate variables"
     # That c_1 is introduced does not introduce c_2.
     bounded = terms.variables(terms.And(claim.given))

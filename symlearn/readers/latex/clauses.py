@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass, field, replace
 
-from symlearn.readers.latex.displays import has_relation, is_bound
+from symlearn.notation.tex.boxes import split
+from symlearn.notation.tex.symbols import RELATIONS
+from symlearn.readers.latex.displays import has_relation, is_bound, is_naming
 from symlearn.readers.latex.items import Item, Kind
-from symlearn.readers.latex.vocabulary import ASSUMING, CUE, LINKING, Mode
+from symlearn.readers.latex.vocabulary import ASSUMING, CUE, LINKING, REMARKING, Mode
 
 _STRONG = (Mode.LET, Mode.SUPPOSE, Mode.IF)
 _ANNOUNCING = (
@@ -54,7 +56,7 @@ class _Parser:
         self.clauses = [Clause(mode)]
         self.opening = mode  # of the part of the sentence that is being read
         self.is_pending = mode == Mode.SUPPOSE  # an assumption has been announced, and not yet stated
-        self.has_concluded = False
+        self.has_concluded = self.is_remarking = False
         # The mode and the opening at the last display, to return to after a remark beside it.
         self.displayed = mode, mode
 
@@ -63,6 +65,7 @@ class _Parser:
         return self.clauses[-1]
 
     def begin(self, mode: Mode, cue: str = "") -> None:
+        mode = Mode.REMARK if self.is_remarking else mode
         governed = self.opening in (*_STRONG, Mode.WHERE) and mode == Mode.FOR
         self.clauses.append(Clause(mode, cue, governed=governed, trailing=self.has_concluded))
 
@@ -85,6 +88,12 @@ class _Parser:
             elif item.kind != Kind.MARK:
                 self.is_pending = self.is_pending or (item.text == "that" and self.opening in _STRONG)
                 self.clause.items.append(item)
+                # "The last equality holds for x > 0" is about a step, and "equality holds if x = 0" is not.
+                is_step = any(
+                    x.text in ("first", "second", "third", "last", "final") for x in self.clause.items
+                )
+                if self.has_concluded and item.text in REMARKING and not is_step:
+                    self.is_remarking, self.clause.mode = True, Mode.REMARK
             k += 1
         return [clause for clause in self.clauses if clause.items or clause.cue]
 
@@ -95,7 +104,7 @@ class _Parser:
             return 0
         mode, cue, current = Mode[found.lastgroup or ""], found[0], self.clause
         if ahead.startswith("so that") and current.mode in (Mode.LET, Mode.CHOOSE):
-            mode = Mode.WHERE
+            mode, cue = Mode.WHERE, "such that"
         if current.mode == Mode.SINCE and mode in (Mode.FOR, Mode.IF, Mode.WHERE):
             if current.cue not in _REMINDING or current.formulas:  # it qualifies the reason, and not the step
                 return 0
@@ -135,7 +144,9 @@ class _Parser:
             "and",
             "dots",
         )
-        if (is_name and goes_on) or (mark == "and" and not last):  # a bare list of names stays in one clause
+        if (is_name and goes_on) or (
+            not last and (mark == "and" or clause.mode == Mode.IF)
+        ):  # a bare list of names stays in one clause
             return
         if clause.cue == "case" and not clause.formulas:  # as in "Case 1: x > 0"
             clause.items = []
@@ -156,6 +167,9 @@ class _Parser:
             return False
         if not has_relation(formulas[0].row):
             return len(phrase) <= 3 or phrase[0].text in ("a", "an", "any", "every", "all")
+        sides = split(formulas[0].row, lambda box: box.text in RELATIONS)[0]
+        if self.clause.mode == Mode.FOR and min(map(len, sides[:-1])) > 1 and not is_bound(formulas[0].row):
+            return False
         later = rest[rest.index(formulas[0]) + 1 :]
         concludes_later = any(x.display is not None or x.text in ("then", "we", "it") for x in later)
         return concludes_later or (self.has_concluded and is_bound(formulas[0].row))
@@ -163,6 +177,7 @@ class _Parser:
     def formula(self, k: int) -> None:
         item, clause = self.items[k], self.clause
         if item.display is not None and not item.is_aside and not clause.arrow:
+            self.is_remarking = False
             if not self.is_assumed(k):
                 self.begin(Mode.CONCLUDE if Mode.CONCLUDE in (clause.mode, self.opening) else Mode.NARRATE)
                 self.opening = self.clause.mode if self.opening != Mode.EXISTS else self.opening
@@ -172,10 +187,10 @@ class _Parser:
                 self.begin(clause.mode)
             self.displayed = self.clause.mode, self.opening
         self.clause.items.append(item)
-        if self.clause.mode not in ASSUMING and (
-            item.display is not None or self.clause.mode == Mode.CONCLUDE
+        if self.clause.mode == Mode.CONCLUDE or (
+            self.clause.mode == Mode.NARRATE and item.display is not None
         ):
-            self.has_concluded = self.has_concluded or has_relation(item.row)
+            self.has_concluded = True
         if has_relation(item.row) and self.clause.mode != Mode.FOR:
             self.is_pending = False
 
@@ -190,6 +205,9 @@ class _Parser:
         last = earlier[-1].text if earlier else ""
         if self.opening in _STRONG and (self.then_follows or any(x.text == "then" for x in self.items[k:])):
             return True
+        if self.opening == Mode.WHERE and any(x.kind == Kind.WORD for x in clause.items):
+            is_demand = last in ("that", "satisfy", "satisfies") and clause.cue != "with"
+            return is_demand or is_naming(self.items[k].row)  # as in "where the potential is"
         if self.is_pending and self.opening != Mode.IF and not (self.opening == Mode.WHERE and last == ","):
             return True
         if clause.mode not in ASSUMING or last == "," or clause.cue == "here":

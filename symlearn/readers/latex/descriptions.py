@@ -8,7 +8,7 @@ from symlearn.kernel.language.sorts import Sort
 from symlearn.notation.tex.conditions import OTHER
 from symlearn.notation.tex.factors import call
 from symlearn.notation.tex.nodes import ONE, ZERO, Node, compare, make, number
-from symlearn.readers.latex.vocabulary import NEUTRAL
+from symlearn.readers.latex.vocabulary import COUNTED, NEUTRAL
 
 Fact = Callable[..., Node]  # of a subject, and of the formulas that the phrase names
 
@@ -36,8 +36,10 @@ _PHRASES = (
         r".*)?(?<!a probability)",
         flag="chance",
     ),
+    _Phrase(r"finite(?= (mean|expectation|variance) \S*\d)|(square-)?integrable"),
+    _Phrase(r"finite( (mean|expectation|variance|second|moments?))+"),
     _Phrase(
-        r"(finite|bounded second|integrable|square-integrable)( (mean|expectation|variance|second|moments?))*"
+        r"((convex|finite) )?(sub)?sets?|class|family|collection|space|distributions?", OTHER, flag="unread"
     ),
     _Phrase(r"almost surely|as|real-valued|twice|continuously|continuous"),
     _Phrase(
@@ -65,7 +67,7 @@ _PHRASES = (
     _Phrase(r"(?<!probability )vectors?", Sort.VECTOR),
     _Phrase(r"(absolute|universal|numerical)( positive)? constants?", Sort.CONSTANT),
     _Phrase(r"natural numbers?|naturals", Sort.INT, _compared(">=", ONE)),
-    _Phrase(r"number of [a-z]+", Sort.INT),
+    _Phrase(f"number of ({COUNTED})", Sort.INT),
     _Phrase(r"integers?|whole numbers?", Sort.INT),
     _Phrase(r"non-?negative", fact=_compared(">=", ZERO)),
     _Phrase(r"non-?positive", fact=_compared("<=", ZERO)),
@@ -111,6 +113,7 @@ def describe(text: str, terms: Sequence[Node]) -> Description:
     ('int', 1, ['even'])
     """
     found = Description(is_plural=_PLURAL.search(text) is not None)
+    text = re.sub(r"between (\$\d+) (\$\d+)", r"at least \1 at most \2", text)
     for pattern, phrase in _COMPILED:
         while match := pattern.search(text):
             text = text[: match.start()] + text[match.end() :]
@@ -123,6 +126,8 @@ def describe(text: str, terms: Sequence[Node]) -> Description:
             if phrase.quality:
                 found.qualities.append(phrase.quality(*operands))
     found.rest = [word for word in text.split() if word[0] != "$" and word not in NEUTRAL]
+    if found.sort == OTHER or (found.rest and len(terms) > 1):  # the words may be about something else
+        found.facts = []
     return found
 
 

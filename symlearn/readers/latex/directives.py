@@ -11,7 +11,7 @@ from symlearn.notation.tex.boxes import Row, set_boxes
 from symlearn.notation.tex.conditions import read_condition
 from symlearn.notation.tex.grammar import Grammar
 from symlearn.notation.tex.macros import Expander
-from symlearn.notation.tex.nodes import Node, name, plain
+from symlearn.notation.tex.nodes import Node, families, name, plain
 from symlearn.notation.tex.places import Place
 from symlearn.notation.tex.tokens import tokenize
 from symlearn.readers.latex.assumptions import definition
@@ -40,16 +40,12 @@ class Directives:
         if key == "forget":
             self.context.drop(lambda note: bool(note.names & names))
             return []
-        self.context.notes = [
-            replace(note, names=note.names - names) if note.doubt else note
-            for note in self.context
-            if not (note.doubt and note.names <= names)
-        ]
+        states = key in ("given", "let")
+        loose = key == Sort.INT
         introduced = [
-            Note(self.place, frozenset([x]), introduces=True, is_fixed=x in self.context.fixed())
-            for x in sorted(names)
+            Note(self.place, frozenset([x]), introduces=True, is_loose=loose) for x in sorted(names)
         ]
-        return [replace(note, is_directive=True) for note in (*introduced, *found)]
+        return [replace(note, is_directive=True, vouches=states) for note in (*introduced, *found)]
 
     def rows(self, text: str) -> list[Row]:
         if re.sub(r"\$[^$]+\$|,|\band\b|\s|\.$", "", text):
@@ -87,17 +83,12 @@ class Directives:
         return found
 
     def sorted_names(self, text: str) -> dict[str, list[str]]:
-        """The declarations, other than of numbers, that a condition in the claim language needs."""
+        """The declarations that a condition in the claim language needs."""
         found: dict[str, list[str]] = {}
-        for family, sort in self.context.sorts().items():
-            if (
-                sort in SORTS
-                and sort != Sort.REAL
-                and re.search(
-                    rf"\b{family.removesuffix('[]')}\b" + (r"\[" if "[" in family else r"(?!\[)"), text
-                )
-            ):
-                found.setdefault(sort, []).append(family.replace("[]", "[index]"))
+        sorts = self.context.sorts()
+        for family in families(plain(text)):
+            if sorts.get(family) in SORTS:
+                found.setdefault(sorts[family], []).append(family.replace("[]", "[index]"))
         return found
 
     def declared(self, key: str, text: str) -> list[Note]:

@@ -21,6 +21,13 @@ def has_relation(row: Row) -> bool:
     return any(box.text in symbols.RELATIONS for box in row)
 
 
+def is_naming(row: Row) -> bool:
+    """Whether it is an equation whose left side is a name, perhaps with arguments."""
+    (left, *_), signs = split(row, lambda box: box.text in symbols.RELATIONS)
+    is_name = bool(left) and bool(stem(lifted(left[0]))) and [box.text for box in left[1:]] in ([], ["("])
+    return is_name and [sign.text for sign in signs[:1]] in (["="], [":="])
+
+
 def is_bound(row: Row) -> bool:
     r"""Whether it only gives the range of a variable, as x > 0, 0 \le k \le n and t \in [T] do."""
     sides, signs = split(row, lambda box: box.text in symbols.RELATIONS)
@@ -76,15 +83,9 @@ def _cells(row: Row) -> Iterator[Row | Box]:
         elif box.text not in _GAPS:
             cell.append(box)
         elif cell and (after := next((x for x in row[k:] if x.text not in _GAPS), None)):
-            starts_column = (
-                box.text == "&"
-                and after.text == "-"
-                and has_relation(tuple(cell))
-                and _is_aligned(row[k + 1 :])
-            )
-            is_open = not cell[-1].is_operand or (
-                cell[-1].text in symbols.BIG_OPERATORS and not cell[-1].parts
-            )
+            starts_column = (box.text, after.text) == ("&", "-") and _is_aligned(row[k + 1 :])
+            starts_column = starts_column and has_relation(tuple(cell))
+            is_open = not cell[-1].is_operand or cell[-1].text in symbols.BIG_OPERATORS
             if cell[-1].text in _STOPS or starts_column or (after.is_operand and not is_open):
                 yield tuple(cell)
                 cell = []
@@ -101,6 +102,20 @@ def _stripped(row: Row) -> Row:
     while row and row[-1].text in _STOPS:
         row = row[:-1]
     return row
+
+
+def _is_parenthesis(row: Row) -> bool:
+    """Whether it is one bracket that holds a relation or words."""
+    box = row[0]
+    is_bracket = len(row) == 1 and box.text in ("(", "[") and not box.sup
+    return is_bracket and (has_relation(box.inside) or any(map(_is_prose, box.inside)))
+
+
+def _is_remark(row: Row) -> bool:
+    """Whether it is a word, a reference or a tag such as (a)."""
+    box = row[0]
+    is_term = bool(box.close) and any(map(is_letter, box.inside[1:]))
+    return len(row) == 1 and box.text in _ASIDES and box == box.bare and not is_term
 
 
 class _Splitter:
@@ -135,10 +150,7 @@ class _Splitter:
         elif box.text == "\\text":
             found = [replace(x, is_capital=False) for x in scan(list(box.words), depth=10) if x.text != "."]
             self.items += [x for x in found if x.kind in (Kind.WORD, Kind.MARK, Kind.MATH, Kind.REFERENCE)]
-            self.is_aside = self.is_aside or [x.text for x in found if x.kind == Kind.WORD] not in (
-                [],
-                ["and"],
-            )
+            self.is_aside |= any(x.kind == Kind.WORD and x.text != "and" for x in found)
         else:
             self.words(box.place, word(box))
 
@@ -158,45 +170,31 @@ class _Splitter:
         return not (cell[0].text == "-" and is_new and has_relation(before))
 
     def formula(self, cell: Row, row: Row, is_first: bool) -> None:
-        place, chain = cell[0].place, self.chain
-        if not _stripped(cell):
+        place, body = cell[0].place, _stripped(cell)
+        before = () if self.chain is None else self.items[self.chain].row
+        if not body:
             return
-        if chain is not None and self.continues(cell, row, is_first):
-            self.items[chain] = replace(self.items[chain], row=_stripped(self.items[chain].row) + cell)
-            return
-        body = _stripped(cell)
-        if (
-            chain is not None
-            and not is_first
-            and len(body) == 1
-            and body[0].text in ("(", "[")
-            and not body[0].sup
-        ) and (has_relation(body[0].inside) or any(map(_is_prose, body[0].inside))):  # a reason, or a range
+        if self.continues(cell, row, is_first):
+            self.extend(_stripped(before) + cell)
+        elif before and not is_first and _is_parenthesis(body):  # a reason, or a range
             self.words(place, "for" if is_bound(body[0].inside) else "since")
             self.row_aside(body[0].inside)
-            return
-        if (
-            chain is not None
-            and not self.is_aside
-            and not has_relation(cell)
-            and self.items[chain].row[-1].text not in _STOPS
-        ):
-            is_remark = (
-                len(body) == 1 and body[0].text in _ASIDES and not any(map(is_letter, body[0].inside[1:]))
+        elif before and not self.is_aside and not has_relation(cell) and before[-1].text not in _STOPS:
+            if has_relation(before) and not _is_remark(body):  # it may be a factor of the row before
+                self.extend((*before, Box("?"), *cell))
+        else:
+            is_range = (
+                is_bound(body) and (not is_first or not _is_aligned(row)) and not is_bound(_stripped(before))
             )
-            if not is_remark and has_relation(self.items[chain].row):  # it may be a factor of the row before
-                self.items[chain] = replace(self.items[chain], row=(*self.items[chain].row, Box("?"), *cell))
-            return
-        if (
-            chain is not None
-            and not self.is_aside
-            and is_bound(body)
-            and not is_bound(_stripped(self.items[chain].row))
-        ) and (not self.items[-1:] or self.items[-1].text != "and"):
-            self.words(place, "for")
-        if not self.is_aside:
-            self.chain = len(self.items)
-        self.items.append(Item(Kind.MATH, "", place, cell, display=self.number, is_aside=self.is_aside))
+            if before and is_range and not self.is_aside and self.items[-1].text != "and":
+                self.words(place, "for")
+            if not self.is_aside:
+                self.chain = len(self.items)
+            self.items.append(Item(Kind.MATH, "", place, cell, display=self.number, is_aside=self.is_aside))
+
+    def extend(self, row: Row) -> None:
+        if self.chain is not None:
+            self.items[self.chain] = replace(self.items[self.chain], row=row)
 
     def row_aside(self, row: Row) -> None:
         for cell in _cells(row):
@@ -223,6 +221,7 @@ def _parted(item: Item) -> Iterator[Item]:
     """A comma may join two statements, or a statement and the range of its variable."""
     if item.kind != Kind.MATH:
         yield item
+    if not item.row:
         return
     row = _stripped(item.row[1:] if item.row[0].text in _STOPS else item.row)
     row = row[:-1] if row and row[-1].text == ":" else row

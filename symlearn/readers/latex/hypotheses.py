@@ -5,25 +5,30 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from symlearn.kernel.language.sorts import Sort
-from symlearn.notation.tex.boxes import Box, source
+from symlearn.notation.tex.boxes import Box, Row, source, split
 from symlearn.notation.tex.conditions import Said, read_condition
-from symlearn.notation.tex.factors import unread
 from symlearn.notation.tex.grammar import Grammar
 from symlearn.notation.tex.nodes import Node, families, make, name
 from symlearn.notation.tex.places import Place
+from symlearn.notation.tex.symbols import RELATIONS
+from symlearn.notation.tex.unread import unread
 from symlearn.readers.latex.clauses import Clause, spoken
 from symlearn.readers.latex.descriptions import Description, describe
-from symlearn.readers.latex.displays import has_relation
+from symlearn.readers.latex.displays import has_relation, is_naming
 from symlearn.readers.latex.items import Item, Kind
-from symlearn.readers.latex.vocabulary import COUNTING_LETTERS, Mode
+from symlearn.readers.latex.vocabulary import COUNTED, COUNTING_LETTERS, RESTRICTING, Mode
 
 _WITHIN = re.compile(
     r"(?:(?:taking |takes? |with )?values |bounded |lying |lies? |\bsupported on |(?<!\S))"
     r"(?:in|from|(?<=on ))(?: the)?(?: interval)?$"
 )
-_THINGS = "samples|points|examples|rounds|steps|iterations|arms|experts|trials"
-_COUNTED = re.compile(rf"\$(\d+) (?:{_THINGS})\b|of (?:size|length) \$(\d+)")
-_MINIMISER = re.compile(r"\$0 (be|is|denotes?) (an?|the|any)( global| unique)? minimi[sz]er( of \$1)?")
+_COUNTED = re.compile(rf"\$(\d+) (?:{COUNTED})\b|of (?:size|length) \$(\d+)")
+_MINIMISER = re.compile(
+    r"\$0 (be|is|denotes?) (an?|the|any)( global| unique)? minimi[sz]er( of \$1)?|minimi[sz]er \$0"
+)
+_NAMING = re.compile(
+    r"\$0 (be|is|denote) an?( [a-z-]+){1,3}|((an?|any|every|each|all) )?((?!the )[a-z-]+ ){1,3}\$0"
+)
 _WHOLE_SPACE = re.compile(r"\\mathbb\{R\}\^[a-zA-Z]")
 _NEGATING = frozenset(("not", "or", "unless", "except", "either", "neither", "no", "if"))
 _LONGEST_QUOTE = 80
@@ -64,10 +69,11 @@ def read_clause(clause: Clause, place: Place, grammar: Grammar, previous: Hypoth
     goes_on = previous is not None and (not clause.cue or clause.mode == Mode.WHERE)
     items = _with_sets_joined(clause.items, previous.clause.formulas[:1] if previous and goes_on else [])
     rows, text = [x.row for x in items if x.kind == Kind.MATH], spoken(items)
-    terms = [unread(row) if has_relation(row) else grammar.expression(row) for row in rows]
+    terms = [_term(row, grammar) for row in rows]
     place = items[0].place if items else place
     if _MINIMISER.fullmatch(text) and terms[0].op == "name":
-        functions = terms[1:] or [name(x) for x in grammar.lexicon.functions]
+        described = previous.subjects if previous and previous.description.sort == Sort.FUNCTION else []
+        functions = terms[1:] or described or [name(x) for x in grammar.lexicon.functions]
         flag = "minimiser" if len(functions) == 1 else "unread"
         description = Description(flags={flag}, parameters=functions[:1])
         return Hypothesis(clause, place, description, [Said(terms[:1])], terms[:1])
@@ -76,9 +82,12 @@ def read_clause(clause: Clause, place: Place, grammar: Grammar, previous: Hypoth
     found = Hypothesis(clause, place, description, counts=[terms[k] for k in counted])
     for k, row in enumerate(rows):
         is_domain = description.sort == Sort.FUNCTION and _WHOLE_SPACE.fullmatch(source(row))
-        if k in description.used or k in counted or is_domain:
+        is_operand = k in description.used or k in counted
+        if is_domain or (is_operand and not has_relation(row)):
             continue
         said = read_condition(row, grammar)
+        if is_operand and "chance" not in description.flags:  # as in "with mean $m > 0$"
+            said.subjects = []
         if found.said and description.sort == Sort.FUNCTION and f"on ${k}" in text:
             said = Said(names=said.names, whole=False)  # a domain
         found.said.append(said)
@@ -86,10 +95,25 @@ def read_clause(clause: Clause, place: Place, grammar: Grammar, previous: Hypoth
         found.formulas += said.formulas
         found.counts += said.counts
         found.members = found.members or said.members
-    if previous and not found.subjects and not found.formulas and (goes_on or found.said):
+    is_bounded = found.formulas and all(subject.is_letter for subject in found.subjects)
+    is_defined = len(rows) == 1 and is_naming(rows[0]) and clause.mode in (Mode.LET, Mode.WHERE, Mode.CHOOSE)
+    if is_defined or (is_bounded and _NAMING.fullmatch(text) and not RESTRICTING.search(text)):
+        description.rest = [word for word in description.rest if word in _NEGATING]
+    if (
+        previous
+        and not found.subjects
+        and (goes_on or found.said)
+        and (description.used or not found.formulas)
+    ):
         found.subjects, found.members = previous.subjects, previous.members
     _mind_negations(found)
     return found
+
+
+def _term(row: Row, grammar: Grammar) -> Node:
+    """The formula as a term; or, if it is a relation, its left side."""
+    side = split(row, lambda box: box.text in RELATIONS)[0][0]
+    return grammar.expression(side) if side else unread(row)
 
 
 def _with_sets_joined(items: list[Item], earlier: list[Item]) -> list[Item]:

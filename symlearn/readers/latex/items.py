@@ -111,23 +111,15 @@ def _formula(stream: Stream, closing: str) -> Tokens:
 def _word(first: Token, stream: Stream) -> Iterator[Item]:
     """Stops within abbreviations such as i.i.d. belong to the word."""
     letters, stack = [first.text], stream.stack
-    while stack and (
-        stack[-1].text.isalnum()
-        or stack[-1].text in ("-", "'")
-        or (stack[-1].text == "." and stack[-2:-1] and stack[-2].text.isalnum())
-    ):
+    while re.match(r"[^\W_]|[-']|\.[^\W_]", "".join(token.text for token in reversed(stack[-2:]))):
         letters.append(stack.pop().text)
     text = "".join(letters)
     is_abbreviation = re.fullmatch(r"(?i)([a-z]\.)+[a-z]|eqs?|eqn|cf|resp|thm|lem|fig|sec|al|vs", text)
     if is_abbreviation and stack and stack[-1].text == ".":
         stack.pop()
     if text.strip("-"):
-        yield Item(
-            Kind.WORD,
-            text.lower().replace(".", "") if is_abbreviation else text.lower(),
-            first.place,
-            is_capital=text[0].isupper(),
-        )
+        spelt = text.replace(".", "") if is_abbreviation else text
+        yield Item(Kind.WORD, spelt.lower(), first.place, is_capital=text[0].isupper())
 
 
 def _command(token: Token, stream: Stream, depth: int) -> Iterator[Item]:

@@ -37,6 +37,8 @@ class Note:
     is_loose: bool = False  # the name is introduced with no lower bound, and may be meant as positive
     is_fixed: bool = False  # the name stands for one value, even as a subscript
     doubt: str = ""
+    only_for: frozenset[str] = frozenset()  # if set, it bears only on a display with one of these names
+    vouches: bool = False  # a comment takes responsibility for its names
     # How long it lasts.
     scope: int = 0
     paragraph: int = 0

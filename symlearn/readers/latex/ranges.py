@@ -3,8 +3,8 @@
 import re
 from collections.abc import Callable
 
+from symlearn.notation.tex.indices import ANY, index_letters
 from symlearn.notation.tex.nodes import INFINITY, ONE, Node, families, free_names, make
-from symlearn.notation.tex.problems import ANY, index_letters
 from symlearn.readers.latex.hypotheses import Hypothesis
 from symlearn.readers.latex.vocabulary import Mode
 

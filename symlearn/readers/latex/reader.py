@@ -14,7 +14,7 @@ from symlearn.readers.latex import vocabulary
 from symlearn.readers.latex.chains import Chain
 from symlearn.readers.latex.clauses import Clause, clauses, spoken
 from symlearn.readers.latex.directives import Directives
-from symlearn.readers.latex.displays import has_relation, pieces
+from symlearn.readers.latex.displays import pieces
 from symlearn.readers.latex.items import Item, Kind
 from symlearn.readers.latex.notes import EVERYTHING, doubt
 from symlearn.readers.latex.outline import Outline
@@ -56,7 +56,10 @@ class Reader:
             elif item.kind == Kind.DIRECTIVE:
                 if self.has_display:
                     self.finish(ahead)
-                self.obey(item)
+                if self.sentence:  # it may correct the words before it
+                    self.sentence.append(item)
+                else:
+                    self.obey(item)
             elif item.kind == Kind.LABEL:
                 self.outline.label(item.text)
             elif not self.goes_on(item, ahead):
@@ -125,12 +128,18 @@ class Reader:
         words = [x for x in items if x.kind != Kind.DIRECTIVE]
         if not words:
             return Mode.NARRATE
-        parsed = clauses(words, scope.mode, then_follows=spoken(ahead).startswith("then"))
+        then_follows = spoken(ahead).startswith("then")
+        parsed = clauses(words, scope.mode, then_follows)
         grammar = Grammar(scope.context.lexicon(self.lexicon).seeing(*(x.row for x in words)))
-        sentence = Sentence(words, parsed, scope, self.outline.paragraph, grammar, self.outline.labelled)
+        sentence = Sentence(
+            words, parsed, scope, self.outline.paragraph, grammar, self.outline.labelled, then_follows
+        )
         try:
             sentence.assume()
-            self.conclude(sentence, [x for x in items if x.kind == Kind.DIRECTIVE])
+            directives = [x for x in items if x.kind == Kind.DIRECTIVE]
+            for directive in (x for x in directives if x.display is None):
+                self.obey(directive)
+            self.conclude(sentence, directives)
             sentence.end()
         except (Unread, RecursionError) as problem:
             reason = str(problem) if isinstance(problem, Unread) else "it is nested too deeply"
@@ -170,14 +179,16 @@ class Reader:
             return [Skipped(item.place, "skip", "a comment says so")]
         if scope.genre == "definition":
             return [Skipped(item.place, "definition", "part of a definition")]
+        if sentence.is_alternative(item):
+            return [Skipped(item.place, "unread", "it is one of several alternatives")]
         paragraph = self.outline.paragraph if scope.genre == "text" else None
         setting = Setting([*scope.context, *sentence.passing], self.log_base, self.absolute, paragraph)
         return Chain(sentence, clause, item, setting).read()
 
     def inline_conclusions(self, sentence: Sentence) -> Iterator[tuple[Clause, Item]]:
         """A lemma may state its conclusion in the text. That is then taken for a display."""
-        for clause in (x for x in sentence.clauses if x.mode in (Mode.NARRATE, Mode.CONCLUDE)):
-            for item in clause.formulas if clause.text in ("$0", "that $0", "also $0") else ():
-                if has_relation(item.row) and item.display is None:
+        for clause in filter(sentence.concludes, sentence.clauses):
+            for item in clause.formulas:
+                if item.display is None:
                     self.displays.append(Display(item.place, source(item.row), sentence.scope.title))
                     yield clause, replace(item, display=len(self.displays) - 1)

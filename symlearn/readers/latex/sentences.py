@@ -3,16 +3,17 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 from symlearn.kernel.language.sorts import Sort
 from symlearn.kernel.language.terms import OPPOSITE
 from symlearn.notation.tex.conditions import read_condition
 from symlearn.notation.tex.grammar import Grammar
-from symlearn.notation.tex.nodes import free_names, make, walk
+from symlearn.notation.tex.nodes import families, free_names, make, walk
 from symlearn.readers.latex import vocabulary
 from symlearn.readers.latex.assumptions import notes_of
 from symlearn.readers.latex.clauses import Clause, spoken
-from symlearn.readers.latex.displays import has_relation
+from symlearn.readers.latex.displays import has_relation, is_bound
 from symlearn.readers.latex.hypotheses import Hypothesis, read_clause, share_plurals
 from symlearn.readers.latex.items import Item, Kind
 from symlearn.readers.latex.notes import (
@@ -39,6 +40,7 @@ class Sentence:
     paragraph: int
     grammar: Grammar
     labelled: Mapping[str, Scope]
+    then_follows: bool  # the next sentence starts with "Then"
     passing: list[Note] = field(default_factory=list)  # notes that hold only for this sentence
     existing: set[str] = field(default_factory=set)  # names that it says to exist
 
@@ -63,6 +65,20 @@ class Sentence:
                 if item.display is not None and not item.is_aside:
                     yield clause, item
 
+    def is_alternative(self, formula: Item) -> bool:
+        """Whether an "or" stands beside a formula."""
+        items = [x for x in self.items if x.kind not in (Kind.MARK, Kind.RESUME)]
+        return "or equivalently" not in self.text and any(
+            formula in pair and "or" in (pair[0].text, pair[1].text) for pair in pairwise(items)
+        )
+
+    def concludes(self, clause: Clause) -> bool:
+        """Whether a clause is a relation in the text, and the point of its sentence."""
+        if clause.text not in ("$0", "that $0", "also $0") or not has_relation(clause.formulas[0].row):
+            return False
+        leads_on = self.then_follows or any(self.asserted()) or any(x.cue == "then" for x in self.clauses)
+        return clause.mode == Mode.CONCLUDE or (clause.mode == Mode.NARRATE and not leads_on)
+
     def assume(self) -> None:
         """Take in every clause but the conclusions, wherever in the sentence it stands."""
         read, previous = list[Hypothesis](), None
@@ -78,7 +94,7 @@ class Sentence:
             if not hypothesis.is_absorbed:
                 self.take(hypothesis)
         for clause in self.clauses:
-            for item in clause.formulas if clause.mode not in ASSUMING else ():
+            for item in clause.formulas if clause.mode not in (*ASSUMING, Mode.REMARK) else ():
                 if item.display is None or item.is_aside:
                     self.overhear(clause, item)
         self.hedge(read)
@@ -186,7 +202,12 @@ class Sentence:
             found += [Note(read.place, frozenset([x]), introduces=True, is_loose=True) for x in strangers]
         # A "for all x" after a display in a proof only reuses the letter.
         is_passing = self.genre == "proof" and is_case and read.clause.trailing and is_universal(read)
+        # And a condition after a conclusion that is not displayed is about that conclusion alone.
+        is_passing |= self.genre == "proof" and is_case and read.clause.trailing and not any(self.asserted())
+        is_ranging = self.genre == "proof" and mode == Mode.FOR and not is_case
         for note in found:
+            if is_ranging and note.formula is not None and note.head is None:
+                note = replace(note, only_for=families(*read.subjects) & note.names)
             if self.genre != "text":
                 lasts = not is_case or note.introduces
             else:
@@ -211,7 +232,7 @@ class Sentence:
     def overhear(self, clause: Clause, item: Item) -> None:
         """A formula that neither assumes nor is displayed is a fact, and may describe a variable."""
         said = read_condition(item.row, self.grammar)
-        is_mention = self.genre == "statement" and clause.mode != Mode.CONCLUDE and not has_relation(item.row)
+        is_mention = self.genre == "statement" and clause.mode != Mode.CONCLUDE and not self.concludes(clause)
         if said.names and (is_mention or self.genre in ("text", "definition")):
             self.add(doubt(item.place, said.names, f"the text says more about {listed_names(said.names)}"))
         if self.genre == "statement" or not said.whole:
@@ -223,17 +244,23 @@ class Sentence:
             left = formula.args[0]
             if formula.text == "==" and left.op == "name" and not self.context.is_defined(left):
                 self.add(doubt(item.place, [left.family], f"the text gives {left.text} a value"))
+            elif self.text.startswith("recall") and is_bound(item.row):
+                self.add(doubt(item.place, families(formula), "the text recalls a bound from elsewhere"))
             is_vague = any(x.op in ("either", "O") for x in walk(formula))
             if not is_vague and not vocabulary.QUALIFYING.search(clause.text):
                 self.add(given(item.place, formula, Role.FACT))
 
     def hedge(self, read: list[Hypothesis]) -> None:
         """Some words mean that a display is not asserted for all values."""
-        others = [x for x in self.clauses if x.mode not in ASSUMING]
+        others = [x for x in self.clauses if x.mode not in (*ASSUMING, Mode.REMARK)]
         free = " ".join(f"{x.cue} {x.text}" for x in self.clauses if x in others or not x.formulas)
         has_range = any(x.clause.mode == Mode.FOR and x.subjects for x in read)
-        if found := vocabulary.HEDGE.search(free) or (not has_range and vocabulary.QUOTING.search(free)):
+        is_quoted = not has_range and not any(x.mode == Mode.SINCE and x.formulas for x in others)
+        if found := vocabulary.HEDGE.search(free) or (is_quoted and vocabulary.QUOTING.search(free)):
             self.passing.append(doubt(self.place, [EVERYTHING], f'the sentence says "{found[0]}"'))
+        for item, after in pairwise(x for x in self.items if x.kind != Kind.RESUME):
+            if item.display is not None and after.text in vocabulary.VERBS:  # as in "[display] implies"
+                self.passing.append(doubt(self.place, [EVERYTHING], "the sentence speaks about the display"))
         if found := vocabulary.SOLVING.search(free):
             self.passing.append(doubt(self.place, [EQUATIONS], f'the sentence says "{found[0]}"'))
         if self.is_standing and (found := vocabulary.SWEEPING.search(self.text)):

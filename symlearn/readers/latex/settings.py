@@ -74,12 +74,14 @@ class Setting:
 
     def doubts(self, names: frozenset[str], limits: frozenset[str], kinds: set[str]) -> Iterator[str]:
         """`limits` are ends of sums, and need no introduction. `kinds` are general doubts that apply."""
-        is_vouched = names and all(
-            any(x.is_directive and name in x.names for x in self.notes) for name in names
-        )
-        about = names if is_vouched else names | kinds | {EVERYTHING}
         for note in reversed(self.notes):
-            if note.doubt and note.names & about:
+            # A comment answers for what was not read in its own environment, or around that.
+            vouching = (
+                [x.names for x in self.notes if x.vouches and x.scope >= note.scope] if note.doubt else []
+            )
+            open_names = names.difference(*vouching)
+            general = {EVERYTHING, *kinds} if open_names or not vouching else set()
+            if note.doubt and note.names & (open_names | general):
                 yield f"{note.doubt} (line {note.place.line})"
             elif note.role == Role.LAPSED and note.formula is not None and note.names & names:
                 yield f"the hypothesis at line {note.place.line} may still apply"
@@ -92,7 +94,7 @@ def _tie(note: Note) -> tuple[frozenset[str], frozenset[str]]:
     if note.head is not None:
         return note.introduced, note.names
     described = (*(note.properties or ()), *(note.law or ())[1:])
-    return note.names, note.names | families(*described)
+    return note.only_for or note.names, note.names | families(*described)
 
 
 def upper_limits(*nodes: Node) -> dict[Node, Node]:

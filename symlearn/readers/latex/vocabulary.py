@@ -21,6 +21,7 @@ class Mode(Enum):
     EXISTS = auto()
     SINCE = auto()  # gives a reason
     CONCLUDE = auto()
+    REMARK = auto()  # as "with equality if x = 1" does
 
 
 ASSUMING = (Mode.LET, Mode.SUPPOSE, Mode.CHOOSE, Mode.IF, Mode.FOR, Mode.WHERE, Mode.EXISTS)
@@ -52,6 +53,9 @@ CONNECTIVES = _words(
 LINKING = _words("and that satisfy satisfies satisfying with by as be is ie namely obey obeys")
 
 COUNTING_LETTERS = frozenset("dijklmnKMNT")
+COUNTED = (
+    "samples|points|examples|rounds|steps|iterations|arms|experts|trials|actions|states|episodes|classes"
+)
 CITING = _words(
     "the same of in as and that setting notation assumption assumptions condition conditions hypothesis "
     "hypotheses lemma theorem proposition corollary hold holds #"
@@ -62,7 +66,7 @@ NEUTRAL = _words(
     """a an the be is are being it its we us our one that this these those and also both further now then
     first second third last next finally additionally addition moreover in on of to at as by s all any every
     each arbitrary fixed given some two three four following follows hold holds true satisfy satisfies obey
-    obeys have has get denote denotes denoted write define set called ie namely dots usual simultaneously
+    obeys have has get denote denotes denoted write define called ie namely dots usual simultaneously
     inequality inequalities bound bounds identity relation recursion recurrence estimate term terms side
     lemma theorem proposition corollary paper section throughout rest what sequel always will shall
     shorthand brevity simplicity convenience notation short value values parameter parameters variable
@@ -84,7 +88,7 @@ HEDGE = _phrases(
     r"sufficiently|large|small|suitabl[ey]|appropriate(ly)?|eventually|asymptotic\w*|approximat\w+|roughly",
     r"up to|limit|unless|except|only|contradiction|contrary|false|fails?|not|cannot|would|might|hope|whether",
     r"conjectur\w+|disprove|wrong\w*|incorrect\w*|erroneous\w*|mistaken\w*|tempting|naive\w*|footnote|iff",
-    r"(needs?|wants?|wish|suffices?|remains|like|enough)(?! to (show|prove|check|verify|establish|bound))",
+    r"(needs?|wants?|wish|suffices?|like|enough)(?! to (show|prove|check|verify|establish|bound))",
     r"requires?|requiring|requirement|demand|to ensure|to guarantee|constraints?|say|called|must",
     r"induction hypothesis|inductive (hypothesis|assumption)|(first|second|former|latter|this) case",
 )
@@ -101,6 +105,16 @@ NARROWING = _phrases(
     r"contrary",
     r"sufficiently|(large|small) enough|(is|are|holds) (trivial|vacuous)\w*|nothing to prove|restrict\w*",
     r"reorder\w*|relabel\w*|sorted|sorting",
+)
+# A variable that is called "a step size" is free. With one of these words, its name says more than its
+# bounds.
+RESTRICTING = _phrases(
+    r"even|odd|prime|composite|(ir)?rational|dyadic|perfect|square|cube|powers?|multiples?|divis\w+|factors?",
+    r"small\w*|large\w*|big\w*|tiny|sufficient\w*|suitabl\w+|appropriate\w*|certain|particular|"
+    r"specific|chosen",
+    r"optim\w+|minim\w+|maxim\w+|least|most|many|almost|unique|distinct|feasible|valid|admissible|"
+    r"upper|lower",
+    r"roots?|solutions?|zeros?|eigenvalues?|critical|stationary|normali[sz]ed|unit|good|bad|near|close|\w+ly",
 )
 CHANCE = _phrases("probability|wp|whp|event|conditioned|conditioning|conditional(ly)?")
 REFERRING = _phrases("assumptions?|conditions?|hypothes[ie]s|setting|above|before|previous|same|case|#")
@@ -120,8 +134,11 @@ DISMISSING = _phrases(
     r"trivial\w*|clear|obvious\w*|immediate\w*|nothing to|done|claim holds|is true|easy|base case"
 )
 EXPLAINING = _phrases(
-    r"^(here|where|this holds|this is valid|(in )?the (\w+ ){1,3}(inequality|equality|step|line|bound))"
+    r"^((this|which) (holds|is valid|is true|follows)|here|where)",
+    r"^((in )?the (\w+ ){1,3}(inequality|equality|step|line|bound))",
 )
+VERBS = _words("is are implies means can becomes reads has gives yields simplifies reduces amounts defines")
+REMARKING = _words("equality tight sharp attained achieved while whereas but unlike")
 LOG_BASES = {
     "e": _phrases(
         "logarithms? (are|is) (always |taken to be |the )*natural|(denotes?|is|for|means?) the "
