@@ -44,7 +44,7 @@ def test_the_page(paper, capsys):
     assert capsys.readouterr().out.startswith("p.tex:1: proved\n  for all real x with x > 0: x/2 <= x\n")
     page = paper.with_suffix(".html").read_text("utf-8")
     assert all(part in page for part in ("<mfrac>", "Repair, proved", "data:image/svg", "&lt;i&gt;"))
-    assert "<script" not in page and "http" not in page
+    assert "<script" not in page and "://" not in page
 
 
 def test_an_included_file_is_not_overwritten(paper):

@@ -114,7 +114,9 @@ def make_step(show: Node, premises: Sequence[Node], setting: Setting, place: Pla
 def _own_doubts(found: Draft, claim: Claim, problem: Problem, names: frozenset[str]) -> Iterator[str]:
     """Those that come from how the relation was written as a claim."""
     matter = _variables_that_matter(claim)
-    if unknown := [latex for name, latex in found.meanings.items() if name in matter]:
+    assumed = {part for node in problem.given if families(node) & names for part in walk(node)}
+    hidden = {name for name in found.meanings if not assumed.isdisjoint(found.symbols[name].uses.values())}
+    if unknown := [latex for name, latex in found.meanings.items() if name in matter | hidden]:
         yield f"{unknown[0][:60]} is taken as an unknown"
     if any(families(node) & names for node in found.dropped):
         yield "a hypothesis could not be written as a formula"

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 
 from symlearn.notation.tex import symbols
 from symlearn.notation.tex.boxes import Box, Row, every_box, listed, source, split
@@ -46,11 +47,10 @@ def is_bound(row: Row) -> bool:
 
     if signs[-1].text in ("\\in", "\\sim") or any(box.text == "\\dots" for box in sides[-1]):
         return is_names(sides[-2])
-    return (
-        any(map(is_names, sides))
-        and all(is_names(side) or is_limit(side) for side in sides)
-        and (signs[0].text != "=" or is_limit(sides[-1]))
-    )
+    letters = [{box.text for box in every_box(side) if is_letter(box)} for side in sides]
+    if any(left & right for left, right in pairwise(letters)) or not any(map(is_names, sides)):
+        return False
+    return all(is_names(x) or is_limit(x) for x in sides) and (signs[0].text != "=" or is_limit(sides[-1]))
 
 
 def _without_gaps(row: Row) -> Row:

@@ -110,9 +110,11 @@ class Sentence:
         if not labels or not is_plain or self.genre not in ("statement", "proof"):
             return False
         for scope in map(self.labelled.__getitem__, labels):
-            for note in scope.context:
-                if note.scope in scope.own and note.role != Role.FACT and note not in self.context.notes:
-                    self.context.add(replace(note, scope=self.scope.number))
+            own = [x for x in scope.context if x.scope in scope.own and x.role != Role.FACT]
+            for name in frozenset().union(*(note.introduced for note in own)):
+                self.context.forget(name, lambda note: not self.is_own(note))
+            for note in own:
+                self.context.add(replace(note, scope=self.scope.number))
         return True
 
     def is_own(self, note: Note) -> bool:

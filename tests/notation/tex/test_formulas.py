@@ -20,10 +20,19 @@ def read(formula, **table):
         (r"\frac12 \eta^2", "1/2*eta^2"),
         (r"2en/v", "2*e*n/v"),
         (r"e^{-n\alpha/4}", "exp(-n*alpha/4)"),
-        (r"\tau'^2 + \hat\nu_b^* + \theta_* + \lambda_{\min}", "tau_prime^2 + nu_hat_star_b + theta_sub_star + lam_min"),
+        (
+            r"\tau'^2 + \hat\nu_b^* + \theta_* + \lambda_{\min}",
+            "tau_prime^2 + nu_hat_star_b + theta_sub_star + lam_min",
+        ),
         (r"\tau(1 - \rho) + n(\ln n)^2", "tau*(1 - rho) + n*ln(n)^2"),
-        (r"2^j j! + \ln n! + {N \choose r} + {a \over b + 1}", "2^j*factorial(j) + ln(factorial(n)) + binomial(N, r) + a/(b + 1)"),
-        (r"\ln^2 x + \log_2 n \log\log n + \ln 1/\delta + \ln T/T", "ln(x)^2 + log2(n)*ln(ln(n)) + ln(1/delta) + ln(T)/T"),
+        (
+            r"2^j j! + \ln n! + {N \choose r} + {a \over b + 1}",
+            "2^j*factorial(j) + ln(factorial(n)) + binomial(N, r) + a/(b + 1)",
+        ),
+        (
+            r"\ln^2 x + \log_2 n \log\log n + \ln 1/\delta + \ln T/T",
+            "ln(x)^2 + log2(n)*ln(ln(n)) + ln(1/delta) + ln(T)/T",
+        ),
         (r"\sqrt[3]{x} + \sqrt x y", "x^(1/3) + sqrt(x)*y"),
         (r"\bigl||a| - |b|\bigr| + ||a| - |b||", "abs(abs(a) - abs(b)) + abs(abs(a) - abs(b))"),
         (r"2{a + b} - \underbrace{c + d}_{\text{rest}}", "2*a + b - c + d"),
@@ -31,11 +40,20 @@ def read(formula, **table):
         (r"(x)_+ + (1 \wedge y) + \max\{a, b\}", "max(x, 0) + min(1, y) + max(a, b)"),
         (r"\sum_{j=1}^n \frac1j - \ln n", "sum(1/j, (j, 1, n)) - ln(n)"),
         (r"\sum_{t=1}^T a_t - b_{t+1}", "sum(a[t] - b[t + 1], (t, 1, T))"),
-        (r"\sum_{0 \le k < n} 2^k + \prod_{i \in [n]} p_i \cdot c", "sum(2^k, (k, 0, n - 1)) + prod(p[i], (i, 1, n))*c"),
+        (
+            r"\sum_{0 \le k < n} 2^k + \prod_{i \in [n]} p_i \cdot c",
+            "sum(2^k, (k, 0, n - 1)) + prod(p[i], (i, 1, n))*c",
+        ),
         (r"1 + \frac12 + \dots + \frac1n", "sum(1/i, (i, 1, n))"),
-        (r"\int_1^T \frac{dx}{x} + \int_0^\infty e^{-u}\,du", "integral(1/x, (x, 1, T)) + integral(exp(-u), (u, 0, oo))"),
+        (
+            r"\int_1^T \frac{dx}{x} + \int_0^\infty e^{-u}\,du",
+            "integral(1/x, (x, 1, T)) + integral(exp(-u), (u, 0, oo))",
+        ),
         (r"x_{t+1} - x_t", "x_t_plus_1 - x_t"),
-        (r"\|u - \eta v\|_2^2 + u^\top v + \langle u, v \rangle", "norm(u - eta*v)^2 + dot(u, v) + dot(u, v)"),
+        (
+            r"\|u - \eta v\|_2^2 + u^\top v + \langle u, v \rangle",
+            "norm(u - eta*v)^2 + dot(u, v) + dot(u, v)",
+        ),
         (r"(1 - \rho)^T r", "(1 - rho)^T*r"),
         (r"\operatorname{\mathbb{E}}(X - \mu)^2 + \mathbb{E}[X]^2", "E[(X - mu)^2] + E[X]^2"),
         (r"\Pr(X \ge t, Y < 1) + \mathbb{1}\{t > 0\}", "Pr[X >= t and Y < 1] + indicator(t > 0)"),
@@ -67,8 +85,8 @@ def test_where_authors_differ_both_readings_are_given(formula, first, second):
     "formula",
     [
         "f(x + y)", r"a \pm b", r"x^\top A x", r"\|x\|_1", r"\mathbb{E}[X \mid Y]", r"\sup_{x} x^2", "n!!",
-        r"\frac{d}{dx} x^2", r"\sin^{-1} x", "{a + b}^2", r"\operatorname{argmin}_p \sum_{i=1}^n p_i", r"\unknown x",
-        r"1 + 3 + \dots + n", "0{,}5", "(" * 50 + "x" + ")" * 50,
+        r"\frac{d}{dx} x^2", r"\sin^{-1} x", "{a + b}^2", r"\operatorname{argmin}_p \sum_{i=1}^n p_i",
+        r"\unknown x", r"1 + 3 + \dots + n", "0{,}5", "(" * 50 + "x" + ")" * 50,
     ],
 )  # fmt: skip
 def test_what_has_no_reading_gets_none(formula):
@@ -114,9 +132,20 @@ def test_a_bare_log_needs_a_base():
 
 OPERATIONS = {
     "+": lambda *xs: sum(xs), "*": lambda *xs: math.prod(xs), "neg": lambda x: -x, "/": lambda x, y: x / y,
-    "^": math.pow, "ln": math.log, "exp": math.exp, "sqrt": math.sqrt, "abs": abs, "max": max, "e": lambda: math.e,
+    "^": math.pow, "ln": math.log, "exp": math.exp, "sqrt": math.sqrt, "abs": abs, "max": max,
+    "e": lambda: math.e,
 }  # fmt: skip
-SHAPES = ["({} + {})", "({} - {})", "{}*{}", "({})/({})", "({})^2", "({})^({})", "ln({})", "exp({})", "abs({})"]
+SHAPES = [
+    "({} + {})",
+    "({} - {})",
+    "{}*{}",
+    "({})/({})",
+    "({})^2",
+    "({})^({})",
+    "ln({})",
+    "exp({})",
+    "abs(1 - {})",
+]
 
 
 def value(term):

@@ -35,11 +35,17 @@ def test_expansion(source, expanded):
 
 def test_a_body_takes_the_line_of_its_use_and_an_argument_keeps_its_own():
     tokens = expand("\\def\\f#1{<#1}\r\n\r\n\\f{a\r\n>}")
-    assert {token.text: token.place.line for token in tokens if token.text in "<a>"} == {"<": 3, "a": 3, ">": 4}
+    assert {token.text: token.place.line for token in tokens if token.text in "<a>"} == {
+        "<": 3,
+        "a": 3,
+        ">": 4,
+    }
 
 
 def doubling(times):
-    return "\\def\\m{xx}" + "".join(f"\\def\\m{'a' * (k + 1)}{{\\m{'a' * k}\\m{'a' * k}}}" for k in range(times))
+    return "\\def\\m{xx}" + "".join(
+        f"\\def\\m{'a' * (k + 1)}{{\\m{'a' * k}\\m{'a' * k}}}" for k in range(times)
+    )
 
 
 def test_the_limit_of_expansion():

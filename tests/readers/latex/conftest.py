@@ -15,6 +15,8 @@ def paper(tmp_path):
 @pytest.fixture
 def lemma(paper):
     def read(statement, proof=""):
-        return paper(f"\\begin{{lemma}}\n{statement}\n\\end{{lemma}}\\begin{{proof}}\n{proof}\n\\end{{proof}}")
+        return paper(
+            f"\\begin{{lemma}}\n{statement}\n\\end{{lemma}}\\begin{{proof}}\n{proof}\n\\end{{proof}}"
+        )
 
     return read

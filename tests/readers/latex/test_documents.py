@@ -59,7 +59,9 @@ def test_rows_and_columns(paper, display, shown):
 
 
 def test_what_is_not_read_does_not_stop_the_rest(paper):
-    found = paper("An open $ dollar.\n\n\\[ " + "{" * 100 + "}" * 100 + " \\]\n\\[ \\unknown \\]\n\\[ 1 < 2 \\]")
+    found = paper(
+        "An open $ dollar.\n\n\\[ " + "{" * 100 + "}" * 100 + " \\]\n\\[ \\unknown \\]\n\\[ 1 < 2 \\]"
+    )
     assert (links(found), [x.place.line for x in found.skipped]) == ([(5, "1 < 2")], [3, 4])
 
 
@@ -76,7 +78,9 @@ def test_included_files_stay_within_the_folder(paper, tmp_path, tmp_path_factory
     (tmp_path / "own.sty").write_text(r"\def\two{2}")
     (tmp_path / "parts").mkdir()
     (tmp_path / "parts/one.tex").write_text("\n\\[ 1 < \\two \\] \\input{paper}")
-    found = paper(rf"\usepackage{{amsmath,own}} \input parts/one \input{{{secret}}} \include{{link}} \input{{absent}}")
+    found = paper(
+        rf"\usepackage{{amsmath,own}} \input parts/one \input{{{secret}}} \include{{link}} \input{{absent}}"
+    )
     assert [(step.name, step.claim.table["show"]) for step in found.steps] == [("parts/one.tex:2", "1 < 2")]
     problems = ["includes itself", "outside the paper's folder", "outside the paper's folder", "not found"]
     assert all(problem in x.reason for problem, x in zip(problems, found.skipped, strict=True))

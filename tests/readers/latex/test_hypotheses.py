@@ -11,7 +11,10 @@ def hypotheses(step):
 @pytest.mark.parametrize(
     ("statement", "expected"),
     [
-        (r"Let $n \ge 1$ be an integer and $p \in (0,1]$. Then \[ np > 0. \]", "int n; n >= 1; 0 < p; p <= 1"),
+        (
+            r"Let $n \ge 1$ be an integer and $p \in (0,1]$. Then \[ np > 0. \]",
+            "int n; n >= 1; 0 < p; p <= 1",
+        ),
         (r"Let $a$ and $b$ be positive reals. Then \[ ab > 0. \]", "a > 0; b > 0"),
         (r"Let $n > 0$ and $k \ge 0$ be integers. Then \[ n > -k. \]", "int n; int k; n > 0; k >= 0"),
         (r"For all integers $n \ge 1$ and $x > 0$, \[ nx > 0. \]", "int n; n >= 1; x > 0"),
@@ -38,14 +41,18 @@ def hypotheses(step):
             "int T; T >= 1; all(a[s] > 0, (s, 1, T))",
         ),
         (
-            r"Let $X$ be a random variable taking values in $[0,1]$ with mean $\mu$. Then \[ \mathbb{E}X^2 \le \mu. \]",
+            r"Let $X$ be a random variable taking values in $[0,1]$ with mean $\mu$. "
+            r"Then \[ \mathbb{E}X^2 \le \mu. \]",
             "0 <= X; X <= 1; E[X] == mu",
         ),
         (
             r"Let $X \sim \mathrm{Bin}(n, p)$, $n \in \mathbb{N}$, $p \in (0,1)$. Then \[ \Pr(X = 0) < 1. \]",
             "int n; n >= 1; 0 < p; p < 1",
         ),
-        ("For $n$ large enough,\n% symlearn: int n\n% symlearn: given n >= 10\n\\[ n^3 \\le 2^n. \\]", "int n; n >= 10"),
+        (
+            "For $n$ large enough,\n% symlearn: int n\n% symlearn: given n >= 10\n\\[ n^3 \\le 2^n. \\]",
+            "int n; n >= 10",
+        ),
         ("Let $x > 1$.\n% symlearn: forget x\n% symlearn: given $x > 0$\nThen \\[ x > 0. \\]", "x > 0"),
     ],
 )
@@ -57,7 +64,10 @@ def test_hypotheses_that_are_read_in_full(lemma, statement, expected):
 @pytest.mark.parametrize(
     ("proof", "expected"),
     [
-        (r"If $x \le 1$, then \[ x < 2. \] If $x > 1$, then \[ x > 1. \] In either case, \[ x > 0. \]", ["x <= 1", "x > 1", ""]),
+        (
+            r"If $x \le 1$, then \[ x < 2. \] If $x > 1$, then \[ x > 1. \] In either case, \[ x > 0. \]",
+            ["x <= 1", "x > 1", ""],
+        ),
         (r"Case 1: $x \le 1$. Here \[ x < 2. \] Otherwise, \[ x > 1. \]", ["x <= 1", "not (x <= 1)"]),
         (r"If $x \le 1$ the claim is trivial. Hence \[ x > 1. \]", ["x > 1"]),
         (r"Since $\ln x < x$ for all $x > 2$, we get \[ x > 1. \]", [""]),
@@ -109,7 +119,9 @@ def test_an_unknown_that_cancels_leaves_no_doubt(lemma):
 
 
 def test_an_unknown_varies_with_its_index_and_is_random_in_an_expectation(lemma):
-    summed, averaged = lemma(r"\[ \sum_{t=1}^T f(x_t) \le T f(x_1), \qquad \mathbb{E}[g(Z)] \le g(Z) \]").steps
+    summed, averaged = lemma(
+        r"\[ \sum_{t=1}^T f(x_t) \le T f(x_1), \qquad \mathbb{E}[g(Z)] \le g(Z) \]"
+    ).steps
     assert summed.claim.table["show"] == "sum(f_x_t[t], (t, 1, T)) <= T*f_x_t[1]"
     assert averaged.claim.table["random"] == ["g_Z"]
 
@@ -145,7 +157,8 @@ def test_which_lemma_a_display_belongs_to(paper):
 def test_a_comment_holds_to_the_end_of_its_environment(paper):
     found = paper(
         "\\begin{lemma}\n% symlearn: given $x > 0$\n% symlearn: skip\n\\[ x > 1 \\]\\end{lemma}\n"
-        "\\begin{proof} \\[ x > 2 \\] \\[ x > 3 % symlearn: skip\n \\] \\[ x > 4 \\] \\end{proof} \\[ x > 5 \\]"
+        "\\begin{proof} \\[ x > 2 \\] \\[ x > 3 % symlearn: skip\n \\]"
+        "\\[ x > 4 \\] \\end{proof} \\[ x > 5 \\]"
     )
     shown = [(step.claim.table["show"], hypotheses(step)) for step in found.steps]
     assert shown == [("x > 2", {"x > 0"}), ("x > 4", {"x > 0"}), ("x > 5", set())]
