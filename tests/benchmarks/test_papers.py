@@ -7,9 +7,9 @@ from symlearn.readers.latex.paper import read_paper
 
 CHECK = "import sys, symlearn; print(*(x.verdict for x in symlearn.check(sys.argv[1], jobs=2).values()))"
 SECTIONS = 40  # each is about a page: 3,000 characters and four displays
-PROSE = r"""The iterates $w_t$ stay in the set $\mathcal{W}$, and the loss $\ell(w; z)$ is convex in $w$ for each
-example $z$, so the argument of the last section applies with few changes. We first bound the bias, and then
-the variance, and at last choose the step that balances the two. None of this needs the horizon in advance.
+PROSE = r"""The iterates $w_t$ stay in the set $\mathcal{W}$, and the loss $\ell(w; z)$ is convex in $w$
+for each example $z$, so the argument of the last section applies with few changes. We first bound the bias,
+and then the variance, and at last choose the step that balances the two. None of this needs the horizon.
 """
 SECTION = r"""
 \section{Part @}
