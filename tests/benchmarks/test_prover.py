@@ -20,7 +20,7 @@ from .rewriting import REWRITINGS
 
 SECONDS = 10
 SHARE_PROVED, SHARE_ON_TRUST, SHARE_SURVIVING = 0.93, 0.02, 0.95
-WORK = 5  # seconds' worth, for each claim that is proved in this process
+WORK = 12  # seconds' worth, for each claim that is proved in this process
 (FILE,) = read_claim_files([Path(__file__).with_name("inequalities.toml")])
 
 

@@ -43,7 +43,7 @@ def covering_tails(goal: Goal) -> Iterator[Proposal]:
 
 
 def short_covering(goal: Goal) -> Iterator[Proposal]:
-    return _covering(goal, tries=80)
+    return _covering(goal, tries=300)
 
 
 def long_covering(goal: Goal) -> Iterator[Proposal]:

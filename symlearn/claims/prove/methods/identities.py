@@ -18,7 +18,7 @@ from symlearn.kernel.scalar.goals import Goal
 from symlearn.kernel.scalar.library import lemma_claim
 
 _OF_SUM = {"sin": "sine-of-sum", "cos": "cosine-of-sum"}
-_INVERSES = ("asin", "acos", "atan", "lambertw")  # each has a fact of its own name that defines it
+_ANGLES = ("asin", "acos", "atan")  # each has a fact of its own name that defines it
 
 
 def _assuming(name: str, x: Expr, goal: Goal) -> Plan | None:
@@ -77,15 +77,21 @@ def pythagoras(goal: Goal) -> Iterator[Proposal]:
                 yield 1, assumed
 
 
-def inverse_functions(goal: Goal) -> Iterator[Proposal]:
-    """Let the value of an inverse function be the variable: x is t*exp(t) if t is lambertw(x)."""
+def lambert(goal: Goal) -> Iterator[Proposal]:
+    """Let the value of Lambert's W be the variable: x is t*exp(t) if t is lambertw(x)."""
     for a in atoms(goal):
-        if a.op in _INVERSES and a.free:
+        if a.op == "lambertw" and a.free:
+            yield 0, then(_assuming("lambertw", a.args[0], goal), partial(_named, a))
+
+
+def inverse_angles(goal: Goal) -> Iterator[Proposal]:
+    """Let an angle be the variable: x is sin(t) if t is asin(x). A derivative usually does better."""
+    for a in atoms(goal):
+        if a.op in _ANGLES and a.free:
             plan = _assuming(a.op, a.args[0], goal)
             if a.op == "atan":
                 plan = then(plan, partial(_assuming, "atan-range", a.args[0]))
-            named = then(plan, partial(_named, a))
-            yield 0 if a.op == "lambertw" else 2, named
+            yield 1, then(plan, partial(_named, a))
 
 
 def _named(a: Atom, goal: Goal) -> Plan | None:
