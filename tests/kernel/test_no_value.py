@@ -10,7 +10,7 @@ from symlearn.kernel.checks.verify import verify
 from symlearn.kernel.errors import NoValue, Rejected, Undecided, Undefined
 from symlearn.kernel.evaluation import long_sums
 from symlearn.kernel.evaluation.evaluate import Effort, holds, value
-from symlearn.kernel.evaluation.ranges.truth import Judge
+from symlearn.kernel.evaluation.range_truth import Judge
 from symlearn.kernel.functions.registry import REGISTRY
 from symlearn.kernel.language.parser import parse_formula, parse_term
 from symlearn.kernel.scalar import algebra, context

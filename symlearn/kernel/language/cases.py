@@ -312,7 +312,8 @@ def _in_root(term: Term, root: App) -> tuple[Term, Term]:
             return _minus(parts[0][0]), _minus(parts[0][1])
         case "^", (_, Num(n)):
             parts = [parts[0]] * int(n)
-    found = reduce(multiplied, parts, (ONE, ZERO))
+    unit: tuple[Term, Term] = (ONE, ZERO)
+    found = reduce(multiplied, parts, unit)
     if any(isinstance(x, App) and x.size > MAX_SIZE for x in found):
         raise InputError(_TOO_MANY)
     return found

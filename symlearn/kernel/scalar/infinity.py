@@ -5,8 +5,8 @@ from contextlib import suppress
 from flint import ctx, fmpq
 
 from symlearn.kernel.errors import Undecided
+from symlearn.kernel.evaluation.enclosure import Enclosure
 from symlearn.kernel.evaluation.evaluate import Effort
-from symlearn.kernel.evaluation.ranges.enclosure import Enclosure
 from symlearn.kernel.evaluation.ranges.growth import Growth
 from symlearn.kernel.evidence import demand
 from symlearn.kernel.language.terms import Term

@@ -6,7 +6,7 @@ from flint import fmpq
 
 from symlearn.kernel.errors import Undefined
 from symlearn.kernel.evaluation.evaluate import Effort
-from symlearn.kernel.evaluation.ranges.truth import Judge, Truth
+from symlearn.kernel.evaluation.range_truth import Judge, Truth
 from symlearn.kernel.evidence import demand
 from symlearn.kernel.language.parser import Scope, parse_formula
 from symlearn.kernel.numbers.rationals import parse_rational, to_fmpq, to_fraction

@@ -6,9 +6,9 @@ from random import Random
 import pytest
 from flint import ctx, fmpq
 
+from symlearn.kernel.evaluation.enclosure import Enclosure
 from symlearn.kernel.evaluation.evaluate import Effort, value
-from symlearn.kernel.evaluation.ranges.enclosure import Enclosure
-from symlearn.kernel.evaluation.ranges.truth import Judge
+from symlearn.kernel.evaluation.range_truth import Judge
 from symlearn.kernel.language.parser import parse_formula, parse_term
 from symlearn.kernel.numbers.rationals import to_fmpq
 from symlearn.kernel.numbers.spans import Span

@@ -217,7 +217,7 @@ def _out_of_order(context: Context, quantity: App, depth: int) -> Known | None:
     if one.value and normal(one.facts[0].formula) == normal(other.facts[0].formula):
         return exactly(quantity, one.value, context.logic(one.facts[0].formula, forwards, backwards))
     fact = context.logic(finite(quantity), forwards, backwards)
-    return fact and Known([fact, forwards, backwards])
+    return Known([fact, forwards, backwards]) if fact else None
 
 
 def _integral_test(context: Context, series: App, depth: int) -> Iterator[Fact | None]:

@@ -40,7 +40,7 @@ def apply(context: Context, rule: str, /, *facts: Fact | None, **choices: Any) -
 def exactly(quantity: App, value: Term, *facts: Fact | None) -> Known | None:
     """From facts which say that the quantity converges, and has this value."""
     fact = together(And((finite(quantity), Cmp("==", quantity, value))), *facts)
-    return fact and Known([fact], value)
+    return Known([fact], value) if fact else None
 
 
 def with_body(quantity: App, body: Term) -> App:

@@ -7,7 +7,7 @@ from flint import fmpq
 from symlearn.claims.prove.methods.plans import DEAD_ENDS, Proposal, step
 from symlearn.claims.prove.methods.ranges import has_tight_end
 from symlearn.claims.prove.methods.sampling import seen
-from symlearn.kernel.evaluation.ranges.truth import Judge
+from symlearn.kernel.evaluation.range_truth import Judge
 from symlearn.kernel.language.parser import Scope, parse_formula
 from symlearn.kernel.language.printer import text
 from symlearn.kernel.language.terms import FOLDS, App, Cmp, Formula, Not, Or, Term, add, app, conjunction, mul

@@ -4,8 +4,8 @@ from flint import fmpq
 
 from symlearn.kernel.errors import InputError
 from symlearn.kernel.evaluation.evaluate import Effort
-from symlearn.kernel.evaluation.ranges.truth import Judge
-from symlearn.kernel.evaluation.ranges.truth import Truth as Truth
+from symlearn.kernel.evaluation.range_truth import Judge
+from symlearn.kernel.evaluation.range_truth import Truth as Truth
 from symlearn.kernel.language.claims import Claim
 from symlearn.kernel.scalar.ranges import truth_on
 

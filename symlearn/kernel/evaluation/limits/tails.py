@@ -79,7 +79,7 @@ class _Tail(Growth):
 
     def order(self, term: Term) -> Order:
         found = super().order(term)
-        if isinstance(term, App) and term.free and found.scale == (0, 0) and 0 in found.factor.signs:
+        if isinstance(term, App) and term.free and found.scale == (ZERO, ZERO) and 0 in found.factor.signs:
             with suppress(Undecided):
                 return self._by_taylor(term)
         return found
@@ -117,7 +117,7 @@ class _Tail(Growth):
                 signed = (app("neg", -x.value) if isinstance(x, Num) and x.value < 0 else x for x in parts)
                 with suppress(Undecided):
                     log = self.log(App(op, tuple(signed)))
-                    if log.scale > (0, 1) and 0 not in log.factor.signs:
+                    if log.scale > (ZERO, ONE) and 0 not in log.factor.signs:
                         return _Size(Order(point(1)), log)
             case App("min" | "max" as op, (x, y)):
                 signs = (self.enclosure.span(x, self.ranges) - self.enclosure.span(y, self.ranges)).signs

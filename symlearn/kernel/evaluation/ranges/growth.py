@@ -74,7 +74,7 @@ def _written_out(term: Term) -> Term:
 class Growth:
     """
     >>> from symlearn.kernel.evaluation.evaluate import Effort
-    >>> from symlearn.kernel.evaluation.ranges.enclosure import Enclosure
+    >>> from symlearn.kernel.evaluation.enclosure import Enclosure
     >>> from symlearn.kernel.language.parser import parse_term
     >>> Growth(Enclosure(Effort()), "n", 100).signs(parse_term("n^10"), parse_term("2^n"))
     frozenset({-1})

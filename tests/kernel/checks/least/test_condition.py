@@ -9,8 +9,8 @@ from flint import arb, ctx, fmpq
 
 from symlearn.kernel.checks.least.condition import Condition
 from symlearn.kernel.errors import Undecided, Undefined
+from symlearn.kernel.evaluation.enclosure import Enclosure
 from symlearn.kernel.evaluation.evaluate import Effort, holds, value
-from symlearn.kernel.evaluation.ranges.enclosure import Enclosure
 from symlearn.kernel.evaluation.ranges.growth import Growth
 from symlearn.kernel.functions.binomial_tail import at_most
 from symlearn.kernel.language.claims import read_claim

@@ -6,8 +6,8 @@ from typing import Literal
 from flint import ctx, fmpq
 
 from symlearn.kernel.errors import Undecided
+from symlearn.kernel.evaluation.enclosure import Enclosure, Ranges
 from symlearn.kernel.evaluation.evaluate import Effort
-from symlearn.kernel.evaluation.ranges.enclosure import Enclosure, Ranges
 from symlearn.kernel.evaluation.ranges.growth import Growth
 from symlearn.kernel.language.terms import SIGNS, And, Cmp, Formula, Not, Or, app, sub
 from symlearn.kernel.numbers.spans import INFINITY, REALS, Span
