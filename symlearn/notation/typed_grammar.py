@@ -98,7 +98,7 @@ class Rewriter:
             function = "concepts"
         if function == "abs" and len(inside) == 1 and inside[0].text == "abs" and self.has_vectors:
             function, inside[0].parts[0] = "norm", Piece("(", opening.start)  # ||u||
-        parts = [Piece(f"{function}(", opening.start), *inside, Piece(")", closing.start)]
+        parts: list[Piece | Word] = [Piece(f"{function}(", opening.start), *inside, Piece(")", closing.start)]
         return Word("operand", opening.start, parts, opening.space, function)
 
     @property
@@ -148,7 +148,7 @@ class Rewriter:
                     raise self.fail(word, "it is not clear how far the root extends; add brackets")
                 radicand = done.pop()
                 ends = ("sqrt", "") if radicand.text == "(" else ("sqrt(", ")")
-                parts = [Piece(ends[0], word.start), radicand, Piece(ends[1], word.start)]
+                parts: list[Piece | Word] = [Piece(ends[0], word.start), radicand, Piece(ends[1], word.start)]
                 word = Word("operand", word.start, parts, word.space, "sqrt")
             done.append(word)
         return done[::-1]

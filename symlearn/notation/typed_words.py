@@ -53,7 +53,7 @@ class Word:
 
 
 def flatten(words: Iterable[Word]) -> Iterator[Piece]:
-    pending: list[Piece | Word] = list(words)[::-1]
+    pending: list[Piece | Word] = [*reversed(list(words))]
     while pending:
         if isinstance(item := pending.pop(), Piece):
             yield item

@@ -175,7 +175,9 @@ def _boxes(token: Token, stream: Stream, depth: int) -> Sequence[Box]:
         return []
     if aligned := _ALIGNED.fullmatch(text):
         if aligned[1] == "begin":
-            _ = stream.argument() if aligned[2] == "alignedat" else _position(stream)
+            _position(stream)
+            if aligned[2] == "alignedat":
+                stream.argument()
         return []
     if text.startswith("\\begin{"):
         inner = stream.until(text.replace("begin", "end", 1))

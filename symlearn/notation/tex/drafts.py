@@ -145,9 +145,9 @@ class _Writer:
                 found[fact] = None
         return list(found)
 
-    def descriptions(self) -> dict[str, tuple[Term, ...]]:
+    def descriptions(self) -> dict[str, tuple[App, ...]]:
         """The law of each random variable and the properties of each function, by key."""
-        found = {}
+        found: dict[str, tuple[App, ...]] = {}
         for key, symbol in list(self.symbols.items()):
             family = symbol.node.family
             if symbol.is_unknown:

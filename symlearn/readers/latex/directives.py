@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from symlearn.claims.statements import declarations, open_claim
+from symlearn.claims.statements import checked_claim, declarations
 from symlearn.kernel.errors import InputError, excerpt, suggestion
 from symlearn.kernel.language.declarations import split_commas
 from symlearn.kernel.language.sorts import Sort
@@ -57,7 +57,8 @@ class Directives:
     def conditions(self, text: str, defines: bool) -> list[Note]:
         if "$" not in text:
             text = re.sub(r"(?<![<>=!]):?=(?![=>])", "==", text)
-            open_claim("0 <= 1", [text], log_base="2", **self.sorted_names(text))  # to name a fault here
+            trial = {**self.sorted_names(text), "given": [text], "show": "0 <= 1", "log_base": "2"}
+            checked_claim(trial, declare=True)  # to name a fault here
             return [given(self.place, plain(text))]
         found = list[Note]()
         for row in self.rows(text):
@@ -76,7 +77,7 @@ class Directives:
                         self.place,
                         frozenset([subject.family]),
                         sort=sort,
-                        law=law and (subject, law),
+                        law=(subject, law) if law else None,
                         is_fixed=subject.is_letter,
                     )
                 )
