@@ -1,17 +1,17 @@
 """Chernoff's method: bound E[exp(s*Y)] for every s >= 0, and then choose s."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
 from symlearn.claims.derive.context import Context
-from symlearn.claims.derive.facts import Fact
-from symlearn.claims.derive.probability.closing import settled
+from symlearn.claims.derive.facts import Fact, Lead
 from symlearn.claims.derive.probability.cumulants import cumulants
 from symlearn.claims.derive.probability.finiteness import averaged
-from symlearn.claims.derive.probability.forms import Scalars, is_op, isolated, logarithm, outermost
+from symlearn.claims.derive.probability.forms import logarithm
+from symlearn.claims.derive.probability.library import law
 from symlearn.claims.derive.probability.moments import Cumulant, at_most, mgf
+from symlearn.claims.derive.probability.parameters import Exponent, Shape, choices, shape_of
 from symlearn.claims.derive.probability.steps import (
     briefly,
     chained,
@@ -23,12 +23,12 @@ from symlearn.claims.derive.probability.steps import (
     unless,
 )
 from symlearn.claims.derive.probability.values import estimates
-from symlearn.claims.derive.shapes import is_ground, unknowns
-from symlearn.claims.prove.methods.plans import DEAD_ENDS
+from symlearn.claims.derive.shapes import is_ground
 from symlearn.kernel.language.sorts import Sort
 from symlearn.kernel.language.terms import (
     FALSE,
     ONE,
+    TRUE,
     ZERO,
     And,
     Cmp,
@@ -38,23 +38,16 @@ from symlearn.kernel.language.terms import (
     Quantified,
     Term,
     Var,
-    add,
     app,
     compare,
     indicator,
     mul,
     sub,
     substitute,
-    subterms,
     variables,
 )
-from symlearn.kernel.logic.normal import normal, normal_term
+from symlearn.kernel.logic.normal import normal_term
 from symlearn.kernel.logic.probability import mean
-from symlearn.kernel.numbers.rationals import to_fmpq
-from symlearn.kernel.scalar import algebra
-from symlearn.kernel.scalar.algebra import Expr
-from symlearn.kernel.scalar.calculus import derivative
-from symlearn.kernel.scalar.context import PLAIN
 
 Way = Callable[[Context], Fact | None]
 
@@ -79,13 +72,20 @@ def tail(context: Context, event: Cmp, bound: Term, otherwise: Way) -> Fact | No
 
     def below(here: Context, s: Term) -> Fact | None:
         given = ["s >= 0", f"i == 0 or (i == 1 and y {event.op} 0)"]
-        pointwise = here.law(given, "i <= exp(s*y)", [on_event(here, event)], s=s, y=y, i=indicator(event))
+        pointwise = law(here, given, "i <= exp(s*y)", [on_event(here, event)], s=s, y=y, i=indicator(event))
         return averaged(here, [(1, app("exp", mul(s, y))), (-1, indicator(event))], ">=", pointwise)
 
     def finish(here: Context, h: Term, found: Fact | None, small: Fact | None) -> Fact | None:
         facts = [found, small, briefly(here, Cmp("<=", app("exp", target), bound))]
-        return here.law(
-            ["p <= exp(h)", "h <= l", "exp(l) <= b"], "p <= b", facts, p=chance(event), h=h, l=target, b=bound
+        return law(
+            here,
+            ["p <= exp(h)", "h <= l", "exp(l) <= b"],
+            "p <= b",
+            facts,
+            p=chance(event),
+            h=h,
+            l=target,
+            b=bound,
         )
 
     return _optimised(context, _Aim(y, chance(event), below, "<=", target, goal, finish, otherwise))
@@ -96,12 +96,12 @@ def of_a_mean(context: Context, way: int, x: Term, bound: Term) -> Fact | None:
     y = mul(way, sub(x, mean(x)))
 
     def below(here: Context, s: Term) -> Fact | None:
-        pointwise = here.law([], "exp(x) >= 1 + x", [], x=mul(s, y))
+        pointwise = law(here, [], "exp(x) >= 1 + x", [], x=mul(s, y))
         parts = [(1, app("exp", mul(s, y))), (mul(-way, s), x), (sub(mul(way, s, mean(x)), 1), ONE)]
         return averaged(here, parts, ">=", pointwise)
 
     def finish(here: Context, h: Term, found: Fact | None, small: Fact | None) -> Fact | None:
-        return here.logic(FALSE, found, here.law(["h < 0"], "exp(h) < 1", [small], h=h))
+        return here.logic(FALSE, found, law(here, ["h < 0"], "exp(h) < 1", [small], h=h))
 
     aim, goal = (
         _Aim(y, ONE, below, "<", ZERO, FALSE, finish, lambda here: briefly(here, FALSE)),
@@ -118,144 +118,53 @@ def _optimised(context: Context, aim: _Aim) -> Fact | None:
     free = context.knowing(Fact(compare(s, ">=", 0)))
     free.names.add(s.name)
     for own in cumulants(free, mul(s, aim.y)).values():
+        task = Exponent(
+            s, [compare(s, ">=", 0), *dict.fromkeys(own.conditions)], own.exponent, aim.op, aim.target
+        )
+        every = Lead(TRUE, partial(_for_every, free, aim, task, own))
         for excess in estimates(free, sub(own.exponent, aim.target)):
-            if found := _chosen(context, aim, _Choice(free, s, own), excess):
+            if (shape := shape_of(context, s, excess)) and (
+                found := _chosen(context, aim, task, shape, every)
+            ):
                 return found
     return None
 
 
-@dataclass(frozen=True)
-class _Choice:
-    free: Context  # in which s is any number that is not negative
-    s: Var
-    cumulant: Cumulant
-
-    @property
-    def conditions(self) -> list[Formula]:
-        return [compare(self.s, ">=", 0), *dict.fromkeys(self.cumulant.conditions)]
-
-    def at(self, context: Context, aim: _Aim, value: Term) -> list[Fact] | None:
-        """That the conditions hold at this value of s, and last that the exponent is small enough."""
-        goals = [Cmp(aim.op, self.cumulant.exponent, aim.target), *self.conditions]
-        facts = []
-        for goal in goals:
-            if (found := settled(context, substitute(goal, {self.s.name: value}))) is None:
-                return None
-            facts.append(found)
-        return facts[::-1]
-
-    def for_every(self, aim: _Aim) -> Fact | None:
-        assumed = [Fact(condition) for condition in self.conditions]
-        inner, y = self.free.knowing(*assumed), mul(self.s, aim.y)
-        if (bound := restated(at_most(y, self.cumulant.exponent), self.cumulant.derive(assumed))) is None:
-            return None
-        if (
-            found := chained(inner, restated(Cmp("<=", aim.left, mgf(y)), aim.below(inner, self.s)), bound)
-        ) is None:
-            return None
-        that = And(tuple(self.conditions))
-        block = Fact(
-            Or((Not(that), found.formula)), "assume", {"that": that, "then": found.formula}, (), found
-        )
-        every = Quantified(True, block.formula, self.s)
-        return Fact(every, "generalise", {"of": every, "name": self.s.name}, (), block)
-
-
-def _chosen(context: Context, aim: _Aim, choice: _Choice, excess: Term) -> Fact | None:
-    """Find s in the usual case, where the gap and the variance are positive; then see to the other cases."""
-    shape = _shape(context, choice, excess)
-    if shape is None or plainly(context, compare(shape.gap, "<=", 0)):
+def _for_every(free: Context, aim: _Aim, task: Exponent, cumulant: Cumulant) -> Fact | None:
+    """That left <= exp(exponent) for every s that meets the conditions."""
+    assumed = [Fact(condition) for condition in task.conditions]
+    inner, y = free.knowing(*assumed), mul(task.s, aim.y)
+    bound = restated(at_most(y, task.value), cumulant.derive(assumed))
+    below = bound and restated(Cmp("<=", aim.left, mgf(y)), aim.below(inner, task.s))
+    if (found := chained(inner, below, bound)) is None:
         return None
-    fixed = [x for x in choice.conditions if choice.s.name not in variables(x)]
+    that = And(tuple(task.conditions))
+    block = Fact(Or((Not(that), found.formula)), "assume", {"that": that, "then": found.formula}, (), found)
+    every = Quantified(True, block.formula, task.s)
+    return Fact(every, "generalise", {"of": every, "name": task.s.name}, (), block)
+
+
+def _chosen(context: Context, aim: _Aim, task: Exponent, shape: Shape, every: Lead) -> Fact | None:
+    """Find s in the usual case, where the gap and the variance are positive; then see to the other cases."""
+    if plainly(context, compare(shape.gap, "<=", 0)):
+        return None
+    fixed = [x for x in task.conditions if task.s.name not in variables(x)]
     usual = [*fixed, compare(shape.gap, ">", 0), compare(shape.variance, ">", 0)]
     doubts = [x for x in usual if is_ground(x) and not plainly(context, x) and not plainly(context, Not(x))]
     hoping = context.knowing(*map(Fact, doubts))
-    value = next((x for x in shape.values if choice.at(hoping, aim, x)), None)
-    if value is None or (every := choice.for_every(aim)) is None:
+    choice = next((x for x in choices(hoping, task, shape) if x.prove(hoping)), None)
+    if choice is None or (general := every.fact) is None:
         return None
     for doubt in reversed(list(doubts)):
         fewer = [x for x in doubts if x != doubt]
-        doubts = fewer if choice.at(context.knowing(*map(Fact, fewer)), aim, value) else doubts
+        doubts = fewer if choice.prove(context.knowing(*map(Fact, fewer))) else doubts
 
     def conclude(left: Sequence[Formula], here: Context) -> Fact | None:
         if left:
             return unless(here, left[0], aim.goal, partial(conclude, left[1:]), aim.otherwise)
-        if (facts := choice.at(here, aim, value)) is None:
-            return None
-        exponent = substitute(choice.cumulant.exponent, {choice.s.name: value})
-        instance = step(here, "instance", [every], of=every.formula, at=value)
-        bound = here.logic(Cmp("<=", aim.left, app("exp", exponent)), instance, *facts[:-1])
-        return aim.finish(here, exponent, bound, facts[-1])
+        exponent, wanted = substitute(task.value, {task.s.name: choice.value}), choice.prove(here)
+        instance = step(here, "instance", [general], of=general.formula, at=choice.value)
+        bound = here.logic(Cmp("<=", aim.left, app("exp", exponent)), instance, wanted)
+        return aim.finish(here, exponent, bound, wanted)
 
     return conclude(doubts, context)
-
-
-@dataclass(frozen=True)
-class _Shape:
-    """The excess of the exponent over its target is budget - gap*s + variance*s^2/2 + ..."""
-
-    gap: Term
-    variance: Term
-    values: list[Term]  # of s, to try
-
-
-def _shape(context: Context, choice: _Choice, excess: Term) -> _Shape | None:
-    if any(choice.s.name in x.free for x in unknowns(excess)):
-        return None
-    scalars = Scalars(context.scope)
-    try:
-        s, e = scalars.name(choice.s), scalars.expr(excess)
-        slopes = [e, derivative(e, s)]
-        slopes += [second := derivative(slopes[1], s), derivative(second, s)]
-        budget, slope, variance, third = (
-            algebra.together(PLAIN.substitute(x, {algebra.variable(s).atoms[0]: algebra.ZERO}))
-            for x in slopes
-        )
-        values = [*_stationary(scalars, slopes[1], s), *_guesses(scalars, budget, -slope, variance, third)]
-    except DEAD_ENDS:
-        return None
-    if {x for x in unknowns(scalars.term(variance)) if x.op == "sum"} - set(unknowns(scalars.term(budget))):
-        values = [*values[1:2], *values]  # the target does not know the variance, so let it choose s alone
-    ends = [*_ends(choice)]
-    values += [*(app("min", values[0], end) for end in ends if values), *ends]
-    return _Shape(scalars.term(-slope), scalars.term(variance), list(dict.fromkeys(map(normal_term, values))))
-
-
-def _stationary(scalars: Scalars, slope: Expr, s: str) -> Iterator[Term]:
-    """Where the slope is 0, if a factor of it is linear in s or in one exponential."""
-    for part, power in algebra.factor(slope)[1].items():
-        moving = [a for a in part.atoms if s in a.free]
-        if power > 0 and len(moving) == 1 and len(own := algebra.coefficients(part, moving[0])) == 2:
-            (low, a), (high, b) = sorted(own.items())
-            root = scalars.term(-a / b)
-            if moving[0].op == "var" and high - low == 1:
-                yield root
-            elif moving[0].op == "exp" and s not in (rate := derivative(moving[0].args[0], s)).free:
-                yield app("/", app("ln", root), scalars.term(rate * to_fmpq(high - low)))
-
-
-def _guesses(scalars: Scalars, budget: Expr, gap: Expr, variance: Expr, third: Expr) -> Iterator[Term]:
-    """The best s for a Gaussian tail, and for Bernstein's in its two forms."""
-    with suppress(*DEAD_ENDS):
-        yield scalars.term(budget * 2 / gap)
-        if third.terms:
-            scale = third / (variance * 3)
-            yield scalars.term(gap / (variance + scale * gap))
-            yield scalars.term(gap / variance)
-            root = app("sqrt", scalars.term(budget * 2))
-            yield app("/", root, add(app("sqrt", scalars.term(variance)), mul(scalars.term(scale), root)))
-
-
-def _ends(choice: _Choice) -> Iterator[Term]:
-    """The largest s that a condition allows, or half of it if that is not allowed itself."""
-    for condition in choice.cumulant.conditions:
-        if isinstance(made := normal(condition), Cmp):
-            e = made.left
-            for size in [x for x in subterms(e) if is_op(x, "abs") and choice.s.name in variables(x)]:
-                inner = normal_term(substitute(size, {choice.s.name: ONE}))
-                e = outermost(e, {size: mul(choice.s, inner)})
-            if (found := isolated(Cmp(made.op, e, ZERO), choice.s)) and choice.s.name not in variables(
-                mul(*found[:2])
-            ):
-                end = app("/", app("neg", found[1]), found[0])
-                yield end if made.op == ">=" else app("/", end, 2)

@@ -21,7 +21,7 @@ def settled(context: Context, goal: Formula) -> Fact | None:
     """By a scalar proof; or term by term, if the goal is linear in the sums that its equations leave."""
     if not is_ground(goal):
         return context.prove(goal, Effort.DIRECT)
-    if (found := briefly(context, goal)) or (compared := margin(goal)) is None:
+    if (found := briefly(context, goal, main=True)) or (compared := margin(goal)) is None:
         return found
     reduced = without_equations(context, goal, known(context, as_term(compared[0])))
     sums = [x for x in unknowns(reduced.goal) if is_finite_fold(x, "sum") and degree_of_power_sum(x) is None]
@@ -54,8 +54,6 @@ def by_leads(context: Context, goal: Formula, offered: Iterable[Lead]) -> Fact |
 
 
 def _from(context: Context, goal: Formula, leads: Sequence[Lead]) -> Fact | None:
-    if not briefly(context, goal, *(Fact(lead.formula, "hope") for lead in leads)):
+    if not briefly(context, goal, *(Fact(lead.formula, "hope") for lead in leads), main=True):
         return None
-    return briefly(
-        context, goal, *(lead.fact and Fact(lead.formula, premises=(lead.fact,)) for lead in leads)
-    )
+    return briefly(context, goal, *(together(lead.formula, lead.fact) for lead in leads), main=True)

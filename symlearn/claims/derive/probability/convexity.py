@@ -19,7 +19,8 @@ from symlearn.claims.derive.probability.forms import (
     random_parts,
     weighted,
 )
-from symlearn.claims.derive.probability.steps import Combination, briefly, plainly, shipped, step, unless
+from symlearn.claims.derive.probability.library import shipped
+from symlearn.claims.derive.probability.steps import Combination, briefly, plainly, step, unless
 from symlearn.claims.derive.probability.supports import support
 from symlearn.claims.prove.methods.plans import DEAD_ENDS
 from symlearn.kernel.language.sorts import Sort, is_random

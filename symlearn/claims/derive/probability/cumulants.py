@@ -18,9 +18,10 @@ from symlearn.claims.derive.probability.forms import (
     names_of,
     weighted,
 )
+from symlearn.claims.derive.probability.library import law, shipped
 from symlearn.claims.derive.probability.moments import Cumulant, at_most, mgf
 from symlearn.claims.derive.probability.products import regrouped, sequence
-from symlearn.claims.derive.probability.steps import briefly, plainly, shipped, step
+from symlearn.claims.derive.probability.steps import briefly, plainly, step
 from symlearn.claims.derive.probability.values import estimates
 from symlearn.kernel.language.terms import (
     ZERO,
@@ -86,17 +87,17 @@ def _weakened(context: Context, own: Cumulant, exponent: Term) -> Cumulant:
         if (found := larger and own.derive(facts)) is None:
             return None
         given, y = ["y <= exp(a)", "a <= b"], cast(Cmp, found.formula).left
-        return context.law(given, "y <= exp(b)", [found, larger], y=y, a=own.exponent, b=exponent)
+        return law(context, given, "y <= exp(b)", [found, larger], y=y, a=own.exponent, b=exponent)
 
     return own if exponent == normal_term(own.exponent) else Cumulant(exponent, own.conditions, derive)
 
 
 def _split(context: Context, x: Term, y: Term) -> Fact | None:
-    return context.law([], "exp(x + y) == exp(x)*exp(y)", [], x=x, y=y)
+    return law(context, [], "exp(x + y) == exp(x)*exp(y)", [], x=x, y=y)
 
 
 def _not_negative(context: Context, y: Term) -> Fact | None:
-    return averaged(context, [(1, app("exp", y))], ">=", context.law([], "exp(x) >= 0", [], x=y))
+    return averaged(context, [(1, app("exp", y))], ">=", law(context, [], "exp(x) >= 0", [], x=y))
 
 
 def _shifted(context: Context, y: Term, constant: Term, own: Cumulant) -> Cumulant:
@@ -107,7 +108,7 @@ def _shifted(context: Context, y: Term, constant: Term, own: Cumulant) -> Cumula
         parts = [(1, app("exp", both)), (app("neg", app("exp", constant)), app("exp", y))]
         equation = averaged(inner, parts, "==", _split(inner, constant, y))
         values = {"z": mgf(both), "y": mgf(y), "c": constant, "h": own.exponent}
-        return inner.law(["z == exp(c)*y", "y <= exp(h)"], "z <= exp(c + h)", [equation, bound], **values)
+        return law(inner, ["z == exp(c)*y", "y <= exp(h)"], "z <= exp(c + h)", [equation, bound], **values)
 
     return Cumulant(add(constant, own.exponent), own.conditions, derive)
 
@@ -121,7 +122,7 @@ def _of_two(context: Context, x: Term, y: Term, ours: Cumulant, theirs: Cumulant
         needs = [equation, product, _not_negative(inner, x), ours.derive(facts), theirs.derive(facts)]
         given = ["z == p", "p == a*b", "a >= 0", "a <= exp(g)", "b <= exp(h)"]
         values = {"z": mgf(add(x, y)), "p": app("E", both), "a": mgf(x), "b": mgf(y)}
-        return inner.law(given, "z <= exp(g + h)", needs, **values, g=ours.exponent, h=theirs.exponent)
+        return law(inner, given, "z <= exp(g + h)", needs, **values, g=ours.exponent, h=theirs.exponent)
 
     return Cumulant(add(ours.exponent, theirs.exponent), ours.conditions + theirs.conditions, derive)
 
@@ -161,8 +162,8 @@ def _of_sum(index: Index, fold: App, own: Cumulant) -> Cumulant:
         commutes = termwise(outer, cast(App, normal_term(product.term)))
         equation = averaged(outer, [(1, app("exp", fold)), (-1, product.term)], "==", product.equation)
         values = {"z": mgf(fold), "p": app("E", product.term), "q": means, "h": total}
-        return outer.law(
-            ["z == p", "p == q", "q <= exp(h)"], "z <= exp(h)", [equation, commutes, below], **values
+        return law(
+            outer, ["z == p", "p == q", "q <= exp(h)"], "z <= exp(h)", [equation, commutes, below], **values
         )
 
     return Cumulant(total, conditions, derive)
@@ -175,14 +176,16 @@ def _of_size(context: Context, u: Term, size: App) -> Iterator[tuple[str, Cumula
 
     def derive(ours: Cumulant, theirs: Cumulant, exponent: Term, facts: Sequence[Fact]) -> Fact | None:
         inner = context.knowing(*facts)
-        pointwise = inner.law([], "exp(u*abs(x)) <= exp(u*x) + exp(-u*x)", [], u=u, x=x)
+        pointwise = law(inner, [], "exp(u*abs(x)) <= exp(u*x) + exp(-u*x)", [], u=u, x=x)
         parts = [(-1, app("exp", mul(u, size))), *((1, app("exp", y)) for y in sides)]
         needs = [averaged(inner, parts, ">=", pointwise), ours.derive(facts), theirs.derive(facts)]
         values = {"z": mgf(mul(u, size)), "a": mgf(sides[0]), "b": mgf(sides[1]), "g": ours.exponent}
         if is_op(exponent, "ln"):
             given, show = ["z <= a + b", "a <= exp(g)", "b <= exp(h)"], "z <= exp(ln(exp(g) + exp(h)))"
-            return inner.law(given, show, needs, **values, h=theirs.exponent)
-        return inner.law(["z <= a + b", "a <= exp(g)", "b <= exp(g)"], "z <= exp(ln(2) + g)", needs, **values)
+            return law(inner, given, show, needs, **values, h=theirs.exponent)
+        return law(
+            inner, ["z <= a + b", "a <= exp(g)", "b <= exp(g)"], "z <= exp(ln(2) + g)", needs, **values
+        )
 
     for name, a, b in _paired(*(cumulants(context, y) for y in sides)):
         a, b = (_weakened(context, own, estimates(context, own.exponent)[0]) for own in (a, b))

@@ -8,15 +8,15 @@ from symlearn.claims.derive.context import Context
 from symlearn.claims.derive.facts import Fact
 from symlearn.claims.derive.probability import chernoff
 from symlearn.claims.derive.probability.closing import by_leads, settled
-from symlearn.claims.derive.probability.forms import factors, is_op, linear, logarithm, outermost
+from symlearn.claims.derive.probability.forms import factors, is_op, linear, logarithm, outermost, summands
+from symlearn.claims.derive.probability.library import law, shipped
 from symlearn.claims.derive.probability.products import regrouped, sequence
-from symlearn.claims.derive.probability.steps import briefly, chained, chance, one_of, restated, shipped, sign
+from symlearn.claims.derive.probability.steps import briefly, chained, chance, one_of, restated, sign
 from symlearn.claims.derive.probability.tails import upper_bounds
 from symlearn.claims.derive.probability.values import product_below
 from symlearn.claims.derive.shapes import mentions
 from symlearn.kernel.language.sorts import is_infinite, is_random
 from symlearn.kernel.language.terms import (
-    ONE,
     ZERO,
     And,
     App,
@@ -31,11 +31,11 @@ from symlearn.kernel.language.terms import (
     indicator,
     mul,
     sub,
+    variables,
 )
-from symlearn.kernel.logic.normal import as_term, expand, normal, normal_term
+from symlearn.kernel.logic.normal import normal, normal_term
 from symlearn.kernel.logic.quantifiers import body_at
 from symlearn.kernel.logic.sums import term_at
-from symlearn.kernel.scalar.algebra import Expr
 
 
 def at_most(context: Context, event: Formula, bound: Term) -> Fact | None:
@@ -52,13 +52,14 @@ def at_least(context: Context, event: Formula, bound: Term) -> Fact | None:
         return None
     total = one_of(context, [(event, True), (Not(event), True)], context.logic(Or((event, Not(event)))))
     values = {"p": chance(event), "q": chance(Not(event)), "b": bound}
-    return context.law(["p + q >= 1", "q <= 1 - b"], "p >= b", [total, rare], **values)
+    return law(context, ["p + q >= 1", "q <= 1 - b"], "p >= b", [total, rare], **values)
 
 
 def _attempts(context: Context, event: Formula, bound: Term) -> Iterator[Fact | None]:
     goal = Cmp("<=", chance(event), bound)
     yield settled(context, goal)
-    exponential = mentions(goal, "exp", "ln", "log2", "log", "e", "kl")
+    stated = And((goal, *(fact.formula for fact in context.plain_facts(variables(goal)))))
+    exponential = mentions(stated, "exp", "ln", "log2", "log", "e", "kl")
     if not exponential:
         yield by_leads(context, goal, upper_bounds(context, event))
     covers = list(_covers(context, event))
@@ -103,15 +104,25 @@ def _pieces(context: Context, event: Cmp) -> Iterator[tuple[Sequence[Formula], F
             return
         values = (piece.args[0], app("neg", piece.args[0])) if piece.op == "abs" else piece.args
         sides = [Cmp(event.op, add(mul(weight, value), rest), ZERO) for value in values]
-        yield from [(sides, None)] if some else (([side], None) for side in sides)
+        given, shape = [f"w {own[0]} 0"], "abs(x)" if piece.op == "abs" else f"{piece.op}(x, y)"
+        either = (" or " if some else " and ").join(
+            f"w*{z} + c {event.op} 0" for z in ("x", "(-x)" if piece.op == "abs" else "y")
+        )
+        show = f"not (w*{shape} + c {event.op} 0) or ({either})"
+        fact = (
+            law(context, given, show, [own[1]], w=weight, c=rest, x=values[0], y=values[-1])
+            if len(values) == 2
+            else None
+        )
+        yield from [(sides, fact)] if some else (([side], fact) for side in sides)
         return
 
 
 def _shares(bound: Term, count: int) -> Iterator[Sequence[Term]]:
-    summands = [as_term(Expr({m: c})) for m, c in expand(bound).terms.items()]
-    if len(summands) == count <= 3:
-        yield from permutations(summands)
-    if count > 1 or len(summands) != 1:
+    own = summands(bound)
+    if len(own) == count <= 3:
+        yield from permutations(own)
+    if count > 1 or len(own) != 1:
         yield [app("/", bound, count)] * count
 
 
@@ -134,7 +145,7 @@ def _by_cover(
                 values |= {f"p{k}": chance(part), f"b{k}": share}
             ours, theirs = (" + ".join(f"{x}{k}" for k in range(len(parts))) for x in "pb")
             given = [f"p <= {ours}", *(f"p{k} <= b{k}" for k in range(len(parts)))]
-            return context.law(given, f"p <= {theirs}", [union, *found], **values)
+            return law(context, given, f"p <= {theirs}", [union, *found], **values)
     return None
 
 
@@ -145,12 +156,9 @@ def _of_any(context: Context, event: Quantified, bound: Term) -> Fact | None:
     total = index.sum(chance(each))
     if found := settled(context, Cmp("<=", total, bound)):
         return chained(context, union, restated(Cmp("<=", total, bound), found))
-    sums = {
-        x: term_at(x, index.variable)
-        for x, _ in _factors(bound)
-        if is_op(x, "sum") and cast(App, x).args[2:] == event.limits
-    }
-    share = outermost_sums(bound, sums) if sums else app("/", bound, add(sub(index.last, index.first), 1))
+    atoms = (x for part in summands(bound) for x, _ in factors(part) if isinstance(x, App) and x.op == "sum")
+    sums: dict[Term, Term] = {x: term_at(x, index.variable) for x in atoms if x.args[2:] == event.limits}
+    share = outermost(bound, sums) if sums else app("/", bound, add(sub(index.last, index.first), 1))
     summed = index.summed(sub(share, chance(each)), ">=", at_most(index.inner, each, share))
     rest = summed and restated(
         Cmp("<=", index.sum(share), bound), briefly(context, Cmp("<=", index.sum(share), bound))
@@ -158,19 +166,6 @@ def _of_any(context: Context, event: Quantified, bound: Term) -> Fact | None:
     return rest and chained(
         context, chained(context, union, restated(Cmp("<=", total, index.sum(share)), summed)), rest
     )
-
-
-def _factors(bound: Term) -> list[tuple[App, int]]:
-    return [
-        (x, k)
-        for m in expand(bound).terms
-        for x, k in factors(as_term(Expr({m: expand(ONE).terms[()]})))
-        if isinstance(x, App)
-    ]
-
-
-def outermost_sums(bound: Term, sums: dict[App, Term]) -> Term:
-    return outermost(bound, cast(dict[Term, Term], sums))
 
 
 def _of_all(context: Context, event: Quantified, bound: Term) -> Fact | None:

@@ -19,6 +19,7 @@ from symlearn.claims.derive.probability.forms import (
     pathwise,
     random_parts,
 )
+from symlearn.claims.derive.probability.library import law, shipped
 from symlearn.claims.derive.probability.products import halves, regrouped, sequence
 from symlearn.claims.derive.probability.stated import about
 from symlearn.claims.derive.probability.steps import (
@@ -27,7 +28,6 @@ from symlearn.claims.derive.probability.steps import (
     expect,
     remembered,
     restated,
-    shipped,
     step,
 )
 from symlearn.claims.derive.probability.supports import magnitude
@@ -174,7 +174,7 @@ def _below(context: Context, body: Term, parts: Combination) -> Fact | None:
 def _bounded(context: Context, body: Term) -> Fact | None:
     if (size := magnitude(context, body)) is None:
         return None
-    bound = context.law(["abs(x) <= a"], "abs(x) <= a*abs(1)", [size.fact], x=body, a=size.value)
+    bound = law(context, ["abs(x) <= a"], "abs(x) <= a*abs(1)", [size.fact], x=body, a=size.value)
     return _dominated(context, body, [(size.value, ONE)], bound)
 
 
@@ -192,7 +192,7 @@ def _from_a_stated_one(context: Context, body: Term) -> Fact | None:
             and is_op(other, "exp")
             and not is_random(shift := normal_term(sub(body_of(body), body_of(other))))
         ):
-            equation = context.law([], "exp(x + y) == exp(x)*exp(y)", [], x=shift, y=body_of(other))
+            equation = law(context, [], "exp(x + y) == exp(x)*exp(y)", [], x=shift, y=body_of(other))
             return context.rewritten(
                 is_integrable(body),
                 body,
@@ -249,7 +249,7 @@ def _by_squares(context: Context, body: Term) -> Fact | None:
         (x, _), (y, _) = own
         if not (integrable(context, mul(x, x)) and integrable(context, mul(y, y))):
             return None
-        bound = context.law([], "abs(x*y) <= abs(x^2) + abs(y^2)", [], x=x, y=y)
+        bound = law(context, [], "abs(x*y) <= abs(x^2) + abs(y^2)", [], x=x, y=y)
         return _dominated(context, body, [(1, mul(x, x)), (1, mul(y, y))], bound)
     fold = cast(App, own[0][0])
     count, squares = (

@@ -56,6 +56,10 @@ def linear(term: Term) -> Linear:
     return Linear(found.pop(()), [(weight, as_term(algebra.monomial(m))) for m, weight in found.items()])
 
 
+def summands(term: Term) -> list[Term]:
+    return [as_term(Expr({m: c})) for m, c in expand(term).terms.items()]
+
+
 def factors(product: Term) -> list[tuple[Term, int]]:
     """The atoms of a product of atoms, and their powers."""
     (m,) = expand(product).terms

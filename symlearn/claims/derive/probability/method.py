@@ -9,6 +9,7 @@ from symlearn.claims.derive.context import Context, Effort
 from symlearn.claims.derive.direct import conclude
 from symlearn.claims.derive.facts import Fact, Lead, together
 from symlearn.claims.derive.probability import chernoff, events, tails
+from symlearn.claims.derive.probability.areas import by_its_tail
 from symlearn.claims.derive.probability.closing import by_leads, jointly, settled
 from symlearn.claims.derive.probability.convexity import between_means
 from symlearn.claims.derive.probability.cumulants import cumulants
@@ -25,7 +26,7 @@ from symlearn.claims.derive.probability.moments import Cumulant, at_most
 from symlearn.claims.derive.probability.stated import about
 from symlearn.claims.derive.probability.steps import briefly, plainly, sign
 from symlearn.claims.derive.probability.supports import of_member, support
-from symlearn.claims.derive.probability.values import bounds, equations, value_of
+from symlearn.claims.derive.probability.values import bounds, equations, related, value_of
 from symlearn.claims.derive.shapes import (
     all_unknowns,
     free_parts,
@@ -70,12 +71,8 @@ def of_unknown(context: Context, x: App) -> Iterator[Fact | None]:
     elif x.op == "finite" and is_op(x.args[0], "E"):
         yield integrable(context, body_of(x.args[0]))
     elif mentions(x, "E") and not is_random(x):
-        own = equations(context, x)
-        means = all_unknowns([Cmp("==", x, ZERO), *(fact.formula for fact in own)])
-        for fact in dict.fromkeys(fact for y in means if y.op == "E" for fact in about(context, y.args[0])):
-            linking = [link for y in unknowns(fact.formula) for link in equations(context, y)]
-            if not means.keys().isdisjoint(all_unknowns(link.formula for link in (fact, *linking))):
-                own = [*own, fact, *linking]
+        own = related(context, x)
+        means = all_unknowns([Cmp("==", x, ZERO), *(fact.formula for fact in equations(context, x))])
         yield from own
         yield from (fact for y in means for fact in bounds(context, y))
 
@@ -108,7 +105,7 @@ def _attempts(context: Context, goal: Formula) -> Iterator[Fact | None]:
         yield _by_its_bound(context, goal, x)
     yield by_leads(context, goal, _leads(context, [x.args[0] for x in means[:_MOST_MEANS]]))
     for x in ours:
-        yield _by_exponential_moments(context, goal, x)
+        yield _by_its_tail(context, goal, x)
 
 
 def _signs(context: Context, goal: Formula) -> Iterator[Fact]:
@@ -213,11 +210,12 @@ def _by_its_bound(context: Context, goal: Formula, x: App) -> Fact | None:
     return None
 
 
-def _by_exponential_moments(context: Context, goal: Formula, x: App) -> Fact | None:
+def _by_its_tail(context: Context, goal: Formula, x: App) -> Fact | None:
     if is_op(x.args[0], "indicator", "exp") or not (solved := _solved(context, goal, x)):
         return None
     way = 1 if solved[0] else -1
-    found = chernoff.of_a_mean(context, way, x.args[0], mul(way, solved[1]))
+    found = by_its_tail(context, x.args[0], solved[1]) if solved[0] else None
+    found = found or chernoff.of_a_mean(context, way, x.args[0], mul(way, solved[1]))
     return found and briefly(context, goal, found)
 
 

@@ -10,8 +10,9 @@ from symlearn.claims.derive.facts import Fact, positive
 from symlearn.claims.derive.probability import named
 from symlearn.claims.derive.probability.finiteness import averaged, taken_as_finite
 from symlearn.claims.derive.probability.forms import body_of, bound_on, is_op, linear, logarithm
+from symlearn.claims.derive.probability.library import law, shipped
 from symlearn.claims.derive.probability.stated import about
-from symlearn.claims.derive.probability.steps import briefly, plainly, restated, shipped, sign, unless
+from symlearn.claims.derive.probability.steps import briefly, plainly, restated, sign, unless
 from symlearn.claims.derive.probability.supports import Bound, support
 from symlearn.claims.derive.probability.values import value_of
 from symlearn.claims.derive.shapes import mentions, unknowns
@@ -147,11 +148,11 @@ class _Range:
         def constant(here: Context) -> Fact | None:
             a, b, w = self.low.value, self.high.value, mean(self.x)
             facts = [self.low.fact, self.high.fact, *self._between(here), plainly(here, compare(a, ">=", b))]
-            same = here.law(
-                ["a <= x <= b", "a <= w <= b", "a >= b"], "x == w", facts, x=self.x, w=w, a=a, b=b
+            same = law(
+                here, ["a <= x <= b", "a <= w <= b", "a >= b"], "x == w", facts, x=self.x, w=w, a=a, b=b
             )
             values = {"x": self.x, "w": w, "u": self.u, "z": mul(self.u, sub(b, a))}
-            pointwise = here.law(["x == w"], "exp(u*x) <= exp(u*w + z^2/8)", [same], **values)
+            pointwise = law(here, ["x == w"], "exp(u*x) <= exp(u*w + z^2/8)", [same], **values)
             return averaged(here, [(-1, app("exp", y)), (app("exp", exponent), ONE)], ">=", pointwise)
 
         def derive(facts: Sequence[Fact]) -> Fact | None:
@@ -233,13 +234,13 @@ def _below_a_parabola(context: Context, name: str, u: Term, x: Term, b: Term, y:
         needs = [plainly(inner, need) for need in (compare(u, ">=", 0), Cmp("<=", x, b), *conditions)]
         parabola = shipped(inner, name, needs, u=u, x=x, b=b)
         given, show = ["exp(p) <= q"], "exp(c + p) <= exp(c)*q"
-        pointwise = inner.law(
-            given, show, [parabola], c=shift, p=mul(u, x), q=add(1, mul(u, x), mul(curvature, square))
+        pointwise = law(
+            inner, given, show, [parabola], c=shift, p=mul(u, x), q=add(1, mul(u, x), mul(curvature, square))
         )
         scale = app("exp", shift)
         parts = [(-1, app("exp", y)), (mul(scale, sub(1, shift)), ONE), (mul(scale, curvature), square)]
         parts += [(mul(scale, w), own) for w, own in linear(y).parts]
         below = averaged(inner, parts, ">=", pointwise)
-        return inner.law(["y <= exp(c)*(1 + h - c)"], "y <= exp(h)", [below], y=mgf(y), c=shift, h=exponent)
+        return law(inner, ["y <= exp(c)*(1 + h - c)"], "y <= exp(h)", [below], y=mgf(y), c=shift, h=exponent)
 
     return Cumulant(exponent, conditions, derive)

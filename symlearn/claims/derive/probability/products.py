@@ -12,7 +12,8 @@ from symlearn.claims.derive.probability.forms import (
     linear,
     names_of,
 )
-from symlearn.claims.derive.probability.steps import briefly, shipped
+from symlearn.claims.derive.probability.library import law, shipped
+from symlearn.claims.derive.probability.steps import briefly
 from symlearn.kernel.language.sorts import is_infinite
 from symlearn.kernel.language.terms import (
     ZERO,
@@ -63,7 +64,7 @@ def regrouped(context: Context, atom: Term) -> Regrouped | None:
             first, *rest = blocks(context.scope, [mul(*part) for part in parts], add)
             if constant != ZERO or rest:
                 x, y = (constant, own.random) if constant != ZERO else (first, add(*rest))
-                found = context.law([], "exp(x + y) == exp(x)*exp(y)", [], x=x, y=y)
+                found = law(context, [], "exp(x + y) == exp(x)*exp(y)", [], x=x, y=y)
             elif independent and (fold := as_one_sum(exponent)):
                 found = shipped(context, "exp-of-sum", [], **sequence(fold))
         case Indicator(condition=And(parts)) if independent:

@@ -1,17 +1,16 @@
 """Small steps of proof that all the methods for random variables take."""
 
-from collections.abc import Callable, Hashable, Sequence
-from functools import cache
-from pathlib import Path
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from functools import partial
 from typing import TypeVar, cast
 
 from symlearn.claims.derive.context import SIDE_WORK, Context, Effort
-from symlearn.claims.derive.direct import as_leaf
-from symlearn.claims.derive.facts import Fact, Lemma, together
+from symlearn.claims.derive.direct import as_leaf, conclude
+from symlearn.claims.derive.facts import Fact, together
 from symlearn.claims.derive.gathering import Reach, gather
+from symlearn.claims.derive.probability.library import law
 from symlearn.claims.derive.shapes import is_ground
-from symlearn.kernel.evidence import load_json
-from symlearn.kernel.language.claims import read_claim
+from symlearn.kernel.language.parser import parse_formula
 from symlearn.kernel.language.terms import (
     ONE,
     TRUE,
@@ -24,14 +23,16 @@ from symlearn.kernel.language.terms import (
     Quantified,
     Term,
     Var,
+    add,
     app,
     compare,
     indicator,
+    mul,
     sub,
+    substitute,
     term,
 )
 from symlearn.kernel.logic.normal import normal
-from symlearn.kernel.logic.theorems import Value, theorem
 
 _OVERHEAD = 1500  # the work of preparing a scalar proof
 T = TypeVar("T")
@@ -53,11 +54,23 @@ def remembered(
     for outer in chain:
         if found := outer.memory.get(key):
             return cast(T, found)
-    if on is not None and (found := remembered(context.home(on), key, compute)):
-        return found
-    site = next(own for own in reversed(chain) if own.outer is None or own.names or _assumes(own))
-    site.memory[key] = result = site.once((key, len(site.known)), lambda: compute(site))  # more may be learnt
-    return result
+    busy = chain[0].memory.setdefault("busy", set())
+    if key in busy:
+        return None
+    busy.add(key)
+    try:
+        for start in (context,) if on is None else (context.home(on), context):
+            site = next(
+                own for own in reversed(start.chain()) if own.outer is None or own.names or _assumes(own)
+            )
+            site.memory[key] = found = site.once(
+                (key, len(site.known)), partial(compute, site)
+            )  # it may learn more
+            if found:
+                break
+    finally:
+        busy.discard(key)
+    return cast(T | None, found)
 
 
 def _assumes(context: Context) -> bool:
@@ -77,19 +90,9 @@ def step(context: Context, rule: str, facts: Sequence[Fact | None], /, **choices
     return joined and context.knowing(*joined.premises).by(rule, **choices)
 
 
-@cache
-def _shipped(name: str) -> Lemma:
-    proof = load_json((Path(__file__).with_name("derived") / f"{name}.json").read_text("utf-8"))
-    return Lemma(theorem(read_claim(proof["claim"]), {}), proof)
-
-
-def shipped(context: Context, name: str, facts: Sequence[Fact | None], **values: Term | Value) -> Fact | None:
-    """An instance of a claim in derived/. It is not trusted: a certificate that uses it carries its proof."""
-    chosen = {key: x if isinstance(x, Value) else Value(x) for key, x in values.items()}
-    return step(context, "lemma", facts, claim=_shipped(name), values=chosen)
-
-
-def briefly(context: Context, goal: Formula, *facts: Fact | None, work: int | None = None) -> Fact | None:
+def briefly(
+    context: Context, goal: Formula, *facts: Fact | None, work: int | None = None, main: bool = False
+) -> Fact | None:
     """By one scalar proof, from these facts and from what is known of the unknown terms in them."""
     if (joined := together(TRUE, *facts)) is None:
         return None
@@ -103,7 +106,12 @@ def briefly(context: Context, goal: Formula, *facts: Fact | None, work: int | No
     # The fewer facts a scalar proof has, the better it does, so bounds come in only if they are needed.
     exact = [fact for fact in near if isinstance(fact.formula, Cmp) and fact.formula.op == "=="]
     for others in (exact, near) if own and len(exact) < len(near) else (near,):
-        leaf = as_leaf(inner, goal, list({normal(fact.formula): fact for fact in (*others, *own)}.values()))
+        chosen = list({normal(fact.formula): fact for fact in (*others, *own)}.values())
+        if main and chosen:
+            if found := conclude(inner, goal, chosen, Effort.DIRECT):
+                return found
+            continue
+        leaf = as_leaf(inner, goal, chosen)
         if found := leaf.restore(inner.leaf(leaf.facts, leaf.goal, work)):
             return found
     return None
@@ -131,7 +139,7 @@ def chained(context: Context, *links: Fact | None) -> Fact | None:
     if first is None or second is None:
         return None
     low, high = cast(Cmp, first.formula), cast(Cmp, second.formula)
-    return context.law(["a <= b", "b <= c"], "a <= c", links, a=low.left, b=low.right, c=high.right)
+    return law(context, ["a <= b", "b <= c"], "a <= c", links, a=low.left, b=low.right, c=high.right)
 
 
 def restated(formula: Formula, fact: Fact | None) -> Fact | None:
@@ -160,7 +168,7 @@ def on_event(context: Context, event: Formula) -> Fact | None:
 def zero_or_one(context: Context, event: Formula) -> Fact | None:
     flag = indicator(event)
     either = context.logic(Or((compare(flag, "==", 0), compare(flag, "==", 1))), switch(context, event))
-    return context.law(["i == 0 or i == 1"], "0 <= i <= 1", [either], i=flag)
+    return law(context, ["i == 0 or i == 1"], "0 <= i <= 1", [either], i=flag)
 
 
 def one_of(context: Context, literals: Sequence[tuple[Formula, bool]], some: Fact | None) -> Fact | None:
@@ -171,11 +179,37 @@ def one_of(context: Context, literals: Sequence[tuple[Formula, bool]], some: Fac
     stated = [Or((compare(x, "==", 0), compare(x, "==", 1))) for x in flags]
     stated.append(Or(tuple(compare(x, "==", 1) for x in flags)))
     cases = context.logic(And(tuple(stated)), some, *(switch(context, event) for event, _ in literals))
-    pointwise = context.law(
-        given, " + ".join(names) + " >= 1", [cases], **dict(zip(names, flags, strict=True))
+    pointwise = law(
+        context, given, " + ".join(names) + " >= 1", [cases], **dict(zip(names, flags, strict=True))
     )
     parts = [(1 if truth else -1, indicator(event)) for event, truth in literals]
     return expect(context, [*parts, (sum(not truth for _, truth in literals) - 1, ONE)], ">=", pointwise)
+
+
+def among_events(
+    context: Context,
+    given: Sequence[str],
+    events: Mapping[str, int],
+    constant: int,
+    facts: Sequence[Fact | None],
+    **values: Term,
+) -> Fact | None:
+    """That the chance of the first event is a constant plus a combination of the others' chances.
+
+    The events are written in the variables of `values`, each with its weight, which is -1 for the first.
+    """
+    own = [substitute(parse_formula(event), values) for event in events]
+    flags = {f"i{k}": indicator(event) for k, event in enumerate(own)}
+    switches = [
+        f"({event} and {i} == 1) or (not ({event}) and {i} == 0)"
+        for event, i in zip(events, flags, strict=True)
+    ]
+    total = " + ".join(f"({weight})*{i}" for weight, i in zip(events.values(), flags, strict=True))
+    needs = [*facts, *(switch(context, event) for event in own)]
+    pointwise = law(context, [*given, *switches], f"{total} + ({constant}) == 0", needs, **values, **flags)
+    first, *rest = parts = [*zip(events.values(), flags.values(), strict=True), (constant, ONE)]
+    value = add(*(mul(weight, app("E", x)) for weight, x in rest))
+    return restated(Cmp("==", app("E", first[1]), value), expect(context, parts, "==", pointwise))
 
 
 def along(

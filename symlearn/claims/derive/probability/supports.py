@@ -16,18 +16,18 @@ from symlearn.claims.derive.probability.forms import (
     members,
     only_member,
 )
+from symlearn.claims.derive.probability.library import law, shipped
 from symlearn.claims.derive.probability.named import Citation, cite
 from symlearn.claims.derive.probability.stated import about
 from symlearn.claims.derive.probability.steps import (
     briefly,
     plainly,
     remembered,
-    shipped,
     step,
     switch,
     zero_or_one,
 )
-from symlearn.claims.derive.shapes import unknowns
+from symlearn.claims.derive.shapes import mentions, unknowns
 from symlearn.kernel.language.sorts import is_random
 from symlearn.kernel.language.terms import (
     ONE,
@@ -102,10 +102,10 @@ def _points(context: Context, member: App) -> Points | None:
     given = [f"a{j} != a{k}" for j, k in combinations(places, 2)]
     given += [f"(x == a{k} and i{k} == 1) or (x != a{k} and i{k} == 0)" for k in places]
     total, switches = " + ".join(f"i{k}" for k in places), [switch(context, event) for event in events]
-    apart = none and context.law(given, f"{total} <= 1", switches, **values)
+    apart = none and law(context, given, f"{total} <= 1", switches, **values)
     sure = step(context, "vanishing", [both, none, apart], of=missing)
     each = (" and ".join([f"x == a{k}", *(f"i{j} == {int(j == k)}" for j in places)]) for k in places)
-    cases = sure and context.law([*given, f"{total} == 1"], " or ".join(each), [*switches, sure], **values)
+    cases = sure and law(context, [*given, f"{total} == 1"], " or ".join(each), [*switches, sure], **values)
     return cases and Points(list(masses), list(masses.values()), cases)
 
 
@@ -137,7 +137,7 @@ def _sure(context: Context, member: App) -> list[Fact]:
 def _event(context: Context, flag: Term, event: Formula, zero: Fact | None) -> Fact | None:
     condition = cast(Indicator, flag).condition
     other = int(event != condition)
-    differs = context.law([f"i == {1 - other}"], f"i != {other}", [zero], i=flag)
+    differs = law(context, [f"i == {1 - other}"], f"i != {other}", [zero], i=flag)
     return context.logic(event, differs, switch(context, condition))
 
 
@@ -184,7 +184,7 @@ def _guesses(context: Context, x: Term) -> Iterator[tuple[str, Term]]:
     own = members(x)
     if is_op(x, "exp", "abs", "sqrt"):
         yield ">=", ZERO
-    if only_member(x) and not is_op(x, "exp"):
+    if only_member(x) and not is_op(x, "exp") and not mentions(x, "E"):
         if few := points(context, own[0]):
             ends = few.values
         else:
@@ -204,8 +204,8 @@ def _without_sizes(context: Context, fact: Fact) -> Iterator[Fact]:
     """From a bound on a random abs(x), the two on x."""
     for part in linear(made.left).parts if isinstance(made := normal(fact.formula), Cmp) else ():
         if is_op(part[1], "abs") and (bound := bound_on(made, part[1])) and "<" in bound[0]:
-            both = context.law(
-                [f"abs(x) {bound[0]} a"], "-a <= x <= a", [fact], x=body_of(part[1]), a=bound[1]
+            both = law(
+                context, [f"abs(x) {bound[0]} a"], "-a <= x <= a", [fact], x=body_of(part[1]), a=bound[1]
             )
             yield from both.parts() if both else ()
 
@@ -258,12 +258,12 @@ def _magnitude(context: Context, x: Term) -> Bound | None:
             found = (
                 shipped(context, "size-of-product", facts, **values)
                 if op == "*"
-                else context.law(given, show, facts, **values)
+                else law(context, given, show, facts, **values)
             )
             return found and Bound(cast(Cmp, found.formula).right, found)
     low, high = support(context, x)
     if low is None or high is None:
         return None
     show = "abs(x) <= abs(a) + abs(b)"
-    found = context.law(["a <= x <= b"], show, [low.fact, high.fact], x=x, a=low.value, b=high.value)
+    found = law(context, ["a <= x <= b"], show, [low.fact, high.fact], x=x, a=low.value, b=high.value)
     return found and Bound(cast(Cmp, found.formula).right, found)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import combinations, product
 
-from symlearn.claims.derive.context import SIDE_WORK, Context
+from symlearn.claims.derive.context import Context
 from symlearn.claims.derive.facts import Fact, Lead, together
 from symlearn.claims.derive.probability.finiteness import (
     averaged,
@@ -14,6 +14,7 @@ from symlearn.claims.derive.probability.finiteness import (
     taken_as_finite,
 )
 from symlearn.claims.derive.probability.forms import body_of, is_op, linear, pathwise, weighted
+from symlearn.claims.derive.probability.library import law, shipped
 from symlearn.claims.derive.probability.steps import briefly, chance, on_event, one_of, plainly, step
 from symlearn.claims.derive.probability.supports import support
 from symlearn.kernel.language.sorts import is_random
@@ -80,7 +81,7 @@ def _by_second_moment(context: Context, event: Cmp) -> Iterator[Lead]:
 
     def squared(here: Context) -> Fact | None:
         """That size^2 is u^2*square."""
-        return here.law([], "(u*abs(x))^2 == u^2*x^2", [], u=u, x=centred) if two_sided else Fact(And(()))
+        return law(here, [], "(u*abs(x))^2 == u^2*x^2", [], u=u, x=centred) if two_sided else Fact(And(()))
 
     def bound(here: Context, _: Formula) -> Fact | None:
         values = {"i": flag, "z": size, "t": t, "q": mul(u, u, square)}
@@ -90,11 +91,16 @@ def _by_second_moment(context: Context, event: Cmp) -> Iterator[Lead]:
                 here,
                 [(mul(u, u), square), (mul(-1, t, t), flag)],
                 ">=",
-                here.law(given, "t^2*i <= q", facts, **values),
+                law(here, given, "t^2*i <= q", facts, **values),
             )
-        spread = averaged(here, [(mul(u, u), square)], ">=", here.law([], "z^2 >= 0", [], z=size))
-        pointwise = here.law(
-            [*given, "v >= 0"], "(t^2 + v)^2*i <= t^2*q + 2*t*v*z + v^2", [*facts, spread], **values, v=v
+        spread = averaged(here, [(mul(u, u), square)], ">=", law(here, [], "z^2 >= 0", [], z=size))
+        pointwise = law(
+            here,
+            [*given, "v >= 0"],
+            "(t^2 + v)^2*i <= t^2*q + 2*t*v*z + v^2",
+            [*facts, spread],
+            **values,
+            v=v,
         )
         parts = [
             (mul(t, t, u, u), square),
@@ -102,34 +108,31 @@ def _by_second_moment(context: Context, event: Cmp) -> Iterator[Lead]:
             (sub(mul(v, v), mul(2, t, v, u, mean(x))), ONE),
         ]
         total = averaged(here, [*parts, (mul(-1, app("^", add(mul(t, t), v), 2)), flag)], ">=", pointwise)
-        return here.law(
-            ["v >= 0", "(t^2 + v)^2*p <= t^2*v + v^2"], "(t^2 + v)*p <= v", [spread, total], t=t, v=v, p=p
-        )
+        return shipped(here, "cantelli", [spread, total], t=t, v=v, p=p)
 
     def null(here: Context, _: Formula) -> Fact | None:
         """With no variance, a strict event cannot happen."""
         whole = mul(u, u, square)
         linked = combined(here, [(mul(u, u), square)])
-        small = here.law(["a == v", "v <= 0"], "a <= 0", [linked], a=mean(whole), v=v)
+        small = law(here, ["a == v", "v <= 0"], "a <= 0", [linked], a=mean(whole), v=v)
         none = step(
-            here, "vanishing", [linked, small, here.law([], "z^2 >= 0", [], z=mul(u, centred))], of=whole
+            here, "vanishing", [linked, small, law(here, [], "z^2 >= 0", [], z=mul(u, centred))], of=whole
         )
         given, facts = ["t >= 0", happens, "z^2 == q", "q == 0"], [on_event(here, event), squared(here), none]
         return averaged(
-            here, [(-1, flag)], ">=", here.law(given, "i <= 0", facts, i=flag, z=size, t=t, q=whole)
+            here, [(-1, flag)], ">=", law(here, given, "i <= 0", facts, i=flag, z=size, t=t, q=whole)
         )
 
     main = Cmp("<=", mul(mul(t, t) if two_sided else add(mul(t, t), v), p), v)
     cases = [(compare(t, ">=", 0), main, bound)]
     if event.op == ">" and not plainly(context, compare(t, ">", 0)):
         cases.append((And((compare(t, ">=", 0), compare(v, "<=", 0))), compare(p, "<=", 0), null))
+    if len(cases) == 1 and (holds := plainly(context, cases[0][0])):
+        yield Lead(main, lambda: bound(context.knowing(holds), main))
+        return
     formula = And(tuple(Or((Not(that), then)) for that, then, _ in cases))
-    yield Lead(
-        formula,
-        lambda: together(
-            formula, *(context.within("assume", f, that=that, then=then) for that, then, f in cases)
-        ),
-    )
+    blocks = (context.within("assume", inside, that=that, then=then) for that, then, inside in cases)
+    yield Lead(formula, lambda: together(formula, *blocks))
 
 
 def clauses(context: Context, events: Sequence[Formula]) -> list[Fact]:
@@ -141,7 +144,7 @@ def clauses(context: Context, events: Sequence[Formula]) -> list[Fact]:
                 literals = list(zip(chosen, truths, strict=True))
                 if not any(shorter <= set(literals) for shorter in found):
                     some = Or(tuple(event if truth else Not(event) for event, truth in literals))
-                    sure = context.logic(some) or briefly(context, some, work=2 * SIDE_WORK)
+                    sure = context.logic(some) or briefly(context, some)
                     if fact := sure and one_of(context, literals, sure):
                         found[frozenset(literals)] = fact
     return list(found.values())

@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 from typing import cast
 
 from symlearn.claims.derive.context import SIDE_WORK, Context, Index
-from symlearn.claims.derive.facts import Fact, together
+from symlearn.claims.derive.facts import Fact, Lead, together
 from symlearn.claims.derive.folds import closed_form
 from symlearn.claims.derive.probability import named
+from symlearn.claims.derive.probability.chances import chances
 from symlearn.claims.derive.probability.covariance import covariance
 from symlearn.claims.derive.probability.finiteness import (
     averaged,
@@ -21,21 +22,18 @@ from symlearn.claims.derive.probability.forms import (
     degree,
     factors,
     is_finite_fold,
-    is_op,
     linear,
     only_member,
     outermost,
 )
+from symlearn.claims.derive.probability.library import law, shipped
 from symlearn.claims.derive.probability.products import halves, regrouped, sequence
 from symlearn.claims.derive.probability.stated import about
 from symlearn.claims.derive.probability.steps import (
-    Combination,
     briefly,
     plainly,
     remembered,
     restated,
-    shipped,
-    sign,
     switch,
 )
 from symlearn.claims.derive.probability.supports import Bound, points, support
@@ -43,7 +41,6 @@ from symlearn.claims.derive.shapes import all_unknowns, mentions, unknowns
 from symlearn.kernel.language.sorts import is_random
 from symlearn.kernel.language.terms import (
     ONE,
-    OPPOSITE,
     ZERO,
     And,
     App,
@@ -51,7 +48,6 @@ from symlearn.kernel.language.terms import (
     Formula,
     Indicator,
     Not,
-    Or,
     Term,
     add,
     app,
@@ -60,7 +56,6 @@ from symlearn.kernel.language.terms import (
     indicator,
     mul,
     sub,
-    subterms,
 )
 from symlearn.kernel.logic.normal import normal, normal_term
 from symlearn.kernel.logic.probability import mean, with_value
@@ -83,6 +78,14 @@ def equations(context: Context, unknown: App) -> list[Fact]:
 
 
 def _own(context: Context, x: App) -> list[Fact]:
+    if closed_form(context, x):
+        return [
+            *filter(
+                None,
+                [remembered(context, ("count", x), lambda site: cast(Lead, closed_form(site, x)).fact, x)],
+            )
+        ]
+
     def derive(site: Context) -> list[Fact]:
         facts = _of_mean(site, x.args[0]) if x.op == "E" else _of_fold(site, x)
         parts = (part for fact in facts if fact for part in fact.parts())
@@ -142,7 +145,7 @@ def _on_points(context: Context, body: Term) -> Fact | None:
 def _by_its_law(context: Context, body: Term) -> Iterator[Fact]:
     if isinstance(body, Indicator):
         if found := named.lone_member(context, body):
-            yield from filter(None, _chance(context, body.condition, found[0]))
+            yield from filter(None, chances(context, body.condition, found[0]))
         return
     for citation in named.citations(context, body):
         if fact := named.cite(context, citation):
@@ -157,82 +160,38 @@ def _by_its_law(context: Context, body: Term) -> Iterator[Fact]:
                 yield from (stated[0], link)
 
 
-def _chance(context: Context, event: Formula, member: App) -> Iterator[Fact | None]:
-    """From the distribution function, or by simpler events."""
-    for parts in _simpler(context, event, member):
-        link = compared(context, [(-1, indicator(event)), *parts], "==", SIDE_WORK)
-        value = add(*(mul(weight, mean(x)) for weight, x in parts))
-        if link:
-            yield restated(Cmp("==", mean(indicator(event)), value), link)
-            return
-    if (solved := bound_on(event, member)) and not is_random(solved[1]):
-        for name in ("distribution", "mass"):
-            if fact := named.cite(context, named.Citation(member, name, solved[1])):
-                yield from (
-                    x for x in fact.parts() if normal_term(mean(indicator(event))) in unknowns(x.formula)
-                )
+def _random_inside(x: App) -> Term:
+    """A term with the random variables of a mean, or of a sum or product of means."""
+    if x.op == "E":
+        return x.args[0]
+    return App(x.op, (add(*(_random_inside(y) for y in unknowns(x.args[0]) if _has_means(y))), *x.args[1:]))
 
 
-def _simpler(context: Context, event: Formula, member: App) -> Iterator[Combination]:
-    """Combinations of indicators that may equal the event's, unless the law gives its chance outright."""
-    if isinstance(event, And | Or):
-        first, rest = event.parts[0], type(event)(event.parts[1:])
-        yield [(1, indicator(first)), (1, indicator(rest)), (-1 if isinstance(event, And) else 0, ONE)]
-        return
-    if not isinstance(event, Cmp) or len(parts := linear(event.left).parts) != 1:
-        return
-    (weight, x), own = parts[0], sign(context, parts[0][0], (">", "<"))
-    if own is None:
-        return
-    t, op = normal_term(app("/", app("neg", linear(event.left).constant), weight)), event.op
-    op = op if own[0] == ">" else op.replace(">", "<")
-    if x != member:
-        if is_op(x, "abs") or factors(x) == [(member, 2)]:
-            inner, radius = (body_of(x), t) if is_op(x, "abs") else (member, app("sqrt", t))
-            outside = op if op[0] == ">" else OPPOSITE[op]
-            sides = [indicator(Cmp(outside, y, radius)) for y in (inner, app("neg", inner))]
-            yield [(1, y) for y in sides] if outside == op else [(1, ONE), *((-1, y) for y in sides)]
-        return
-    given = _given_outright(context, member)
-    if normal(Cmp(op, member, t)) != event:
-        yield [(1, indicator(Cmp(op, member, t)))]
-    elif op in given:
-        return
-    elif OPPOSITE[op] in given or op == "!=":
-        yield [(1, ONE), (-1, indicator(Cmp(OPPOSITE[op], member, t)))]
-    elif op == "==":
-        yield [(1, indicator(Cmp("<=", member, t))), (-1, indicator(Cmp("<", member, t)))]
-    elif "<=" in given:  # the values are integers
-        below = indicator(Cmp("<=", member, sub(app("ceil", t), 1)))
-        yield [(1, below)] if op == "<" else [(1, ONE), (-1, below)]
+def related(context: Context, x: App) -> list[Fact]:
+    """Its equations, and the hypotheses that are linked to it by their own."""
+    found = equations(context, x)
+    means = all_unknowns([Cmp("==", x, ZERO), *(fact.formula for fact in found)])
+    bodies = dict.fromkeys(_random_inside(y) for y in means if _has_means(y))
+    for fact in dict.fromkeys(fact for body in bodies for fact in about(context, body)):
+        linking = [link for y in unknowns(fact.formula) for link in equations(context, y)]
+        if not means.keys().isdisjoint(all_unknowns(link.formula for link in (fact, *linking))):
+            found = [fact, *found, *linking]
+    return list(dict.fromkeys(found))
 
 
-def _given_outright(context: Context, member: App) -> set[str]:
-    facts = [named.Citation(member, x) for x in ("distribution", "mass") if named.has(context, member, x)]
-    stated = (named.statement(context, citation) for citation in facts)
-    events = (x.condition for formula in stated for x in subterms(formula) if isinstance(x, Indicator))
-    return {x.op for x in events if isinstance(x, Cmp)}
+def _related(context: Context, term: Term) -> list[Fact]:
+    own = unknowns(term)
+    stated = (
+        fact for fact in context.facts() if isinstance(fact.formula, Cmp) and not is_random(fact.formula)
+    )
+    sums = (fact for fact in stated if any(x.op == "sum" and x in own for x in unknowns(fact.formula)))
+    found = dict.fromkeys([*sums, *(fact for x in own for fact in related(context, x))])
+    return [fact for fact in found if isinstance(fact.formula, Cmp)]
 
 
 def known(context: Context, term: Term) -> list[Fact]:
     """The equations for the unknown terms of a term, from its form and from the hypotheses."""
-    own = [fact for x in unknowns(term) for fact in equations(context, x)]
-    means = dict.fromkeys(
-        x for part in (term, *(fact.formula for fact in own)) for x in unknowns(part) if x.op == "E"
-    )
-    stated = [fact for x in means for fact in about(context, x.args[0]) if isinstance(fact.formula, Cmp)]
-    stated += (
-        fact
-        for fact in context.facts()
-        if isinstance(fact.formula, Cmp)
-        and any(x.op == "sum" and not is_random(x) for x in unknowns(fact.formula))
-    )
-    sums = (
-        closed_form(context, x)
-        for x in all_unknowns([Cmp("==", term, ZERO), *(fact.formula for fact in own)])
-    )
-    counts = filter(None, (lead.fact for lead in sums if lead))
-    return [*(fact for fact in dict.fromkeys(stated) if cast(Cmp, fact.formula).op == "=="), *own, *counts]
+    return [fact for fact in _related(context, term) if cast(Cmp, fact.formula).op == "=="]
 
 
 def evaluated(term: Term, facts: Sequence[Fact]) -> Term:
@@ -261,23 +220,14 @@ def value_of(context: Context, term: Term) -> Term:
 
 def estimates(context: Context, term: Term) -> list[Term]:
     """The term with the stated bounds on its means put in for them, and with only their known values."""
-    exact = known(context, term)
-    means = all_unknowns([Cmp("==", term, ZERO), *(fact.formula for fact in exact)])
-    stated = [*(fact for x in means if x.op == "E" for fact in about(context, x.args[0])), *context.facts()]
-    rough = [
-        fact
-        for fact in stated
-        if isinstance(fact.formula, Cmp)
-        and len(own := unknowns(fact.formula)) == 1
-        and own[0] in means
-        and mentions(own[0], "E")
-        and (bound := bound_on(fact.formula, own[0]))
-        and bound[1] != ZERO
-    ]
-    rough.sort(
-        key=lambda fact: ">" in cast(tuple[str, Term], bound_on(fact.formula, unknowns(fact.formula)[0]))[0]
-    )
-    return list(dict.fromkeys([evaluated(term, [*exact, *rough]), evaluated(term, exact)]))
+    exact, rough = known(context, term), list[tuple[str, Fact]]()
+    for fact in _related(context, term):
+        own = unknowns(fact.formula)
+        bound = bound_on(fact.formula, own[0]) if len(own) == 1 and mentions(own[0], "E") else None
+        if bound and bound[0] != "==" and bound[1] != ZERO:
+            rough.append((bound[0], fact))
+    upper_first = [fact for _, fact in sorted(rough, key=lambda pair: pair[0])]
+    return list(dict.fromkeys([evaluated(term, [*exact, *upper_first]), evaluated(term, exact)]))
 
 
 def _of_fold(context: Context, fold: App) -> Iterator[Fact | None]:
@@ -347,12 +297,14 @@ def _of_square(context: Context, x: Term) -> Iterator[Fact | None]:
         context,
         [(1, square), (mul(-2, m), x), (mul(m, m), ONE)],
         ">=",
-        context.law([], "x^2 >= 0", [], x=sub(x, m)),
+        law(context, [], "x^2 >= 0", [], x=sub(x, m)),
     )
     low, high = support(context, x)
     if low and high:
         a, b = low.value, high.value
-        pointwise = context.law(["a <= x <= b"], "(x - a)*(b - x) >= 0", [low.fact, high.fact], x=x, a=a, b=b)
+        pointwise = law(
+            context, ["a <= x <= b"], "(x - a)*(b - x) >= 0", [low.fact, high.fact], x=x, a=a, b=b
+        )
         yield averaged(context, [(-1, square), (add(a, b), x), (mul(-1, a, b), ONE)], ">=", pointwise)
 
 
