@@ -152,7 +152,8 @@ def _root(square: Term) -> Term | None:
 
 def squares(context: Context, bodies: Sequence[Term]) -> Iterator[Lead]:
     """The inequality of Cauchy and Schwarz, for the roots of those bodies that are squares."""
-    roots = list(filter(None, map(_root, bodies)))
+    sizes_of = (cast(App, x).args[0] for x in bodies if is_op(x, "abs"))
+    roots = list(dict.fromkeys([*filter(None, map(_root, bodies)), *sizes_of]))
     for u, v in combinations([*roots, ONE], 2):
         sizes = app("abs", mul(u, v)), mul(*(app("abs", x) for x in (u, v) if x != ONE))
         for both in dict.fromkeys([mul(u, v), *(x for x in sizes if normal_term(x) in bodies)]):

@@ -5,7 +5,7 @@ from symlearn.claims.derive.equations import without_equations
 from symlearn.claims.derive.facts import Fact, together
 from symlearn.claims.derive.probability.finiteness import combined, factorised
 from symlearn.claims.derive.probability.forms import are_independent, linear, names_of
-from symlearn.claims.derive.probability.steps import along, remembered
+from symlearn.claims.derive.probability.steps import Combination, along, remembered
 from symlearn.claims.derive.shapes import mentions
 from symlearn.kernel.language.terms import (
     ONE,
@@ -77,7 +77,7 @@ def _by_induction(context: Context, first: App, second: App) -> Fact | None:
             return None
         inner = here.knowing(earlier, *filter(None, crossed))
         product = combined(inner, [(1, mul(s, t)), (d, mul(s, y)), (c, mul(x, t)), (mul(c, d), mul(x, y))])
-        centred = [
+        centred: Combination = [
             (1, mul(x, y)),
             (app("neg", mean(y)), x),
             (app("neg", mean(x)), y),

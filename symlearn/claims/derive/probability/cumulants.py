@@ -21,7 +21,7 @@ from symlearn.claims.derive.probability.forms import (
 from symlearn.claims.derive.probability.library import law, shipped
 from symlearn.claims.derive.probability.moments import Cumulant, at_most, mgf
 from symlearn.claims.derive.probability.products import regrouped, sequence
-from symlearn.claims.derive.probability.steps import briefly, plainly, step
+from symlearn.claims.derive.probability.steps import Combination, briefly, plainly, step
 from symlearn.claims.derive.probability.values import estimates
 from symlearn.kernel.language.terms import (
     ZERO,
@@ -105,7 +105,7 @@ def _shifted(context: Context, y: Term, constant: Term, own: Cumulant) -> Cumula
         inner, both = context.knowing(*facts), add(constant, y)
         if (bound := own.derive(facts)) is None:
             return None
-        parts = [(1, app("exp", both)), (app("neg", app("exp", constant)), app("exp", y))]
+        parts: Combination = [(1, app("exp", both)), (app("neg", app("exp", constant)), app("exp", y))]
         equation = averaged(inner, parts, "==", _split(inner, constant, y))
         values = {"z": mgf(both), "y": mgf(y), "c": constant, "h": own.exponent}
         return law(inner, ["z == exp(c)*y", "y <= exp(h)"], "z <= exp(c + h)", [equation, bound], **values)

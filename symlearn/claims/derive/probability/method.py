@@ -38,6 +38,7 @@ from symlearn.claims.derive.shapes import (
     unknowns,
 )
 from symlearn.claims.prove.methods.plans import DEAD_ENDS
+from symlearn.kernel.language.parser import parse_term
 from symlearn.kernel.language.sorts import MOMENTS, Sort, is_infinite, is_random
 from symlearn.kernel.language.terms import (
     BINDERS,
@@ -54,6 +55,7 @@ from symlearn.kernel.language.terms import (
     app,
     mul,
     sub,
+    substitute,
     subterms,
 )
 from symlearn.kernel.logic.normal import as_term, normal_term
@@ -186,12 +188,13 @@ def _by_multipliers(context: Context, goal: Formula, hypothesis: Fact | None) ->
     return found and briefly(context, goal, found, *filter(None, [hypothesis]))
 
 
-_INVERSES = {"ln": lambda b: app("exp", b), "sqrt": lambda b: app("^", b, 2), "exp": lambda b: app("ln", b)}
+_INVERSES = {"y": "b", "ln(y)": "exp(b)", "sqrt(y)": "b^2", "exp(y)": "ln(b)"}  # of increasing functions
 
 
 def _solved(context: Context, goal: Formula, x: App) -> tuple[bool, Term] | None:
     """Whether the goal bounds the mean from above, and by what."""
-    for outer, inverse in ((x, lambda b: b), *((app(op, x), f) for op, f in _INVERSES.items())):
+    for shape, inverse in _INVERSES.items():
+        outer = substitute(parse_term(shape), {"y": x})
         if (
             (found := isolated(goal, outer))
             and found[2] in (">", ">=")
@@ -199,7 +202,9 @@ def _solved(context: Context, goal: Formula, x: App) -> tuple[bool, Term] | None
         ):
             weight, rest, _ = found
             if own := sign(context, weight, (">", "<")):
-                return own[0] == "<", normal_term(inverse(app("/", app("neg", rest), weight)))
+                return own[0] == "<", normal_term(
+                    substitute(parse_term(inverse), {"b": app("/", app("neg", rest), weight)})
+                )
     return None
 
 

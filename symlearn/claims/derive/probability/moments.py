@@ -198,7 +198,7 @@ _PARABOLAS = {
 def _by_second_moments(context: Context, u: Term, x: Term) -> dict[str, Cumulant]:
     """Bernstein's and Bennett's bounds, about the mean or about 0, where the claim speaks of that moment."""
     stated = set(map(normal_term, taken_as_finite(context, x)))
-    centres = {"mean": mean(x), "zero": ZERO}
+    centres: dict[str, Term] = {"mean": mean(x), "zero": ZERO}
     has_law = named.lone_member(context, x) is not None
     wanted = {
         name: z
@@ -238,7 +238,11 @@ def _below_a_parabola(context: Context, name: str, u: Term, x: Term, b: Term, y:
             inner, given, show, [parabola], c=shift, p=mul(u, x), q=add(1, mul(u, x), mul(curvature, square))
         )
         scale = app("exp", shift)
-        parts = [(-1, app("exp", y)), (mul(scale, sub(1, shift)), ONE), (mul(scale, curvature), square)]
+        parts: list[tuple[Term | int, Term]] = [
+            (-1, app("exp", y)),
+            (mul(scale, sub(1, shift)), ONE),
+            (mul(scale, curvature), square),
+        ]
         parts += [(mul(scale, w), own) for w, own in linear(y).parts]
         below = averaged(inner, parts, ">=", pointwise)
         return law(inner, ["y <= exp(c)*(1 + h - c)"], "y <= exp(h)", [below], y=mgf(y), c=shift, h=exponent)

@@ -82,11 +82,12 @@ def shape_of(context: Context, s: Var, excess: Term) -> Shape | None:
         name, slopes = scalars.name(s), [scalars.expr(excess)]
         for _ in range(3):
             slopes.append(derivative(slopes[-1], name))
-        origin = {algebra.variable(name).atoms[0]: algebra.ZERO}
+        origin = {name: algebra.ZERO}
         budget, slope, variance, third = (PLAIN.substitute(x, origin) for x in slopes)
         scale = third / (variance * 3) if third.terms else third
         stationary = list(_stationary(scalars, slopes[1], name))
-        return Shape(excess, *(scalars.term(x) for x in (budget, -slope, variance, scale)), stationary)
+        term = scalars.term
+        return Shape(excess, term(budget), term(-slope), term(variance), term(scale), stationary)
     except DEAD_ENDS:
         return None
 

@@ -76,4 +76,4 @@ def regrouped(context: Context, atom: Term) -> Regrouped | None:
             if not (is_infinite(first) or is_infinite(last)):
                 values = sequence(app("sum", left, i, first, last))
                 found = shipped(context, f"all-{_RELATIONS[op]}", [], **values)
-    return found and Regrouped(cast(Cmp, found.formula).right, found)
+    return Regrouped(cast(Cmp, found.formula).right, found) if found else None

@@ -207,7 +207,8 @@ def among_events(
     total = " + ".join(f"({weight})*{i}" for weight, i in zip(events.values(), flags, strict=True))
     needs = [*facts, *(switch(context, event) for event in own)]
     pointwise = law(context, [*given, *switches], f"{total} + ({constant}) == 0", needs, **values, **flags)
-    first, *rest = parts = [*zip(events.values(), flags.values(), strict=True), (constant, ONE)]
+    parts: Combination = [*zip(events.values(), flags.values(), strict=True), (constant, ONE)]
+    first, *rest = parts
     value = add(*(mul(weight, app("E", x)) for weight, x in rest))
     return restated(Cmp("==", app("E", first[1]), value), expect(context, parts, "==", pointwise))
 

@@ -78,8 +78,9 @@ def points(context: Context, member: App) -> Points | None:
 
 
 def _points(context: Context, member: App) -> Points | None:
-    law = law_of(member, context.scope)
-    mass = cite(context, Citation(member, "mass")) if law and law.op in ("bernoulli", "rademacher") else None
+    own = law_of(member, context.scope)
+    few = own is not None and own.op in ("bernoulli", "rademacher")
+    mass = cite(context, Citation(member, "mass")) if few else None
     masses: dict[Term, Fact] = {}
     for fact in mass.parts() if mass else about(context, member):
         for x in unknowns(fact.formula):
@@ -106,7 +107,7 @@ def _points(context: Context, member: App) -> Points | None:
     sure = step(context, "vanishing", [both, none, apart], of=missing)
     each = (" and ".join([f"x == a{k}", *(f"i{j} == {int(j == k)}" for j in places)]) for k in places)
     cases = sure and law(context, [*given, f"{total} == 1"], " or ".join(each), [*switches, sure], **values)
-    return cases and Points(list(masses), list(masses.values()), cases)
+    return Points(list(masses), list(masses.values()), cases) if cases else None
 
 
 def _sure(context: Context, member: App) -> list[Fact]:
@@ -118,6 +119,7 @@ def _sure(context: Context, member: App) -> list[Fact]:
             if len(own) != 1 or own[0].op != "E" or (bound := bound_on(fact.formula, own[0])) is None:
                 continue
             body = own[0].args[0]
+            event: Formula | None
             if bound in (("==", ZERO), ("<=", ZERO)):
                 rest, event = body, Not(body.condition) if isinstance(body, Indicator) else None
             elif bound in (("==", ONE), (">=", ONE)) and isinstance(body, Indicator):
@@ -125,7 +127,7 @@ def _sure(context: Context, member: App) -> list[Fact]:
             else:
                 continue
             if not is_op(body, "random") and (signed := plainly(site, compare(rest, ">=", 0))):
-                both = event and step(site, "linear", [], weights=[ONE, term(-1)], of=[ONE, body])
+                both = step(site, "linear", [], weights=[ONE, term(-1)], of=[ONE, body]) if event else None
                 facts = [*filter(None, [both]), *about(site, body, finiteness=True), signed]
                 small = site.leaf([fact, *filter(None, [both])], compare(app("E", rest), "<=", 0))
                 zero = step(site, "vanishing", [*facts, small], of=rest)
@@ -161,7 +163,7 @@ def support(context: Context, x: Term) -> Support:
 def _support(context: Context, x: Term) -> Support | None:
     if isinstance(x, Indicator):
         both = zero_or_one(context, x.condition)
-        return both and Support(Bound(ZERO, both), Bound(ONE, both))
+        return Support(Bound(ZERO, both), Bound(ONE, both)) if both else None
     found: dict[str, Bound] = {}
     for op, value, fact in _stated(context, x):
         if op not in found and not is_random(value) and (own := briefly(context, Cmp(op, x, value), fact)):
@@ -193,8 +195,8 @@ def _guesses(context: Context, x: Term) -> Iterator[tuple[str, Term]]:
         yield from ((op, value) for value in values for op in (">=", "<="))
         yield from (("<=", app("max", *values)), (">=", app("min", *values))) if len(values) > 1 else ()
     elif len(parts := linear(x).parts) == 1 and parts[0][1] == x and len(listed := factors(x)) == 2:
-        ends = [[bound.value for bound in support(context, app("^", *own)) if bound] for own in listed]
-        yield from ((op, normal_term(mul(a, b))) for a in ends[0] for b in ends[1] for op in (">=", "<="))
+        both = [[bound.value for bound in support(context, app("^", *own)) if bound] for own in listed]
+        yield from ((op, normal_term(mul(a, b))) for a in both[0] for b in both[1] for op in (">=", "<="))
     if not is_op(x, "random"):
         yield ">=", ZERO
         yield from (("<=", ONE), (">=", term(-1))) if is_op(x, "sign", "sin", "cos") else ()
@@ -260,10 +262,10 @@ def _magnitude(context: Context, x: Term) -> Bound | None:
                 if op == "*"
                 else law(context, given, show, facts, **values)
             )
-            return found and Bound(cast(Cmp, found.formula).right, found)
+            return Bound(cast(Cmp, found.formula).right, found) if found else None
     low, high = support(context, x)
     if low is None or high is None:
         return None
     show = "abs(x) <= abs(a) + abs(b)"
     found = law(context, ["a <= x <= b"], show, [low.fact, high.fact], x=x, a=low.value, b=high.value)
-    return found and Bound(cast(Cmp, found.formula).right, found)
+    return Bound(cast(Cmp, found.formula).right, found) if found else None

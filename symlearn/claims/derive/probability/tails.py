@@ -1,6 +1,6 @@
 """The bounds of Markov, Chebyshev and Cantelli on a probability, and those that follow from logic."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import combinations, product
 
@@ -124,6 +124,7 @@ def _by_second_moment(context: Context, event: Cmp) -> Iterator[Lead]:
         )
 
     main = Cmp("<=", mul(mul(t, t) if two_sided else add(mul(t, t), v), p), v)
+    cases: list[tuple[Formula, Formula, Callable[[Context, Formula], Fact | None]]]
     cases = [(compare(t, ">=", 0), main, bound)]
     if event.op == ">" and not plainly(context, compare(t, ">", 0)):
         cases.append((And((compare(t, ">=", 0), compare(v, "<=", 0))), compare(p, "<=", 0), null))

@@ -30,6 +30,7 @@ from symlearn.claims.derive.probability.library import law, shipped
 from symlearn.claims.derive.probability.products import halves, regrouped, sequence
 from symlearn.claims.derive.probability.stated import about
 from symlearn.claims.derive.probability.steps import (
+    Combination,
     briefly,
     plainly,
     remembered,
@@ -133,7 +134,7 @@ def _on_points(context: Context, body: Term) -> Fact | None:
     masses = together(conjunction(x.formula for x in few.masses), *few.masses)
     if body in map(normal_term, flags):
         return masses
-    parts = [
+    parts: Combination = [
         (1, body),
         *((app("neg", with_value(body, x)), flag) for x, flag in zip(few.values, flags, strict=True)),
     ]
@@ -198,16 +199,16 @@ def evaluated(term: Term, facts: Sequence[Fact]) -> Term:
     """The term with as few means as these facts, all read as equations, leave. Nothing is proved."""
     term = normal_term(term)
     left = [
-        (normal_term(x.left), normal_term(sub(x.left, x.right)))
+        (normal_term(own.left), normal_term(sub(own.left, own.right)))
         for f in facts
-        if isinstance(x := f.formula, Cmp)
+        if isinstance(own := f.formula, Cmp)
     ]
     while left:
         first, e = left.pop(0)
         for x in sorted(unknowns(e), key=lambda x: (x != first, -x.size)):
             if (solved := bound_on(Cmp("==", e, ZERO), x)) and not is_random(x):
                 term = normal_term(outermost(term, {x: solved[1]}))
-                left = [(own, normal_term(outermost(y, {x: solved[1]}))) for own, y in left]
+                left = [(side, normal_term(outermost(y, {x: solved[1]}))) for side, y in left]
                 break
     return term
 
