@@ -12,7 +12,7 @@ from symlearn.kernel.language.parser import parse_formula, parse_term
 from symlearn.kernel.language.printer import text
 from symlearn.kernel.language.scope import Scope, split_head
 from symlearn.kernel.language.sorts import Sort
-from symlearn.kernel.language.terms import And, Formula, Or, Var, conjuncts
+from symlearn.kernel.language.terms import TRUE, And, Formula, Or, Var, conjuncts
 from symlearn.kernel.logic.inference import Inference
 from symlearn.kernel.logic.normal import normal
 from symlearn.kernel.logic.rules import RULES, Kind
@@ -83,7 +83,8 @@ def replay(certificate: Json, scalar: Callable[[Json], Replay]) -> Derivation:
         proof.used.append(earlier)
         proof.lemmas |= earlier.lemmas
         proof.unchecked += earlier.unchecked
-    bare = _Context(proof.statement.scope)
+    # Declarations are hypotheses too: a class of functions may be empty for some values of the constants.
+    bare = _Context(Theorem({}, (), (), TRUE).scope)
     _steps(items(certificate, "demands", dict, required=False), bare, proof, "demands ")
     bare.need(demanded(proof.statement))
     context = _Context(proof.statement.scope)

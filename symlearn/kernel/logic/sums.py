@@ -30,7 +30,7 @@ from symlearn.kernel.language.terms import (
     substitute,
     variables,
 )
-from symlearn.kernel.logic.inference import Inference, whole
+from symlearn.kernel.logic.inference import Inference, not_random, whole
 
 EXTREMES = ("maximum", "minimum")
 _JOINED_BY = {"sum": "+", "prod": "*", "maximum": "max", "minimum": "min"}
@@ -85,6 +85,7 @@ def split(scope: Scope, of: Term, after: Term) -> Inference:
 def reindex(scope: Scope, of: Term, by: Term, reverse: bool) -> Inference:
     """Write the old index as `by + i`, or as `by - i`."""
     fold = _finite(of, *_JOINED_BY)
+    not_random(by)  # an expectation in the body would average over it
     low, high = fold.args[2:]
     i = Var(fresh("i", variables(fold) | variables(by)))
     index, limits = (

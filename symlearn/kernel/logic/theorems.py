@@ -42,6 +42,7 @@ from symlearn.kernel.logic.definedness import defined, surely, taken_as_finite
 from symlearn.kernel.logic.independence import Binder, apart, inside, throughout
 from symlearn.kernel.logic.inference import Inference, not_random, whole
 from symlearn.kernel.logic.laws import law_of
+from symlearn.kernel.logic.vectors import in_range
 
 
 @dataclass(frozen=True)
@@ -62,6 +63,7 @@ class Theorem:
 
 
 def theorem(claim: Claim, constants: Mapping[str, Fraction]) -> Theorem:
+    demand(not claim.families, "format 2 takes no class that a claim defines, since a name could mean two")
     demand(constants.keys() == set(claim.named(Sort.CONSTANT)), "each constant needs one value")
     demand(all(value > 0 for value in constants.values()), "a constant must be positive")
     values = {name: Num(value) for name, value in constants.items()}
@@ -134,7 +136,9 @@ def _instantiated(node: Term | Formula, values: Mapping[str, Value]) -> Term | F
             return values[name].body
         case App("entry" | "vector" | "random", (Var(name), *indices)):
             body, own = values[name]
-            return substitute(body, {i: instantiated(x, values) for i, x in zip(own, indices, strict=True)})
+            at = {i: instantiated(x, values) for i, x in zip(own, indices, strict=True)}
+            not_random(*at.values())  # an expectation in the value would average over the index
+            return substitute(body, at)
     parts, bound = children(node), bound_name(node)
     if bound is None:
         return with_children(node, (_instantiated(part, values) for part in parts))
@@ -169,7 +173,8 @@ def lemma(scope: Scope, claim: Theorem, values: Mapping[str, Value]) -> Inferenc
 
 
 def _speaks_of_chance(claim: Theorem) -> bool:
-    parts = (x for formula in (*claim.given, claim.show) for x in nodes(formula))
+    properties = (part for own in claim.sorts.values() for part in own.properties)
+    parts = (x for part in (*claim.given, claim.show, *properties) for x in nodes(part))
     declared = any(own.sort == Sort.RANDOM for own in claim.sorts.values())
     return declared or any(isinstance(x, App) and x.op in MOMENTS for x in parts)
 
@@ -236,6 +241,6 @@ def _same_class(scope: Scope, function: Term, wanted: list[App]) -> list[Formula
         own = next((part for part in declared.properties if part.op in ops), None)
         if own is None:
             raise Rejected(f"the function is not declared {need.op}")
-        premises += (compare(x, ">=", 0) for x in own.args)
+        premises += in_range(scope, own)
         premises += (Cmp("==", x, y) for x, y in zip(own.args, need.args, strict=False))
     return premises

@@ -8,6 +8,7 @@ from symlearn.kernel.evidence import demand
 from symlearn.kernel.language.scope import Scope
 from symlearn.kernel.language.sorts import ORIGIN, Sort, is_vector
 from symlearn.kernel.language.terms import (
+    TRUE,
     ZERO,
     And,
     App,
@@ -23,6 +24,7 @@ from symlearn.kernel.language.terms import (
     sub,
     variables,
 )
+from symlearn.kernel.logic.definedness import defined
 from symlearn.kernel.logic.inference import Inference, not_random
 
 
@@ -53,8 +55,10 @@ def _property(scope: Scope, function: str, number: int) -> App:
     return listed[number]
 
 
-def _in_range(*properties: App) -> list[Formula]:
-    return [compare(parameter, ">=", 0) for own in properties for parameter in own.args]
+def in_range(scope: Scope, *properties: App) -> list[Formula]:
+    """A function has a property only if the argument has a value, and that is not negative."""
+    signs = [compare(parameter, ">=", 0) for own in properties for parameter in own.args]
+    return [*(need for sign in signs if (need := defined(sign, scope)) != TRUE), *signs]
 
 
 def _gradient_change(f: Var, x: Term, y: Term) -> Term:
@@ -95,7 +99,7 @@ def pair(scope: Scope, function: str, property: int, x: Term, y: Term) -> Infere
             compare(mul(2, _bregman(f, x, y)), "<=", mul(own.args[0], distance)),
             compare(squared(_gradient_change(f, x, y)), "<=", mul(app("^", own.args[0], 2), distance)),
         ]
-    return Inference(_in_range(own), And(tuple(facts)))
+    return Inference(in_range(scope, own), And(tuple(facts)))
 
 
 def interpolation(scope: Scope, function: str, lower: int, upper: int, x: Term, y: Term) -> Inference:
@@ -110,7 +114,7 @@ def interpolation(scope: Scope, function: str, lower: int, upper: int, x: Term, 
     f, m, b, step = Var(function), _least_curvature(below), above.args[0], sub(x, y)
     twice_bregman = sub(mul(2, _bregman(f, x, y)), mul(m, squared(step)))
     gap = compare(mul(sub(b, m), twice_bregman), ">=", squared(sub(_gradient_change(f, x, y), mul(m, step))))
-    return Inference(_in_range(below, above), And((gap, compare(m, "<=", b))))
+    return Inference(in_range(scope, below, above), And((gap, compare(m, "<=", b))))
 
 
 def stationary(scope: Scope, function: str, at: Term) -> Inference:
