@@ -4,7 +4,7 @@ A short form has the right value wherever it has one. It may lack a value where 
 a sum is split into parts that diverge, so only `by_definition` can show that a mean is undefined.
 """
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import reduce
 from itertools import product
 from typing import NamedTuple
@@ -25,6 +25,7 @@ from symlearn.kernel.checks.models.folding import (
     times,
 )
 from symlearn.kernel.errors import Undecided
+from symlearn.kernel.functions.registry import REGISTRY
 from symlearn.kernel.language.sorts import INFINITY
 from symlearn.kernel.language.terms import (
     FALSE,
@@ -44,8 +45,10 @@ from symlearn.kernel.language.terms import (
     Var,
     add,
     app,
+    children,
     comparisons,
     fresh,
+    subterms,
     variables,
 )
 
@@ -125,7 +128,7 @@ class Expectations:
         factors = self._factors(part)
         forms = list(map(self._linear, factors))
         choices = [
-            [times(c, x) for x, c in ((ONE, form.constant), *form.parts.items()) if c != ZERO]
+            [times(c, x) for x, c in ((ONE, form.constant), *form.parts.items()) if times(c, x) != ZERO]
             for form in forms
         ]
         plain = [
@@ -178,11 +181,16 @@ class Expectations:
     def probability(self, event: Formula) -> Term:
         """Write the event with bounds on single draws, and add up the boxes into which they cut it."""
         try:
+            # Bounds and boxes drop what does not change the truth, so that must be seen to have a value.
+            doubtful = list(dict.fromkeys(_partial_terms(event)))
+            if any(map(self.among, doubtful)):
+                raise Undecided("an event may have no value at some draws")
             bounded = self._bounds(event)
             parts = [self._made_of.get(name, {name}) for name in self.among(bounded)]
             if sum(map(len, parts)) != len(set().union(*parts)):
                 raise Undecided("two combinations of draws are not independent")
-            return self._boxes(bounded, [])
+            kept = set(subterms(found := self._boxes(bounded, [])))
+            return plus(found, times(0, *(part for part in doubtful if part not in kept)))
         except Undecided:
             if len(names := sorted(self.among(event))) == 1:
                 return self.by_definition(one_if(event))
@@ -296,6 +304,24 @@ class Expectations:
         if set(past) & set(above):
             return times(0, *above, *past)
         return applied("max", 0, minus(applied("min", *above), applied("max", *past)))
+
+
+def _partial_terms(node: Term | Formula) -> Iterator[Term]:
+    """Parts such that the node has a value if they all have one. A divisor counts by its inverse."""
+    match node:
+        case Num() | Var():
+            return
+        case App("/", (top, bottom)):
+            yield from _partial_terms(top)
+            if not isinstance(inverse := over(1, bottom), Num):
+                yield inverse
+        case App("^", (base, Num(k))) if k.denominator == 1 and k >= 0:
+            yield from _partial_terms(base)
+        case App(op) if op not in REGISTRY or REGISTRY[op].gaps:
+            yield node
+        case _:
+            for part in children(node):
+                yield from _partial_terms(part)
 
 
 def _assuming(event: Formula, true: Cmp, false: Cmp) -> Formula:

@@ -17,14 +17,16 @@ class NeedsIndex(Undecided):
 @dataclass(frozen=True)
 class Frame:
     bound: Mapping[str, Vector] = field(default_factory=dict)  # by their names in the claim
+    reals: frozenset[str] = frozenset()  # those of these names that may not be integers
     # The variables that stay bound in the grounded term, each with its least value if that is known.
     symbols: Mapping[str, int | None] = field(default_factory=dict)
     inner: frozenset[str] = frozenset()  # those of them that are bound inside the nearest expectation
     drawn: Mapping[Hashable, int] = field(default_factory=dict)  # the outcome of some finite laws
     endless: str | None = None  # the variable of the nearest `all` that runs to infinity
 
-    def binding(self, name: str, value: Vector) -> "Frame":
-        return replace(self, bound={**self.bound, name: value})
+    def binding(self, name: str, value: Vector, whole: bool = True) -> "Frame":
+        reals = self.reals - {name} if whole else self.reals | {name}
+        return replace(self, bound={**self.bound, name: value}, reals=reals)
 
     def opening(self, symbol: str, least: int | None = None) -> "Frame":
         return replace(self, symbols={**self.symbols, symbol: least}, inner=self.inner | {symbol})
@@ -34,7 +36,8 @@ class Frame:
 
     def declaring(self, names: tuple[str, ...], indices: Vector) -> "Frame":
         """The frame of a law or a rest, which sees the indices of its declaration and nothing else."""
-        return replace(self, bound={name: (i,) for name, i in zip(names, indices, strict=True)})
+        bound = {name: (i,) for name, i in zip(names, indices, strict=True)}
+        return replace(self, bound=bound, reals=frozenset())
 
     def varies(self, *parts: Term | Formula) -> bool:
         return any(not variables(part).isdisjoint(self.symbols) for part in parts)

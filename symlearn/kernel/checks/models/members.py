@@ -102,6 +102,8 @@ class Members(ABC):
         """An index or a limit, as a literal if it is closed. None if it has no value that is an integer."""
         found = self.number(node, frame)
         if variables(found):
+            if not is_integer(node, {*self.claim.integers, *frame.bound} - frame.reals):
+                self.require(relation(applied("floor", found), "==", found), frame)
             return found
         try:
             exact = self.truth.value(found)
@@ -136,6 +138,8 @@ class Members(ABC):
             for x in numbers:
                 if not variables(x):
                     self.truth.value(x)
+                elif self.exact:
+                    self.require(relation(x, "==", x), Frame())
         except Undefined as problem:
             raise Rejected(f"a number in the model has no value: {problem}") from None
         return numbers

@@ -191,15 +191,20 @@ class _Reader:
             for row in items({name: written}, name, dict)
         ]
 
+    def chances(self, table: Json) -> Vector:
+        found = self.numbers(read(table, "probabilities", list))
+        demand(bool(found), "a law has no outcome")
+        return found
+
     def law(self, table: Json) -> JointLaw:
-        chances = self.numbers(read(table, "probabilities", list))
+        chances = self.chances(table)
         values = read(table, "values", dict)
         return JointLaw(chances, {self.random(x): self.numbers(values[x], len(chances)) for x in values})
 
     def atoms(self, name: str, table: Json) -> tuple[Atom, ...]:
         self.sort(name, Sort.RANDOM)
         demand(self.claim.sorts[name].law is None, f"the claim fixes the law of {name}")
-        chances = self.numbers(read(table, "probabilities", list))
+        chances = self.chances(table)
         return tuple(map(Atom, chances, self.numbers(read(table, "values", list), len(chances))))
 
 

@@ -17,6 +17,7 @@ from symlearn.kernel.checks.models.folding import (
     Vector,
     applied,
     both,
+    either,
     minus,
     negation,
     one_if,
@@ -230,11 +231,13 @@ class Randomness(Members):
 
     def surely(self, event: Formula, frame: Frame) -> Iterator[Formula]:
         """One condition for each outcome. The event holds almost surely if all of them hold."""
-        for _, found, inner in self.outcomes(partial(self.formula, event), frame):
+        # A model's own probabilities are positive, but that of a `bernoulli` variable may be 0 or 1.
+        declared = (self.claim.sorts[name].law for name in variables(event) & self.claim.sorts.keys())
+        degenerate = any(law is not None and law.op == "bernoulli" for law in declared)
+        for weight, found, inner in self.outcomes(partial(self.formula, event), frame):
             if self._integrator(found, inner).draws:
-                yield relation(self._mean(one_if(negation(found)), inner), "==", 0)
-            else:
-                yield found
+                found = relation(self._mean(one_if(negation(found)), inner), "==", 0)
+            yield either((relation(weight, "==", 0), found)) if degenerate else found
 
 
 def _outcome(key: Hashable, probabilities: Vector, frame: Frame) -> int:

@@ -62,7 +62,7 @@ class Ranges(Randomness):
         body, name, *ends = fold_parts(node)
         x = self.symbol(name, frame)
         try:
-            found = self.number(body, frame.opening(x).binding(name, (Var(x),)))
+            found = self.number(body, frame.opening(x).binding(name, (Var(x),), whole=False))
         except Undrawn as law:
             if law.depends_on(x):
                 raise Undecided(
@@ -111,7 +111,7 @@ class Ranges(Randomness):
                 symbols.append(Var(self.symbol(name, frame)))
                 frame = frame.opening(symbols[-1].name)
             try:
-                found = ground(node.body, frame.binding(name, tuple(symbols)))
+                found = ground(node.body, frame.binding(name, tuple(symbols), whole=False))
             except Undrawn as law:
                 if any(law.depends_on(x.name) for x in symbols):
                     raise Undecided("the index of a random variable depends on a real variable") from None

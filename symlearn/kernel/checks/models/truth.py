@@ -12,7 +12,7 @@ from symlearn.kernel.errors import InputError, Undecided, Undefined
 from symlearn.kernel.evaluation.evaluate import FULL, Effort
 from symlearn.kernel.language.claims import Claim, read_scalar_claim
 from symlearn.kernel.language.printer import text
-from symlearn.kernel.language.sorts import is_infinite, is_integer
+from symlearn.kernel.language.sorts import is_infinite, is_integer, is_scalar
 from symlearn.kernel.language.terms import (
     BINDERS,
     ONE,
@@ -187,14 +187,17 @@ class Truth:
         form = prenex(formula, self.constants)
         constants = self.constants if variables(formula) else ()
         context = [*(Cmp(">", Var(name), ZERO) for name in constants), *(self.demands if constants else ())]
-        given = [both(context), form.guard]
+        given = [map_comparisons(part, _by_cases) for part in (both(context), form.guard) if part != And(())]
+        show = map_comparisons(form.body, _by_cases)
+        if not is_scalar(And((*given, show))):  # its text might be read otherwise, as `oo` for a variable
+            raise Undecided("a side claim cannot be stated in format 1")
         try:
             return read_scalar_claim(
                 {
                     "int": form.integers,
                     "real": [*constants, *(name for name in form.names if name not in form.integers)],
-                    "given": [text(map_comparisons(part, _by_cases)) for part in given if part != And(())],
-                    "show": text(map_comparisons(form.body, _by_cases)),
+                    "given": list(map(text, given)),
+                    "show": text(show),
                 }
             )
         except InputError as problem:
@@ -208,11 +211,18 @@ class Truth:
         fitting = (row for row in self.witnesses if len(row) == len(form.names))
         return [form.at(row) for row in fitting if all(is_integer(row[k], ()) for k in places)]
 
-    def _for_all(self, formula: Quantified) -> bool:
-        ends = [None if is_infinite(end) else self.value(end) for end in formula.limits]
-        first, last = ends or (None, None)
-        if any(end is not None and end.denominator != 1 for end in ends):
+    def _limit(self, end: Term) -> Fraction | None:
+        """None if it is infinite."""
+        if is_infinite(end):
+            return None
+        if not self.holds(relation(applied("floor", end), "==", end)):
             raise Undefined("a limit is not an integer")
+        if (found := self.value(applied("floor", end))) is None:
+            raise Undecided("a limit is too large")
+        return found
+
+    def _for_all(self, formula: Quantified) -> bool:
+        first, last = map(self._limit, formula.limits) if formula.limits else (None, None)
         name, finite = cast(Var, formula.variable).name, first is not None and last is not None
         if first is not None and not isinstance(formula.body, Quantified) and (finite or last is None):
             length = int(last - first + 1) if last is not None else _OPENING

@@ -2,6 +2,7 @@
 
 import pytest
 
+import symlearn as sl
 from symlearn.claims.refute.models.evidence import Referee
 from symlearn.kernel.checks.verify import verify
 from symlearn.kernel.errors import InputError, Rejected
@@ -392,3 +393,52 @@ def test_a_model_must_fail_for_all_constants(table, model, accepted):
 def test_a_malformed_model_is_an_input_error(model):
     with pytest.raises(InputError):
         verify(certificate(SUM, model))
+
+
+@pytest.mark.parametrize(
+    ("show", "p", "refuted"),
+    [("X == 0", 0, False), ("X == 1", 1, False), ("X == 0", "1/9", True), ("X == 1", 0, True)],
+)
+def test_an_outcome_of_probability_0_refutes_nothing(show, p, refuted):
+    assert accepts(claim(show, real="p", random="X ~ bernoulli(p)"), values(p=p)) == refuted
+
+
+@pytest.mark.parametrize("last", ["exp(ln(k))", "sqrt(k)^2", "k - 2^(10^7)"])
+def test_a_limit_that_is_not_plainly_rational_is_not_infinite(last):
+    table = claim(f"all(k < 0 or all(i <= 8, (i, 1, {last})), (k, 2, 8))")
+    assert not accepts(table, {})
+
+
+@pytest.mark.parametrize("number", ["C + 1/0", "ln(-1)*C"])
+def test_a_number_with_a_constant_in_it_must_have_a_value(number):
+    assert with_proofs(claim("x^2 >= 0", exists="C", real="x"), values(x=number), "undefined") is None
+    assert not accepts(claim("x^2 >= 0", exists="C", real="x"), values(x=number), "undefined")
+
+
+@pytest.mark.filterwarnings("ignore:oo is a variable")
+def test_a_variable_named_oo_is_not_the_end_of_a_series():
+    """Each partial sum is below 2, and the series is not."""
+    table = claim("0 == 1", "all(sum(2^(-k), (k, 0, inf)) < 2 + 0*exp(oo), (oo, 1, inf))")
+    side = {"integers": ["oo"], "given": ["oo >= 1"], "show": "sum(2^(-k), (k, 0, oo)) < 2 + 0*exp(oo)"}
+    assert not accepts(table, {}, proofs=[sl.prove(**side, timeout=600).certificate])
+
+
+@pytest.mark.parametrize(
+    ("table", "more"),
+    [
+        (claim("all(sum(1, (i, 1, s)) != 1/2, s)"), {"witnesses": [["1/2"]]}),
+        (claim("all(a[2^k] > 0, (k, -1, 9))", real="a[t]"), {}),
+        (claim("Pr[exp(ln(Z)) > 0] < 1", random="Z ~ normal(0, 1)"), {}),
+        (claim("Pr[Z + ln(Z) - ln(Z) > 0] < 1/3", random="Z ~ normal(0, 1)"), {}),
+        (claim("Pr[1/0 > 0 or Z > 0 or Z <= 0] < 1", random="Z ~ normal(0, 1)"), {}),
+        (claim("E[Z*(Z + ln(Z) - ln(Z))] < 1", random="Z ~ normal(0, 1)"), {}),
+    ],
+)
+def test_a_short_cut_does_not_give_a_value_to_a_term_that_has_none(table, more):
+    assert not accepts(table, {}, **more)
+
+
+@pytest.mark.parametrize("key", ["laws", "each"])
+def test_a_law_has_an_outcome(key):
+    empty = {"laws": [law("", X=())], "each": {"X": {"probabilities": [], "values": []}}}
+    assert not accepts(claim("X > 0", random="X"), {key: empty[key]})
