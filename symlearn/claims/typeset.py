@@ -1,7 +1,6 @@
 """Claims and their verdicts as lines of LaTeX mathematics, for notebooks and letters."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from typing import Protocol
@@ -14,8 +13,9 @@ from symlearn.kernel.language.claims import Claim
 from symlearn.kernel.language.declarations import LAWS
 from symlearn.kernel.language.parser import Scope, parse_formula, parse_term
 from symlearn.kernel.language.scope import split_head
-from symlearn.kernel.language.sorts import Declared, Sort, is_vector
+from symlearn.kernel.language.sorts import Sort
 from symlearn.kernel.language.terms import TRUE, App, Num, Var, add, app
+from symlearn.notation.authors import as_written
 from symlearn.notation.latex import cell, latex, root, symbol, words
 from symlearn.notation.numbers import trimmed
 
@@ -49,18 +49,6 @@ class Settled(Protocol):
     def warnings(self) -> tuple[str, ...]: ...
     @property
     def relies_on(self) -> tuple[str, ...]: ...
-
-
-def _as_written(claim: Claim) -> tuple[Scope, dict[str, str]]:
-    """A scope in which the abbreviations of numbers and vectors stay names, and those abbreviations."""
-    scope, names, kept = replace(claim.scope, numbers=None), dict[str, Declared](), {}
-    for head, body in scope.lets.items():
-        with suppress(InputError):  # it stands for a condition, a class or a grid
-            name, indices = split_head(head)
-            sort = Sort.VECTOR if is_vector(parse_term(head, scope, "nv")) else Sort.REAL
-            names[name], kept[head] = Declared(sort, indices), body
-    others = {head: body for head, body in scope.lets.items() if head not in kept}
-    return replace(scope, lets=others, declared={**scope.sorts, **names}), kept
 
 
 def _head(name: str, indices: tuple[str, ...]) -> str:
@@ -104,7 +92,7 @@ def statement_lines(claim: Claim) -> list[str]:
     \text{for all } n \in \mathbb{Z} \text{ with } n \ge 1
     2^{n} > n
     """
-    scope, kept = _as_written(claim)
+    scope, kept = as_written(claim)
     where = [f"{_head(*split_head(x))} = {latex(parse_term(body, scope, 'nv'))}" for x, body in kept.items()]
     for name, family in claim.families.items():
         condition = "" if family.condition == TRUE else words(" with ") + latex(family.condition)

@@ -1,0 +1,180 @@
+"""Sums and products as a person writes them. Only the laws of a ring are used, and nothing cancels."""
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from fractions import Fraction
+
+from symlearn.kernel.language.sorts import is_infinite, is_vector
+from symlearn.kernel.language.terms import (
+    ONE,
+    OPPOSITE,
+    ZERO,
+    App,
+    Cmp,
+    Formula,
+    Node,
+    Not,
+    Num,
+    Term,
+    Var,
+    add,
+    app,
+    bound_name,
+    children,
+    fresh,
+    mul,
+    substitute,
+    variables,
+    with_children,
+)
+
+FLIPPED = {"<": ">", "<=": ">=", "==": "==", "!=": "!=", ">=": "<=", ">": "<"}
+_INDICES = ("i", "j", "l", "m")
+
+
+def _factors(term: Term, above: bool = True) -> Iterator[tuple[Term, bool]]:
+    """Each factor, with whether it stands above the line."""
+    match term:
+        case App("*", parts):
+            for part in parts:
+                yield from _factors(part, above)
+        case App("/", (top, bottom)):
+            yield from (*_factors(top, above), *_factors(bottom, not above))
+        case App("neg", (part,)):
+            yield from ((Num(Fraction(-1)), True), *_factors(part, above))
+        case App("^", (App("/", (top, bottom)), Num() as k)) if top == ONE:
+            yield app("^", bottom, k), not above
+        case _:
+            yield term, above
+
+
+def _split(term: Term) -> tuple[Fraction, list[Term], list[Term]]:
+    """The coefficient, and the other factors above and below the line."""
+    coefficient, top, bottom = Fraction(1), list[Term](), list[Term]()
+    for part, above in _factors(term):
+        if isinstance(part, Num) and (above or part.value):
+            coefficient *= part.value if above else 1 / part.value
+        else:
+            (top if above else bottom).append(part)
+    return coefficient, top, bottom
+
+
+def _place(factor: Term) -> int:
+    if is_vector(factor):
+        return 3
+    base = factor.args[0] if isinstance(factor, App) and factor.op == "^" else factor
+    if isinstance(base, Var):
+        return 0
+    return 1 if isinstance(base, App) and base.op in ("+", "entry") else 2
+
+
+def _line(number: int, factors: Sequence[Term]) -> Term:
+    powers = (x if (k := factors.count(x)) == 1 else app("^", x, k) for x in dict.fromkeys(factors))
+    return mul(*([] if number == 1 else [number]), *sorted(powers, key=_place))
+
+
+def product_of(*factors: Term | Fraction) -> Term:
+    """One fraction, with its sign in front.
+
+    >>> from symlearn.kernel.language.printer import text
+    >>> text(product_of(app("/", 1, Var("x")), Fraction(-3, 2), Var("y"), Var("y")))
+    '-3*y^2/(2*x)'
+    """
+    coefficient, top, bottom = _split(mul(*factors))
+    if not coefficient:
+        return ZERO
+    size = _line(abs(coefficient.numerator), top)
+    if bottom or coefficient.denominator != 1:
+        size = app("/", size, _line(coefficient.denominator, bottom))
+    return size if coefficient > 0 else app("neg", size)
+
+
+def is_negative(term: Term) -> bool:
+    """Whether it is written with a minus sign in front."""
+    return isinstance(term, App) and term.op == "neg"
+
+
+def negated(term: Term) -> Term:
+    return term.args[0] if isinstance(term, App) and term.op == "neg" else app("neg", term)
+
+
+def summands(term: Term) -> Iterator[Term]:
+    if isinstance(term, App) and term.op == "+":
+        for part in term.args:
+            yield from summands(part)
+    elif term != ZERO:
+        yield term
+
+
+def sum_of(parts: Iterable[Term]) -> Term:
+    """With numbers last, unless the sum would then start with a minus sign."""
+    listed = [x for part in parts for x in summands(part)]
+    listed.sort(key=lambda x: (not any(_split(x)[1:]), is_negative(x)))
+    first = next((k for k, x in enumerate(listed) if not is_negative(x)), 0)
+    return add(*listed[first : first + 1], *listed[:first], *listed[first + 1 :])
+
+
+def balanced(parts: Sequence[Term], op: str) -> Cmp:
+    """That a sum compares so with 0, with its negative terms on the other side."""
+    left = sum_of(x for x in parts if not is_negative(x))
+    return Cmp(op, left, sum_of(negated(x) for x in parts if is_negative(x)))
+
+
+def flipped(comparison: Cmp) -> Cmp:
+    return Cmp(FLIPPED[comparison.op], comparison.right, comparison.left)
+
+
+def _collected(term: App) -> Term:
+    """A sum, with like terms gathered."""
+    coefficients: dict[Term, Fraction] = {}
+    for part in term.args:
+        coefficient, top, bottom = _split(part)
+        is_bracket = abs(coefficient) == 1 and len(top) == 1 and not bottom
+        for inner in summands(top[0]) if is_bracket else (part,):
+            own, above, below = _split(inner)
+            core = product_of(app("/", mul(*above), mul(*below)))
+            coefficients[core] = coefficients.get(core, Fraction(0)) + own * (
+                coefficient if is_bracket else 1
+            )
+    return sum_of(product_of(c, core) for core, c in coefficients.items())
+
+
+def _simplified(node: Term | Formula) -> Term | Formula:
+    match node:
+        case App("+"):
+            return _collected(node)
+        case Num() | App("*" | "/" | "neg") if not is_infinite(node):
+            return product_of(node)
+        case App("^", (base, exponent)) if exponent == ONE or base == ONE:
+            return base
+        case App("dot", (u, v)) if u == v:
+            return app("^", app("norm", u), 2)
+        case Not(Not(part)):
+            return part
+        case Not(Cmp(op, left, right)):
+            return Cmp(OPPOSITE[op], left, right)
+    return node
+
+
+def tidy(node: Node, declared: Collection[str] = (), indices: Sequence[str] = ()) -> Node:
+    """The same term or formula without its noise. No bound variable hides another name.
+
+    `indices` are the names to prefer for bound variables.
+
+    >>> from symlearn.kernel.language.parser import parse_term
+    >>> from symlearn.kernel.language.printer import text
+    >>> text(tidy(parse_term("-1*(1/x)*y + sum(1*k_3, (k_3, 1, (1 + i) - 1)) + 0")))
+    'sum(j, (j, 1, i)) - y/x'
+    """
+
+    def visit(part: Term | Formula, taken: frozenset[str]) -> Term | Formula:
+        inner, bound = list(children(part)), bound_name(part)
+        if bound is None:
+            return _simplified(with_children(part, (visit(x, taken) for x in inner)))
+        names = (bound,) if bound in indices or is_vector(inner[1]) else ()
+        name = next((x for x in (*names, *indices, *_INDICES) if x not in taken), fresh("i", taken))
+        body, variable = (substitute(x, {bound: Var(name)}) for x in inner[:2])
+        return with_children(
+            part, [visit(body, taken | {name}), variable, *(visit(x, taken) for x in inner[2:])]
+        )
+
+    return visit(node, variables(node).union(declared))  # type: ignore[return-value]

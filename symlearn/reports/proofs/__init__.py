@@ -1,0 +1,1 @@
+"""Checked proofs, told as a reader would want them."""

@@ -1,0 +1,261 @@
+"""What each step of a proof of format 2 rests on, and which steps are only bookkeeping."""
+
+from collections import ChainMap
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+from symlearn.kernel.language.sorts import is_scalar, is_vector
+from symlearn.kernel.language.terms import (
+    TRUE,
+    ZERO,
+    And,
+    App,
+    Cmp,
+    Formula,
+    Not,
+    Or,
+    Quantified,
+    Term,
+    Var,
+    conjuncts,
+    sub,
+    subterms,
+)
+from symlearn.kernel.logic.normal import expand, normal
+from symlearn.kernel.logic.replay import Derivation, Step
+from symlearn.kernel.logic.theorems import assumptions, instantiated
+from symlearn.kernel.scalar.algebra import Expr
+from symlearn.kernel.scalar.replay import Replay
+
+# These only restate what they are given. Each has the words, if any, that say it was used.
+RESTATING = {
+    "logic": "",
+    "equal": "",
+    "rewrite": "",
+    "indicator": "",
+    "count": "",
+    "empty": "",
+    "peel": "taking off an end term",
+    "split": "splitting the range",
+    "reindex": "shifting the index",
+    "swap": "exchanging the sums",
+    "linear": "the linearity of expectation",
+    "mean-of-sum": "the linearity of expectation",
+}
+_PLAIN_RULES = {"eliminate", "forget", "scale"}  # a proof about numbers that has only these is mere algebra
+
+
+class Summand(NamedTuple):
+    """A fact `margin op 0` that a combination multiplies by a weight."""
+
+    weight: Term
+    margin: Term
+    premise: Formula
+
+
+def margin_of(formula: Formula) -> Expr | None:
+    """The larger side less the smaller."""
+    if not isinstance(formula, Cmp) or is_vector(formula.left) or is_vector(formula.right):
+        return None
+    return expand(sub(formula.right, formula.left) if "<" in formula.op else sub(formula.left, formula.right))
+
+
+def _is_slight(formula: Formula) -> bool:
+    """Whether it only gives a sign, a range of plain numbers, or the finiteness of a quantity."""
+    match formula:
+        case And(parts) | Or(parts):
+            return all(map(_is_slight, parts))
+        case Not(part) | Quantified(_, part):
+            return _is_slight(part)
+    if is_scalar(formula) or any(isinstance(x, App) and x.op == "finite" for x in subterms(formula)):
+        return True
+    margin = margin_of(formula)
+    return margin is not None and formula.op != "==" and len({c > 0 for c in margin.terms.values()}) <= 1
+
+
+@dataclass(eq=False)
+class Known:
+    """A formula that a step shows or, with no step, that is assumed."""
+
+    formula: Formula
+    step: Step | None = None
+    origin: "Known | None" = None  # the step whose block assumes it; none for a hypothesis of the claim
+    premises: dict[Formula, list["Known"]] = field(default_factory=dict)
+    inner: list["Known"] = field(default_factory=list)  # what the goal of its block rests on
+    lemma: Replay | Derivation | None = None
+    depth: int = 0  # how many blocks are around it
+
+    @property
+    def rule(self) -> str:
+        return self.step.rule if self.step else ""
+
+    @cached_property
+    def direct(self) -> list["Known"]:
+        return list(dict.fromkeys(x for own in self.premises.values() for x in own))
+
+    @cached_property
+    def summands(self) -> list[Summand]:
+        """The parts of a sum of facts with weights, if the step is a lemma of the form w*h + ... >= 0."""
+        if not (
+            self.step and isinstance(self.lemma, Replay) and isinstance(show := self.lemma.claim.show, Cmp)
+        ):
+            return []
+        values, found = self.step.choices["values"], []
+        facts = {x.left: x for x in self.lemma.claim.given if isinstance(x, Cmp) and x.right == ZERO}
+        for part in show.left.args if isinstance(show.left, App) and show.left.op == "+" else (show.left,):
+            match part:
+                case App("*", (Var() as w, Var() as h)) if h in facts:
+                    found.append(
+                        Summand(*(instantiated(x, values) for x in (w, h)), instantiated(facts[h], values))
+                    )
+                case App():
+                    return []
+        return found if show.right == ZERO and "<" not in show.op else []
+
+    @cached_property
+    def is_algebra(self) -> bool:
+        """Whether it is a lemma about numbers that needs no argument."""
+        if not isinstance(self.lemma, Replay) or self.lemma.unchecked or (self.lemma.instances or 0) > 1:
+            return False
+        rules = {inference.rule for inference, _ in self.lemma.inferences.values()}
+        is_identity = isinstance(self.formula, Cmp) and self.formula.op in ("==", "!=")
+        return rules <= _PLAIN_RULES | ({"cases"} if is_identity else set())
+
+    @cached_property
+    def weighty(self) -> list["Known"]:
+        """The nearest facts below it that are worth a line."""
+        return worth_lines(self.direct)
+
+    @cached_property
+    def is_argued(self) -> bool:
+        """Whether something in its block does more than restate."""
+        return any(x.has_argument for x in _closure(self.inner, self.depth + 1))
+
+    @cached_property
+    def has_argument(self) -> bool:
+        if self.step is None or self.rule in (*RESTATING, "instance", "termwise", "obtain", "witness"):
+            return False
+        if self.step.inference.block:
+            return self.is_argued or (self.rule == "induction" and not _is_slight(self.formula))
+        if self.rule == "length":
+            return not _is_slight(self.formula)
+        if self.rule == "lemma" and self.is_algebra:
+            is_identity = isinstance(self.formula, Cmp) and self.formula.op == "=="
+            return len(self.weighty) > 1 or not (is_identity or self.summands or _is_slight(self.formula))
+        return not _is_finiteness(self.formula)
+
+    @cached_property
+    def has_line(self) -> bool:
+        if self.has_argument:
+            return True
+        if self.rule in ("", "instance", "obtain"):
+            is_argued = self.rule == "instance" and any(x.has_argument for x in self.weighty)
+            return is_argued or not _is_slight(self.formula)
+        if self.rule in ("termwise", "witness"):
+            return bool(self.weighty) and not (isinstance(self.formula, Cmp) and self.formula.op == "==")
+        return False
+
+    @cached_property
+    def below(self) -> list["Known"]:
+        """What it rests on outside its own block."""
+        outside = (
+            y for x in _closure(self.inner, self.depth + 1) for y in (x, *x.below) if y.depth <= self.depth
+        )
+        return list(
+            dict.fromkeys([*self.direct, *(x for x in self.inner if x.depth <= self.depth), *outside])
+        )
+
+    @cached_property
+    def devices(self) -> list[str]:
+        """The bookkeeping, between it and the facts with lines, that a reader should hear of."""
+        hidden = (x for x in (*self.direct, *self.inner) if not x.has_line and not _is_slight(x.formula))
+        found = [RESTATING.get(self.rule, ""), *(word for x in hidden for word in x.devices)]
+        if self.rule == "termwise" and not self.has_line:
+            found.append("summing")
+        return [word for word in dict.fromkeys(found) if word]
+
+
+def _is_finiteness(formula: Formula) -> bool:
+    return any(isinstance(x, App) and x.op == "finite" for x in subterms(formula)) and _is_slight(formula)
+
+
+def _closure(roots: Iterable[Known], depth: int) -> list[Known]:
+    """All that they rest on within one block."""
+    found, pending = dict[Known, None](), list(roots)
+    while pending:
+        if (known := pending.pop()) not in found and known.depth >= depth:
+            found[known] = None
+            pending += known.below
+    return list(found)
+
+
+def worth_lines(facts: Iterable[Known]) -> list[Known]:
+    """Each fact that is worth a line stands for itself, and any other for those that it rests on."""
+    return list(dict.fromkeys(y for x in facts for y in ([x] if x.has_line else _through(x))))
+
+
+def _through(known: Known) -> list[Known]:
+    if _is_finiteness(known.formula) or known.rule == "obtain":
+        return []
+    return worth_lines(known.below) if known.inner else known.weighty
+
+
+_Scope = ChainMap[Formula, Known]
+
+
+def _learn(scope: _Scope, known: Known) -> None:
+    for part in conjuncts(normal(known.formula)):
+        if part not in scope:
+            scope[part] = known
+
+
+def _providers(scope: _Scope, formula: Formula) -> Iterator[Known]:
+    """The facts by which the kernel takes a formula in normal form as known."""
+    if formula in scope:
+        yield scope[formula]
+    elif isinstance(formula, And):
+        for part in formula.parts:
+            yield from _providers(scope, part)
+    elif isinstance(formula, Or):
+        yield from next((_providers(scope, part) for part in formula.parts if _holds(scope, part)), ())
+
+
+def _holds(scope: _Scope, formula: Formula) -> bool:
+    if formula in scope or not isinstance(formula, And | Or):
+        return formula in scope
+    return (all if isinstance(formula, And) else any)(_holds(scope, part) for part in formula.parts)
+
+
+def _trace(steps: Sequence[Step], scope: _Scope, proof: Derivation, depth: int) -> None:
+    for step in steps:
+        premises = {x: list(_providers(scope, normal(x))) for x in step.inference.premises}
+        lemma = proof.used[step.choices["source"]] if step.rule == "lemma" else None
+        same = normal(step.shows) == normal(step.inference.conclusion)
+        parts = list(conjuncts(step.shows if same else step.inference.conclusion))
+        facts = [Known(part, step, premises=premises, lemma=lemma, depth=depth) for part in parts]
+        if (block := step.inference.block) and facts:
+            facts, inside = (
+                [Known(step.shows if same else step.inference.conclusion, step, depth=depth)],
+                scope.new_child(),
+            )
+            facts[0].premises = premises
+            for assumed in (part for formula in block.assumed for part in conjuncts(formula)):
+                _learn(inside, Known(assumed, origin=facts[0], depth=depth + 1))
+            _trace(step.inner, inside, proof, depth + 1)
+            facts[0].inner = list(dict.fromkeys(_providers(inside, normal(block.goal))))
+        for known in facts:
+            _learn(scope, known)
+
+
+def conclusions(proof: Derivation) -> list[Known]:
+    """The facts that give the claim's conclusion. What only shows a term to have a value is not below them."""
+    scope = _Scope()
+    # A hypothesis is assumed where it has a value, and the proof shows that it has one.
+    for formula in (*proof.statement.given, *assumptions(proof.statement)):
+        for part in conjuncts(formula):
+            if normal(part) != TRUE:
+                _learn(scope, Known(part))
+    _trace(proof.steps, scope, proof, 0)
+    return list(dict.fromkeys(_providers(scope, normal(proof.statement.show))))
