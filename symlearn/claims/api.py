@@ -132,7 +132,7 @@ def _from_sympy(
     symbols: dict[str, Any] = {}
     for formula in (*conditions, *lets.values(), *listed):
         as_text(formula, symbols)
-    assumed = []
+    assumed: list[str] = []
     for name, symbol in symbols.items():
         if name not in lets:
             declaration, is_integer, facts = bridge.declaration(symbol)

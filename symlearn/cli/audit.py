@@ -48,5 +48,5 @@ def audit(
         say(*row_lines(papers), *summary_lines(found, papers))
     else:
         say(*summary_lines(found, papers), "`symlearn audit --full` prints each counterexample and repair.")
-    write_reports(papers, interrupted, html, latex, options.processes)
+    write_reports(papers, interrupted, html, latex, options.processes, proofs=explain)
     leave((finding.met for finding in found.values()), interrupted)

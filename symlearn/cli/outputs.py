@@ -46,7 +46,7 @@ Plot = Annotated[Path | None, _option("Draw the answer, as PNG, SVG or PDF.", FO
 Html = Annotated[
     Path | None, _option("Write a report in one page.", (".html", ".htm"), "jinja2", "matplotlib")
 ]
-Latex = Annotated[Path | None, _option("Write the findings as a referee's letter.", (".tex",))]
+Latex = Annotated[Path | None, _option("Write a referee's letter, and the proofs.", (".tex",))]
 
 
 def draw(path: Path | None, picture: Callable[[], Figure]) -> None:
@@ -60,12 +60,17 @@ def draw(path: Path | None, picture: Callable[[], Figure]) -> None:
 
 
 def write_reports(
-    papers: Sequence[Paper], interrupted: bool, html: Path | None, latex: Path | None, jobs: int
+    papers: Sequence[Paper],
+    interrupted: bool,
+    html: Path | None,
+    latex: Path | None,
+    jobs: int,
+    proofs: bool = False,
 ) -> None:
     if latex:
         from symlearn.reports.documents.letter import letter
 
-        write_file(latex, letter(papers, interrupted))
+        write_file(latex, letter(papers, interrupted, proofs and not interrupted))
     if html:
         from symlearn.reports.documents.page import page
         from symlearn.reports.pictures.claims import gallery
@@ -86,7 +91,7 @@ class Checked:
 
     def write(self, files: Sequence[ClaimFile], html: Path | None, latex: Path | None, jobs: int) -> None:
         if html or latex:
-            write_reports(list(map(self._paper, files)), self.interrupted, html, latex, jobs)
+            write_reports(list(map(self._paper, files)), self.interrupted, html, latex, jobs, proofs=True)
 
     def _paper(self, file: ClaimFile) -> Paper:
         from symlearn.reports.audit import Paper, claim_finding

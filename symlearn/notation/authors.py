@@ -1,9 +1,9 @@
 """The terms in which an author wrote a claim, and the goals of its proof in those terms."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import reduce
+from functools import lru_cache, reduce
 from itertools import islice
 
 from symlearn.kernel.errors import InputError, SymlearnError
@@ -34,7 +34,7 @@ from symlearn.kernel.scalar.display import as_term
 from symlearn.kernel.scalar.facts import ABSURD, Condition, Fact, Junction, as_formula, fact
 from symlearn.kernel.scalar.goals import Goal
 from symlearn.notation.readable import Phrase, Phrasebook
-from symlearn.notation.tidy import balanced, flipped, tidy
+from symlearn.notation.tidy import balanced, flipped, spelt, tidy
 
 _MOST_TERMS = 80
 _LARGEST_TERM = 300  # nodes, with its abbreviations written out
@@ -61,6 +61,9 @@ class Vocabulary:
     names: frozenset[str]  # of variables and abbreviations
     is_ascending: bool  # whether the conclusion has its smaller side first
     indices: tuple[str, ...]  # the names of its bound variables
+    sequences: tuple[
+        tuple[str, str, Term], ...
+    ]  # each abbreviation with one index: its name, that index, its body
 
     def without(self, name: str) -> "Vocabulary":
         """For the part of a proof in which a name has a new meaning."""
@@ -106,7 +109,17 @@ def vocabulary(claim: Claim, tidied: bool = False) -> Vocabulary:
         with suppress(InputError):
             compared.append((own, Cmp(own.op, meaning(own.left), meaning(own.right))))
     is_ascending = any("<" in x.op for x in islice(comparisons(claim.show), 1))
-    return Vocabulary(tuple(terms), tuple(compared), names, is_ascending, indices)
+    return Vocabulary(
+        tuple(terms), tuple(compared), names, is_ascending, indices, tuple(_sequences(claim, kept))
+    )
+
+
+def _sequences(claim: Claim, heads: Iterable[str]) -> Iterator[tuple[str, str, Term]]:
+    for head in heads:
+        name, indices = split_head(head)
+        if len(indices) == 1:
+            with suppress(InputError):
+                yield name, indices[0], parse_term(head, claim.scope.with_name(indices[0], Sort.INT), "nv")
 
 
 class Phrasing:
@@ -165,9 +178,13 @@ def goal_text(goal: Goal, claim: Claim) -> str:
     >>> goal_text(obligations(claim)[0], claim)
     'exp(y) >= 1 + y'
     """
-    known = vocabulary(claim)
+    return _goal_text(goal, vocabulary(claim))
+
+
+@lru_cache(maxsize=8)  # a search reports the same goal after each of its turns
+def _goal_text(goal: Goal, known: Vocabulary) -> str:
     show = Phrasing(known, goal.context, goal.free).formula(goal.show)
     plain = Phrasing(known, Context(goal.integers, ()), goal.free)
-    given = ", ".join(text(plain.formula(x)) for x in goal.given)
-    head = "a contradiction" if goal.show == ABSURD else text(show)
+    given = ", ".join(spelt(plain.formula(x)) for x in goal.given)
+    head = "a contradiction" if goal.show == ABSURD else spelt(show)
     return f"{head} given {given}" if given else head

@@ -235,6 +235,8 @@ def _binder(node: App) -> str:
 
 def _show(node: Term | Formula) -> tuple[str, int]:
     match node:
+        case Num(_, spelling) if re.fullmatch(r"\d*\.\d{1,30}", spelling):
+            return spelling, _ATOM
         case Num(value):
             return _number(value)
         case Var(name):

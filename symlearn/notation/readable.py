@@ -10,7 +10,17 @@ from flint import fmpq
 from symlearn.kernel.language.printer import text
 from symlearn.kernel.language.terms import FOLDS, App, Term, Var, app
 from symlearn.kernel.numbers.rationals import to_fmpq, to_fraction
-from symlearn.kernel.scalar.algebra import Atom, Exponent, Expr, Monomial, factor, raised, total
+from symlearn.kernel.scalar.algebra import (
+    ONE,
+    Atom,
+    Exponent,
+    Expr,
+    Monomial,
+    factor,
+    raised,
+    together,
+    total,
+)
 from symlearn.kernel.scalar.display import as_term
 from symlearn.kernel.scalar.shapes import single_power
 from symlearn.notation.tidy import product_of, sum_of
@@ -166,9 +176,9 @@ class Phrasebook:
             best = _Product(*factor(e))
             written = self._assembled(best)
             for phrase in self._phrases:
-                if phrase.expr.free <= e.free and (other := _without(best, phrase)):
-                    if len(text(shorter := self._assembled(other))) <= len(text(written)):
-                        best, written = other, shorter
+                other = _without(best, phrase) if phrase.expr.free <= e.free else None
+                if other and len(text(shorter := self._assembled(other))) <= len(text(written)):
+                    best, written = other, shorter
             self._products[e] = written
         return self._products[e]
 
@@ -207,12 +217,15 @@ class Phrasebook:
         def plain(e: Expr) -> Term:
             return App("e") if e.rational == 1 else app("exp", self._term(e))
 
-        bases, factors = dict[Expr, list[Term]](), []
+        bases, factors = dict[Expr, Expr](), []
         for group in _grouped(exponent, logarithm):
             if (a := logarithm(max(group.terms))) is None:
                 factors.append(plain(group))
             else:
                 k = Expr({tuple(power for power in m if power[0] != a): c for m, c in group.terms.items()})
-                bases.setdefault(k, []).append(self._term(a.args[0]))
-        factors += [app("^", product_of(*own), self._term(k)) for k, own in bases.items()]
+                bases[k] = a.args[0] * bases.get(k, ONE)
+        for k in list(bases):
+            if k in bases and -k in bases and max(k.terms.items())[1] > 0:
+                bases[k] = together(bases[k] / bases.pop(-k))
+        factors += [app("^", self._term(base), self._term(k)) for k, base in bases.items()]
         return min(factors, [plain(exponent)], key=_length) if bases else factors

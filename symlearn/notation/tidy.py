@@ -2,7 +2,9 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from fractions import Fraction
+from typing import cast
 
+from symlearn.kernel.language.printer import text
 from symlearn.kernel.language.sorts import is_infinite, is_vector
 from symlearn.kernel.language.terms import (
     ONE,
@@ -11,6 +13,7 @@ from symlearn.kernel.language.terms import (
     App,
     Cmp,
     Formula,
+    Indicator,
     Node,
     Not,
     Num,
@@ -26,9 +29,33 @@ from symlearn.kernel.language.terms import (
     variables,
     with_children,
 )
+from symlearn.notation.numbers import decimal_text
 
 FLIPPED = {"<": ">", "<=": ">=", "==": "==", "!=": "!=", ">=": "<=", ">": "<"}
 _INDICES = ("i", "j", "l", "m")
+
+
+def spelt(node: Term | Formula) -> str:
+    """As text, where a decimal stays one.
+
+    >>> from symlearn.kernel.language.parser import parse_term
+    >>> spelt(parse_term("0.878*x"))
+    '0.878*x'
+    """
+
+    def visit(part: Term | Formula) -> Term | Formula:
+        if isinstance(part, Num) and part.spelling:
+            return Var(part.spelling)
+        return with_children(part, map(visit, children(part)))
+
+    return text(visit(node))
+
+
+def with_decimals(node: Node) -> Node:
+    """With each fraction spelt as a decimal, if it has a short one."""
+    if isinstance(node, Num) and node.value > 0 and "/" not in (decimal := decimal_text(node.value)):
+        return cast(Node, Num(node.value, decimal))
+    return with_children(node, map(with_decimals, children(node)))
 
 
 def _factors(term: Term, above: bool = True) -> Iterator[tuple[Term, bool]]:
@@ -75,7 +102,6 @@ def _line(number: int, factors: Sequence[Term]) -> Term:
 def product_of(*factors: Term | Fraction) -> Term:
     """One fraction, with its sign in front.
 
-    >>> from symlearn.kernel.language.printer import text
     >>> text(product_of(app("/", 1, Var("x")), Fraction(-3, 2), Var("y"), Var("y")))
     '-3*y^2/(2*x)'
     """
@@ -138,14 +164,29 @@ def _collected(term: App) -> Term:
     return sum_of(product_of(c, core) for core, c in coefficients.items())
 
 
+def _is_positive_number(term: Term) -> bool:
+    coefficient, top, bottom = _split(term)
+    return coefficient > 0 and not top and not bottom
+
+
 def _simplified(node: Term | Formula) -> Term | Formula:
     match node:
         case App("+"):
             return _collected(node)
+        case Num(_, spelling) if spelling:
+            return node
         case Num() | App("*" | "/" | "neg") if not is_infinite(node):
             return product_of(node)
-        case App("^", (base, exponent)) if exponent == ONE or base == ONE:
+        case App("^", (base, exponent)) if ONE in (base, exponent):
             return base
+        case App("^", (base, exponent)) if base == ZERO and _is_positive_number(exponent):
+            return ZERO
+        case App("factorial", (part,)) if part == ZERO:
+            return ONE
+        case App("sqrt" | "abs" | "factorial", (part,)) if part == ONE:
+            return ONE
+        case App("E", (Indicator() as event,)):
+            return app("Pr", event)
         case App("dot", (u, v)) if u == v:
             return app("^", app("norm", u), 2)
         case Not(Not(part)):
@@ -161,7 +202,6 @@ def tidy(node: Node, declared: Collection[str] = (), indices: Sequence[str] = ()
     `indices` are the names to prefer for bound variables.
 
     >>> from symlearn.kernel.language.parser import parse_term
-    >>> from symlearn.kernel.language.printer import text
     >>> text(tidy(parse_term("-1*(1/x)*y + sum(1*k_3, (k_3, 1, (1 + i) - 1)) + 0")))
     'sum(j, (j, 1, i)) - y/x'
     """

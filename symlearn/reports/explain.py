@@ -2,10 +2,12 @@
 
 from symlearn.kernel.checks.proof import derivation, replay
 from symlearn.kernel.evidence import Json
-from symlearn.kernel.logic.replay import FORMAT
+from symlearn.kernel.language.terms import Num, Var
+from symlearn.kernel.logic.replay import FORMAT, constants_of
 from symlearn.notation.authors import vocabulary
 from symlearn.reports.proofs.derived import derived_lines
-from symlearn.reports.proofs.lines import Line, with_names
+from symlearn.reports.proofs.lines import Line, listed, say
+from symlearn.reports.proofs.naming import with_names
 from symlearn.reports.proofs.scalar import scalar_lines
 
 
@@ -14,7 +16,9 @@ def proof_lines(certificate: Json) -> list[Line]:
     if certificate.get("format") == FORMAT:
         derived = derivation(certificate)
         known = vocabulary(derived.claim)
-        return with_names(derived_lines(derived, known), known.names)
+        chosen = [say("{c} = {x}", c=Var(c), x=Num(x)) for c, x in constants_of(certificate).items()]
+        start = [Line(0, ("take ", *listed(chosen)))] if chosen else []
+        return start + with_names(derived_lines(derived, known), known.names)
     proof = replay(certificate)
     known = vocabulary(proof.claim)
     return with_names(scalar_lines(proof, known), known.names)

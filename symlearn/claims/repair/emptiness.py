@@ -28,7 +28,7 @@ def says_little(variant: Claim, trials: Trials) -> bool:
     if not (variables(smaller) and variables(larger)):
         return False
     between = (And((Cmp("<=", smaller, k), Cmp("<=", k, larger))) for k in (ZERO, ONE))
-    return any(map(seems_true, (Cmp("==", smaller, larger), *between)))
+    return seems_true(Cmp("==", smaller, larger)) or any(map(seems_true, between))
 
 
 def _ordered(formula: Formula) -> tuple[Term, Term] | None:

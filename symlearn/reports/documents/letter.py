@@ -1,20 +1,21 @@
-"""Findings as the draft of a referee's letter, in ASCII that pdfLaTeX compiles with amsmath alone."""
+"""Findings as the draft of a referee's letter, in ASCII that pdfLaTeX compiles with the AMS packages."""
 
-import re
-import unicodedata
 from collections.abc import Iterator, Sequence
 
 from symlearn.claims.results import Proved
 from symlearn.claims.typeset import evidence_lines, statement_lines
 from symlearn.kernel.language.claims import read_claim
 from symlearn.kernel.language.printer import trusted_text
-from symlearn.notation.latex import SYMBOLS, fitted
+from symlearn.notation.latex import fitted
 from symlearn.reports.audit import Finding, Paper
 from symlearn.reports.documents import INTERRUPTED
+from symlearn.reports.documents.escaping import escaped, in_ascii
+from symlearn.reports.documents.proof import proof_environment
+from symlearn.reports.explain import proof_lines
 from symlearn.reports.verdicts import tally
 
 _PREAMBLE = r"""\documentclass[11pt]{article}
-\usepackage{amsmath,amssymb}
+\usepackage{amsmath,amssymb,amsthm}
 \usepackage[margin=1in]{geometry}
 \setlength{\parindent}{0pt}
 \setlength{\parskip}{1ex}
@@ -28,37 +29,6 @@ _REST = {
     "unknown": "Neither proved nor refuted",
     "outside": "Beyond the reach of computation",
 }
-_LONGEST = 10_000  # characters of one text; TeX's buffers are finite
-_ESCAPES = {c: rf"\ensuremath{{{{{command}}}}}" for c, command in SYMBOLS.items()}
-_ESCAPES |= {c: rf"\{c}" for c in "#%&_"} | {c: f"{{{c}}}" for c in "[]*"}
-_ESCAPES |= {"^": r"\^{}", "~": r"\~{}", '"': "''", "`": "{`}"}
-_LETTERS = {"‘": "`", "’": "'", "“": "``", "”": "''", "–": "--", "—": "---", "ß": r"\ss", "æ": r"\ae"}
-_LETTERS |= {"ø": r"\o", "Ø": r"\O", "ł": r"\l", "Ł": r"\L", "ı": r"\i", "§": r"\S"}
-_ACCENTS = dict(
-    zip(
-        "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327",
-        "`'^~=u.\"rHvc",
-        strict=True,
-    )
-)
-
-
-def escaped(text: str) -> str:
-    r"""Users' text for a paragraph.
-
-    >>> print(escaped("5% of a_1\n\n\\par"))
-    5\% of a\_1  \ensuremath{{\backslash}}par
-    """
-    short = unicodedata.normalize("NFC", text[:_LONGEST]) + (" ..." if len(text) > _LONGEST else "")
-    return "".join(_ESCAPES.get(c, c) if c.isprintable() else " " for c in short)
-
-
-def _ascii(found: re.Match[str]) -> str:
-    """A character that TeX's standard fonts lack is given by its code point."""
-    base, *marks = list(unicodedata.normalize("NFD", found[0]))
-    if base.isascii() and base.isalpha() and len(marks) == 1 and marks[0] in _ACCENTS:
-        return rf"\{_ACCENTS[marks[0]]}{{{base}}}"
-    return f"{{{_LETTERS.get(found[0], f'[U+{ord(found[0]):04X}]')}}}"
 
 
 def _display(lines: Sequence[str]) -> Iterator[str]:
@@ -94,11 +64,12 @@ def _failure(finding: Finding) -> Iterator[str]:
     for repair in finding.reply.get("repairs", ()):
         status = "proved" if repair["verdict"] == "proved" else "not proved"
         yield rf"\par\emph{{Repair, {status}:}} {escaped(repair['change'] + _relied(repair['relies_on']))}."
+        yield escaped(f"The change is {repair['where']}.".replace("«", "[").replace("»", "]"))
         yield from _display(statement_lines(read_claim(repair["claim"])))
 
 
-def letter(papers: Sequence[Paper], interrupted: bool = False) -> str:
-    r"""What is false, in full, and the rest by name.
+def letter(papers: Sequence[Paper], interrupted: bool = False, proofs: bool = False) -> str:
+    r"""What is false, in full, and the rest by name. With `proofs`, an appendix has each proof.
 
     >>> r"Gy\H{o}rfi \& Lugosi}" in letter([Paper("Győrfi & Lugosi", {})])
     True
@@ -106,7 +77,20 @@ def letter(papers: Sequence[Paper], interrupted: bool = False) -> str:
     lines = [_PREAMBLE, rf"\textbf{{{INTERRUPTED}}}"] if interrupted else [_PREAMBLE]
     for paper in papers:
         lines += _paper(paper)
-    return re.sub(r"[^\x00-\x7f]", _ascii, "\n".join([*lines, r"\end{document}", ""]))
+    appendix = [line for paper in papers if proofs for finding in paper.findings for line in _proof(finding)]
+    lines += ["", r"\section*{Proofs}", *appendix] if appendix else []
+    return in_ascii("\n".join([*lines, r"\end{document}", ""]))
+
+
+def _proof(finding: Finding) -> Iterator[str]:
+    if finding.claim and isinstance(result := finding.claim[1], Proved) and result.certificate:
+        yield from ("", rf"\subsection*{{\raggedright {escaped(_title(finding))}}}")
+        yield from _display([*statement_lines(finding.claim[0].claim), *evidence_lines(result)])
+        yield proof_environment(proof_lines(result.certificate))
+
+
+def _title(finding: Finding) -> str:
+    return f"{finding.statement}: {finding.name}" if finding.statement else finding.name
 
 
 def _paper(paper: Paper) -> Iterator[str]:
@@ -125,6 +109,9 @@ def _paper(paper: Paper) -> Iterator[str]:
 
 def _named(finding: Finding) -> str:
     result = finding.claim[1] if finding.claim else None
-    name = f"{finding.statement}: {finding.name}" if finding.statement else finding.name
     doubtful = isinstance(result, Proved) and result.vacuous is not False
-    return name + _relied(finding.reply["relies_on"]) + (f" ({finding.details[1]})" if doubtful else "")
+    return (
+        _title(finding)
+        + _relied(finding.reply["relies_on"])
+        + (f" ({finding.details[1]})" if doubtful else "")
+    )

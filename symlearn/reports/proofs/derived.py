@@ -1,24 +1,24 @@
 """A proof of format 2: each line states a fact and what it follows from. Bookkeeping is left out."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field
 from fractions import Fraction
 
-from symlearn.kernel.language.printer import text
 from symlearn.kernel.language.sorts import is_infinite
 from symlearn.kernel.language.terms import (
     ONE,
+    ZERO,
     App,
     Cmp,
     Formula,
-    Num,
+    Not,
+    Or,
     Quantified,
     Term,
     Var,
-    fresh,
+    add,
+    app,
     mul,
-    substitute,
-    variables,
 )
 from symlearn.kernel.logic.inference import Block
 from symlearn.kernel.logic.normal import expand, normal
@@ -26,38 +26,16 @@ from symlearn.kernel.logic.replay import Derivation, Step
 from symlearn.kernel.numbers.rationals import to_fraction
 from symlearn.kernel.scalar.algebra import Expr, primitive
 from symlearn.kernel.scalar.replay import Replay
-from symlearn.notation.authors import Vocabulary, vocabulary
+from symlearn.notation.authors import Vocabulary
+from symlearn.notation.respelling import Respeller, margin_of
+from symlearn.notation.tidy import with_decimals
+from symlearn.reports.proofs.leaves import leaf_lines
 from symlearn.reports.proofs.lines import Line, Words, listed, say
-from symlearn.reports.proofs.respelling import Respeller
-from symlearn.reports.proofs.scalar import acted_on, scalar_lines
-from symlearn.reports.proofs.sources import RESTATING, Known, conclusions, margin_of, worth_lines
+from symlearn.reports.proofs.rules import LINKS, rule_words
+from symlearn.reports.proofs.sources import Known, conclusions, worth_lines
 
-ROUTINE = "the kernel also checked what is left out: ranges of indices, signs, and that each term has a value"
-_REASONS = {
-    "length": "a norm is not negative",
-    "interpolation": "by the interpolation inequality for {function} at {x} and {y}",
-    "stationary": "the gradient vanishes at a minimum",
-    "logarithms": "a product of positive factors is the exponential of a sum",
-    "extreme": "by the meaning of {of}",
-    "witness": "take {at}",
-    "obtain": "choose such a {name}",
-    "termwise": "add up",
-    "expectation": "take expectations",
-    "vanishing": "a term that is never negative and has mean 0 is 0 almost surely",
-    "mean-of-product": "by independence",
-    "independent": "by independence",
-    "union": "by the union bound",
-    "tail": "the mean is the integral of the tail",
-    "law": "by the law of {of}",
-    "density": "by the density",
-    "antiderivative": "by the antiderivative {by}",
-    "telescope": "compare with the telescope {by}",
-    "integral-test": "compare each term with an integral",
-    "partial-sums": "by the bound {bound} on the partial sums",
-    "rescale": "change the variable",
-}
-_PROPERTIES = {"convex": "convexity", "strongly_convex": "strong convexity", "smooth": "smoothness"}
-_SHORT = 12  # characters of a term that stands for a variable in a proof about numbers
+ROUTINE = "ranges of indices, signs and finiteness are left out here, and symlearn has checked them"
+_TELESCOPING = {"taking off an end term", "shifting the index"}
 
 
 @dataclass(eq=False)
@@ -80,6 +58,8 @@ def _joined(items: Sequence[_Reason]) -> _Reason:
 
 
 def _times(weight: Term) -> Words:
+    if weight == ONE:
+        return ()
     is_sum = isinstance(weight, App) and weight.op == "+"
     return say("({weight}) times " if is_sum else "{weight} times ", weight=weight)
 
@@ -94,7 +74,10 @@ def _ratio(e: Expr, unit: Expr | None) -> Fraction | None:
 
 class _Narrator:
     def __init__(self, proof: Derivation, known: Vocabulary) -> None:
-        self.proof, self.known, self.respeller = proof, known, Respeller(known)
+        self.proof, self.known, self.respeller = proof, known, Respeller(known, _counts(proof))
+        self.starts: dict[
+            Formula, Formula
+        ] = {}  # in an induction, that the index is at most the first is that it is the first
         self.blocks: list[list[_Entry | Line]] = [[]]  # those that are open, the outermost first
         self.entries: dict[Known, _Entry] = {}
         self.proved: dict[object, _Entry] = {}  # lemmas and inductions whose proofs have been told
@@ -133,12 +116,29 @@ class _Narrator:
 
     def _by(self, sources: Sequence[Known], devices: Sequence[str], start: str = "by ") -> _Reason:
         """The lines that are cited, and the bookkeeping. With the usual start, this is a whole reason."""
-        cited = [(start,), *_joined(list(map(self._cited, sources)))] if sources else []
+        if _TELESCOPING.issubset(devices):
+            devices = ["telescoping" if word in _TELESCOPING else word for word in devices]
+        how = listed((word,) for word in dict.fromkeys(devices))
         if start == "by " and not sources:
-            cited = [("by algebra",)]
-        return (
-            [*cited, (", after ", *listed((word,) for word in dict.fromkeys(devices)))] if devices else cited
-        )
+            return [("by ", *(how or ("algebra",)))]
+        cited: _Reason = [(start,), *_joined(list(map(self._cited, sources)))] if sources else []
+        return [*cited, (", ", *how)] if how else cited
+
+    def _is_absorbed(self, source: Known, known: Known) -> bool:
+        """Whether the line of a fact's only source would say what the fact's own does."""
+        is_new = source not in self.entries and source.depth == known.depth
+        has_more = source.devices and any(x not in source.devices for x in known.devices)
+        return is_new and (source.is_algebra or source.rule == "termwise") and not has_more
+
+    def _statement(self, known: Known, formula: Formula) -> Words:
+        match formula:
+            case Or((Not(guard), body)) if known.rule == "instance":
+                return say(
+                    "if {guard}, {body}",
+                    guard=self.respeller.formula(guard),
+                    body=self.respeller.formula(body),
+                )
+        return (self.respeller.formula(with_decimals(formula) if known.rule == "enclosure" else formula),)
 
     def _entry(self, known: Known, formula: Formula) -> _Entry:
         step = known.step
@@ -147,10 +147,11 @@ class _Narrator:
         if known.rule in ("", "instance", "length", "pair"):
             self.respeller.learn(formula)
         reason = self._reason(known, formula)
-        entry = _Entry((self.respeller.formula(formula),), reason)
+        entry = _Entry(self._statement(known, formula), reason)
         if step and isinstance(known.lemma, Replay) and not known.is_algebra:
-            if (earlier := self.proved.setdefault(id(known.lemma), entry)) is entry:
-                entry.under += self._leaf(known.lemma, step)
+            earlier = self.proved.setdefault(id(known.lemma), entry)
+            if earlier is entry:
+                entry.under += leaf_lines(known.lemma, step, self.known, self.respeller)
             else:
                 entry.reason = [("as for ",), earlier, *self._by(known.weighty, known.devices, ", from ")]
         return entry
@@ -163,33 +164,18 @@ class _Narrator:
             return self._instance(known, step)
         if known.summands and known.is_algebra and (sum_ := self._combination(known, formula)):
             return sum_
-        if step.rule in RESTATING or known.is_algebra:
+        if known.restates or known.is_algebra:
             sources = known.weighty
-            if len(sources) == 1 and (only := sources[0]) not in self.entries and only.depth == known.depth:
-                if only.is_algebra or only.rule == "termwise":  # the two would say the same
-                    return [
-                        *self._reason(only, only.formula),
-                        *self._by([], [x for x in known.devices if x not in only.devices], ""),
-                    ]
+            if len(sources) == 1 and self._is_absorbed(only := sources[0], known):
+                more = [x for x in known.devices if x not in only.devices]
+                return [*self._reason(only, only.formula), *self._by([], more, "")]
             return self._by(sources, known.devices)
         if isinstance(known.lemma, Replay):
             cited = self._by(known.weighty, known.devices, "from ")
             return [*cited, (", as follows",)] if known.weighty else [("as follows",)]
-        link = " " if step.rule == "termwise" else ", from "
-        return [self._named(known, step), *self._by(known.weighty, known.devices, link)]
-
-    def _named(self, known: Known, step: Step) -> Words:
-        if isinstance(known.lemma, Derivation):
-            return say("by the lemma {show}, which has its own checked proof", show=known.lemma.claim.show)
-        choices = {
-            key: self.respeller.plain(x) if isinstance(x, Term) else Var(x) if isinstance(x, str) else str(x)
-            for key, x in step.choices.items()
-        }
-        if step.rule == "pair":
-            own = self.proof.statement.sorts[step.choices["function"]].properties[step.choices["property"]]
-            name = _PROPERTIES.get(own.op, "Lipschitz continuity")
-            return say(f"by the {name} of {{function}} at {{x}} and {{y}}", **choices)
-        return say(_REASONS[step.rule], **choices) if step.rule in _REASONS else (f"by the rule {step.rule}",)
+        link = LINKS.get(step.rule, ", from ")
+        named = rule_words(step, known.lemma, self.proof, self.respeller)
+        return [named, *self._by(known.weighty, known.devices, link)]
 
     def _instance(self, known: Known, step: Step) -> _Reason:
         every = step.choices["of"]
@@ -200,27 +186,29 @@ class _Narrator:
         return [*self._by(worth_lines(sources), ()), say(" at {at}", at=at)]
 
     def _combination(self, known: Known, formula: Formula) -> _Reason:
-        """The facts that are added, each with the weight of its margin in that of the sum."""
-        total = sum((expand(mul(x.weight, x.margin)) for x in known.summands), expand(Num(Fraction(0))))
+        """The inequalities that are added, each with the weight of its margin in that of the sum."""
+        total = sum((expand(mul(x.weight, x.margin)) for x in known.summands), expand(ZERO))
         scale = _ratio(margin_of(formula) or total, total)
-        parts, others, devices = list[_Reason](), list[Known](), list[str]()
+        added, others, devices = dict[Known, Term](), list[Known](), list[str]()
         for weight, margin, premise in known.summands:
-            for source in known.premises.get(premise, ()):
+            for source in known.premises.get(premise, ()) if expand(weight).terms else ():
                 unit = _ratio(expand(margin), margin_of(source.formula))
-                is_equation = isinstance(source.formula, Cmp) and source.formula.op == "=="
-                is_shown = source.has_line or (worth_lines([source]) and not is_equation)
-                if not expand(weight).terms:
-                    continue
-                if is_shown and scale and unit:
-                    times = self.respeller.term(mul(scale * unit, weight))
-                    parts.append([*([] if times == ONE else [_times(times)]), *self._cited(source)])
+                is_shown = source.has_line or worth_lines([source])
+                if is_shown and scale and unit and not source.is_equation and source not in added:
+                    added[source] = self.respeller.term(mul(scale * unit, weight))
                 else:
                     others += worth_lines([source])
                     devices += [] if source.has_line else source.devices
-        if not parts or (len(parts) == 1 and len(parts[0]) == 1):
+        facts = {x.premise for x in known.summands}
+        others += worth_lines(y for x, own in known.premises.items() if x not in facts for y in own)
+        if [*added.values()] in ([], [ONE]):
             return []
-        rest = self._by(list(dict.fromkeys(others)), devices, ", using ")
-        return [("add " if len(parts) > 1 else "take ",), *_joined(parts), *rest]
+        if len(added) == 1:
+            ((source, times),) = added.items()
+            start: _Reason = [("multiply ",), *self._cited(source), (" by ", times)]
+        else:
+            start = [("add ",), *_joined([[_times(w), *self._cited(x)] for x, w in added.items()])]
+        return [*start, *self._by(list(dict.fromkeys(others)), devices, ", using ")]
 
     def _block(self, known: Known, step: Step, block: Block) -> _Entry:
         self.respeller.learn(block.goal)
@@ -246,42 +234,18 @@ class _Narrator:
     def _heading(self, step: Step, block: Block) -> Words:
         every, new = step.inference.conclusion, step.inference.variable
         if step.rule == "assume":
-            return say("if {that}", that=self.respeller.formula(step.choices["that"]))
+            that = self.starts.get(normal(step.choices["that"]), step.choices["that"])
+            return say("if {that}", that=self.respeller.formula(that))
         if not (new and isinstance(every, Quantified)):
             return (self.respeller.formula(every),)
         words = say("for each {name}", name=Var(new[0]))
-        for link, limit in zip((" from ", " up to "), every.limits, strict=False):
+        for link, limit in zip((" from ", " to "), every.limits, strict=False):
             words += () if is_infinite(limit) else (link, self.respeller.plain(limit))
-        return (*words, ", ", self.respeller.formula(block.goal)) if step.rule == "induction" else words
-
-    def _leaf(self, lemma: Replay, step: Step) -> list[Line]:
-        """The proof of a fact about numbers. A long term, or one that is varied, gets a letter."""
-        values = {name: self.respeller.term(x.body) for name, x in step.choices["values"].items()}
-        known = replace(vocabulary(lemma.claim, tidied=True), is_ascending=self.known.is_ascending)
-        lines, varied = scalar_lines(lemma, known), acted_on(lemma)
-        names = [
-            y for line in lines for x in line.words if not isinstance(x, str) for y in sorted(variables(x))
-        ]
-        taken, letters, named = (
-            self.known.names.union(*map(variables, values.values())),
-            dict[str, Term](),
-            [],
-        )
-        for name in dict.fromkeys(names):
-            value = values.get(name)
-            is_alone = [name] == [
-                x for x in values if x in names and variables(values[x]) & variables(value or ONE)
-            ]
-            if value and (
-                (isinstance(value, Var) and is_alone) or (name not in varied and len(text(value)) <= _SHORT)
-            ):
-                letters[name] = value
-                continue
-            letters[name] = Var(letter := next((x for x in "xyzuvwst" if x not in taken), fresh("x", taken)))
-            taken |= {letter}
-            named += [say("{x} for {value}", x=letters[name], value=value)] if value else []
-        start = [Line(0, ("write ", *listed(named)))] if named else []
-        return start + [line.changed(lambda x: substitute(x, letters)) for line in lines]
+        if step.rule != "induction":
+            return words
+        k, first = Var(new[0]), every.limits[0]
+        self.starts[normal(Cmp("<=", k, first))] = Cmp("==", k, first)
+        return (*words, ", ", self.respeller.formula(block.goal))
 
 
 def _assumed(known: Known) -> str:
@@ -291,29 +255,50 @@ def _assumed(known: Known) -> str:
     return "by the induction hypothesis" if is_earlier else "as assumed"
 
 
-def _flattened(entries: Sequence[_Entry | Line], depth: int) -> list[tuple[int, _Entry | Line]]:
-    found: list[tuple[int, _Entry | Line]] = []
+def _cited_by(entries: Sequence[_Entry | Line]) -> set[_Entry]:
+    own = (x for x in entries if isinstance(x, _Entry))
+    return {y for x in own for y in (*x.reason, *_cited_by(x.under)) if isinstance(y, _Entry)}
+
+
+def _flattened(
+    entries: Sequence[_Entry | Line], depth: int, cited: Collection[_Entry]
+) -> Iterator[tuple[int, _Entry | Line]]:
+    """A block of one line shares the line of its heading."""
     for entry in entries:
-        found += [(depth, entry), *(_flattened(entry.under, depth + 1) if isinstance(entry, _Entry) else ())]
-    return found
+        if isinstance(entry, Line):
+            yield depth + entry.depth, entry
+            continue
+        while not entry.reason and len(entry.under) == 1:
+            if not isinstance(only := entry.under[0], _Entry) or only in cited:
+                break
+            entry.statement += (", ", *only.statement)
+            entry.reason, entry.under = only.reason, only.under
+        yield from ((depth, entry), *_flattened(entry.under, depth + 1, cited))
+
+
+def _counts(proof: Derivation) -> Iterator[tuple[Term, Term]]:
+    """Each sum of ones that the proof counts under the claim's hypotheses alone, and its value."""
+    for step in proof.steps:
+        if step.rule == "count":
+            first, last = step.choices["first"], step.choices["last"]
+            yield app("sum", 1, Var("#"), first, last), add(last, app("neg", first), 1)
 
 
 def derived_lines(proof: Derivation, known: Vocabulary) -> list[Line]:
-    narrator = _Narrator(proof, known)
-    last = narrator.conclude(proof.statement.show, conclusions(proof))
-    entries = _flattened(narrator.blocks[0], 0)
-    cited = {
-        x for _, entry in entries if isinstance(entry, _Entry) for x in entry.reason if isinstance(x, _Entry)
-    }
+    narrator, facts = _Narrator(proof, known), conclusions(proof)
+    last = narrator.conclude(proof.statement.show, facts)
+    cited = _cited_by(narrator.blocks[0])
+    entries = list(_flattened(narrator.blocks[0], 0, cited))
     numbers = {x: f"({k})" for k, x in enumerate((x for _, x in entries if x in cited), 1)}
     lines = []
     for depth, entry in entries:
         if isinstance(entry, Line):
-            lines.append(Line(depth + entry.depth, entry.words))
+            lines.append(Line(depth, entry.words))
             continue
         reason = [y for x in entry.reason for y in ((numbers[x],) if isinstance(x, _Entry) else x)]
         label = [f"{numbers[entry]} "] if entry in numbers else []
-        lines.append(
-            Line(depth, (*label, *entry.statement, ": " if reason else ":", *reason), has_claim=entry is last)
-        )
+        words = (*label, *entry.statement, ": " if reason else ":", *reason)
+        lines.append(Line(depth, words, has_claim=entry is last))
+    if proof.unchecked:  # it may be in a part that has no line
+        lines.append(Line(0, ("a step rests on Z3's word, unchecked",)))
     return [*lines, Line(0, (ROUTINE,))]

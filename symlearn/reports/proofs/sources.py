@@ -3,10 +3,10 @@
 from collections import ChainMap
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
-from symlearn.kernel.language.sorts import is_scalar, is_vector
+from symlearn.kernel.language.sorts import is_scalar
 from symlearn.kernel.language.terms import (
     TRUE,
     ZERO,
@@ -14,21 +14,24 @@ from symlearn.kernel.language.terms import (
     App,
     Cmp,
     Formula,
+    Indicator,
     Not,
+    Num,
     Or,
     Quantified,
     Term,
     Var,
     conjuncts,
-    sub,
-    subterms,
 )
-from symlearn.kernel.logic.normal import expand, normal
+from symlearn.kernel.logic.normal import normal, term_of
 from symlearn.kernel.logic.replay import Derivation, Step
 from symlearn.kernel.logic.theorems import assumptions, instantiated
-from symlearn.kernel.scalar.algebra import Expr
+from symlearn.kernel.scalar.algebra import lift
 from symlearn.kernel.scalar.replay import Replay
+from symlearn.notation.respelling import finite_quantity, margin_of
+from symlearn.reports.proofs.roles import is_routine
 
+LINEARITY = "using the linearity of expectation"
 # These only restate what they are given. Each has the words, if any, that say it was used.
 RESTATING = {
     "logic": "",
@@ -41,10 +44,13 @@ RESTATING = {
     "split": "splitting the range",
     "reindex": "shifting the index",
     "swap": "exchanging the sums",
-    "linear": "the linearity of expectation",
-    "mean-of-sum": "the linearity of expectation",
+    "linear": LINEARITY,
+    "mean-of-sum": LINEARITY,
+    "cut": "splitting the range",
+    "shift": "shifting the index",
+    "reverse": "reversing the limits",
+    "combination": "using linearity",
 }
-_PLAIN_RULES = {"eliminate", "forget", "scale"}  # a proof about numbers that has only these is mere algebra
 
 
 class Summand(NamedTuple):
@@ -55,24 +61,41 @@ class Summand(NamedTuple):
     premise: Formula
 
 
-def margin_of(formula: Formula) -> Expr | None:
-    """The larger side less the smaller."""
-    if not isinstance(formula, Cmp) or is_vector(formula.left) or is_vector(formula.right):
-        return None
-    return expand(sub(formula.right, formula.left) if "<" in formula.op else sub(formula.left, formula.right))
+def _is_bare_sign(formula: Formula) -> bool:
+    """Whether it says that a sum of terms of one sign has that sign, or that a probability is at most 1."""
+    if not isinstance(formula, Cmp) or formula.op == "==" or (margin := margin_of(formula)) is None:
+        return False
+    match formula:
+        case Cmp(">=", App("^", (base, Num(k))), zero) if zero == ZERO and k == 2:
+            return not (isinstance(base, App) and base.op == "norm")  # which vector it is, is a proof's idea
+    match term_of(event) if (event := (lift(1) - margin).lone) else None:
+        case Indicator() | App("E", (Indicator(),)):
+            return True
+    return len({c > 0 for c in margin.terms.values()}) <= 1
 
 
-def _is_slight(formula: Formula) -> bool:
+def _is_slight(formula: Formula, signs_matter: bool = False) -> bool:
     """Whether it only gives a sign, a range of plain numbers, or the finiteness of a quantity."""
+    if _is_finiteness(formula):
+        return True
     match formula:
         case And(parts) | Or(parts):
-            return all(map(_is_slight, parts))
+            return all(_is_slight(x, signs_matter) for x in parts)
         case Not(part) | Quantified(_, part):
-            return _is_slight(part)
-    if is_scalar(formula) or any(isinstance(x, App) and x.op == "finite" for x in subterms(formula)):
-        return True
-    margin = margin_of(formula)
-    return margin is not None and formula.op != "==" and len({c > 0 for c in margin.terms.values()}) <= 1
+            return _is_slight(part, signs_matter)
+    return is_scalar(formula) or (not signs_matter and _is_bare_sign(formula))
+
+
+def _is_finiteness(formula: Formula) -> bool:
+    """Whether all that it says, perhaps under conditions, is that some quantities are finite."""
+    match formula:
+        case And(parts):
+            return bool(parts) and all(map(_is_finiteness, parts))
+        case Or(parts):
+            return any(map(_is_finiteness, parts))
+        case Quantified(_, part):
+            return _is_finiteness(part)
+    return finite_quantity(formula) is not None
 
 
 @dataclass(eq=False)
@@ -86,6 +109,7 @@ class Known:
     inner: list["Known"] = field(default_factory=list)  # what the goal of its block rests on
     lemma: Replay | Derivation | None = None
     depth: int = 0  # how many blocks are around it
+    signs_matter: bool = False  # they do if the claim itself is about a sign
 
     @property
     def rule(self) -> str:
@@ -107,21 +131,47 @@ class Known:
         for part in show.left.args if isinstance(show.left, App) and show.left.op == "+" else (show.left,):
             match part:
                 case App("*", (Var() as w, Var() as h)) if h in facts:
-                    found.append(
-                        Summand(*(instantiated(x, values) for x in (w, h)), instantiated(facts[h], values))
-                    )
+                    weight, margin = instantiated(w, values), instantiated(h, values)
+                    found.append(Summand(weight, margin, instantiated(facts[h], values)))
                 case App():
                     return []
         return found if show.right == ZERO and "<" not in show.op else []
 
     @cached_property
     def is_algebra(self) -> bool:
-        """Whether it is a lemma about numbers that needs no argument."""
+        """Whether it is a lemma about numbers that an author would leave to the reader."""
         if not isinstance(self.lemma, Replay) or self.lemma.unchecked or (self.lemma.instances or 0) > 1:
             return False
-        rules = {inference.rule for inference, _ in self.lemma.inferences.values()}
-        is_identity = isinstance(self.formula, Cmp) and self.formula.op in ("==", "!=")
-        return rules <= _PLAIN_RULES | ({"cases"} if is_identity else set())
+        return is_routine(self.lemma, self.lemma.roots)
+
+    @cached_property
+    def is_slight(self) -> bool:
+        return _is_slight(self.formula, self.signs_matter)
+
+    @cached_property
+    def is_evident(self) -> bool:
+        """Whether it is only a finiteness, or a sign that follows from assumptions and signs alone."""
+        if not self.is_slight or self.step is None:
+            return False
+        if _is_finiteness(self.formula):
+            return True
+        is_deep = (self.lemma is not None and not self.is_algebra) or self.step.inference.cited
+        return not is_deep and all(x.is_assumed for x in worth_lines((*self.direct, *self.inner)))
+
+    @cached_property
+    def is_assumed(self) -> bool:
+        """Whether it is an assumption, or an instance of one."""
+        return self.step is None or (self.rule == "instance" and all(x.is_assumed for x in self.weighty))
+
+    @cached_property
+    def restates(self) -> bool:
+        return self.rule in RESTATING or (
+            self.rule == "expectation" and self.is_equation and not self.weighty
+        )
+
+    @property
+    def is_equation(self) -> bool:
+        return isinstance(self.formula, Cmp) and self.formula.op == "=="
 
     @cached_property
     def weighty(self) -> list["Known"]:
@@ -135,16 +185,15 @@ class Known:
 
     @cached_property
     def has_argument(self) -> bool:
-        if self.step is None or self.rule in (*RESTATING, "instance", "termwise", "obtain", "witness"):
+        if self.step is None or self.restates or self.rule in ("instance", "termwise", "obtain", "witness"):
+            return False
+        if self.is_evident:
             return False
         if self.step.inference.block:
-            return self.is_argued or (self.rule == "induction" and not _is_slight(self.formula))
-        if self.rule == "length":
-            return not _is_slight(self.formula)
-        if self.rule == "lemma" and self.is_algebra:
-            is_identity = isinstance(self.formula, Cmp) and self.formula.op == "=="
-            return len(self.weighty) > 1 or not (is_identity or self.summands or _is_slight(self.formula))
-        return not _is_finiteness(self.formula)
+            return self.is_argued or (self.rule == "induction" and not self.is_slight)
+        if self.is_algebra:
+            return len(self.weighty) > 1 or not (self.is_equation or self.summands or self.is_slight)
+        return True
 
     @cached_property
     def has_line(self) -> bool:
@@ -152,10 +201,12 @@ class Known:
             return True
         if self.rule in ("", "instance", "obtain"):
             is_argued = self.rule == "instance" and any(x.has_argument for x in self.weighty)
-            return is_argued or not _is_slight(self.formula)
-        if self.rule in ("termwise", "witness"):
-            return bool(self.weighty) and not (isinstance(self.formula, Cmp) and self.formula.op == "==")
-        return False
+            return is_argued or not self.is_slight
+        return (
+            self.rule in ("termwise", "witness")
+            and bool(self.weighty)
+            and not (self.is_evident or self.is_equation)
+        )
 
     @cached_property
     def below(self) -> list["Known"]:
@@ -170,15 +221,26 @@ class Known:
     @cached_property
     def devices(self) -> list[str]:
         """The bookkeeping, between it and the facts with lines, that a reader should hear of."""
-        hidden = (x for x in (*self.direct, *self.inner) if not x.has_line and not _is_slight(x.formula))
+        hidden = (x for x in (*self.direct, *self.inner) if not x.has_line and not x.is_slight)
         found = [RESTATING.get(self.rule, ""), *(word for x in hidden for word in x.devices)]
         if self.rule == "termwise" and not self.has_line:
-            found.append("summing")
+            found.append("comparing term by term")
+        if self.rule == "expectation" and self.restates:
+            found.append(LINEARITY)
+        if isinstance(self.lemma, Replay) and self.is_algebra and self.has_line:
+            found += _devices(self.lemma)
         return [word for word in dict.fromkeys(found) if word]
 
 
-def _is_finiteness(formula: Formula) -> bool:
-    return any(isinstance(x, App) and x.op == "finite" for x in subterms(formula)) and _is_slight(formula)
+def _devices(lemma: Replay) -> Iterator[str]:
+    for inference, _ in lemma.inferences.values():
+        if inference.rule in ("cases", "either"):
+            yield "splitting into cases"
+        elif inference.rule == "both_sides":
+            power = "squaring" if inference.choices["exponent"] == 2 else "taking a power"
+            yield {"ln": "taking logarithms", "exp": "exponentiating"}.get(
+                inference.choices["function"], power
+            )
 
 
 def _closure(roots: Iterable[Known], depth: int) -> list[Known]:
@@ -197,7 +259,7 @@ def worth_lines(facts: Iterable[Known]) -> list[Known]:
 
 
 def _through(known: Known) -> list[Known]:
-    if _is_finiteness(known.formula) or known.rule == "obtain":
+    if known.is_evident or known.rule == "obtain":
         return []
     return worth_lines(known.below) if known.inner else known.weighty
 
@@ -228,21 +290,26 @@ def _holds(scope: _Scope, formula: Formula) -> bool:
     return (all if isinstance(formula, And) else any)(_holds(scope, part) for part in formula.parts)
 
 
+def _is_about_signs(proof: Derivation) -> bool:
+    return _is_slight(proof.statement.show) and not is_scalar(proof.statement.show)
+
+
 def _trace(steps: Sequence[Step], scope: _Scope, proof: Derivation, depth: int) -> None:
+    fact = partial(Known, signs_matter=_is_about_signs(proof))
     for step in steps:
         premises = {x: list(_providers(scope, normal(x))) for x in step.inference.premises}
         lemma = proof.used[step.choices["source"]] if step.rule == "lemma" else None
         same = normal(step.shows) == normal(step.inference.conclusion)
         parts = list(conjuncts(step.shows if same else step.inference.conclusion))
-        facts = [Known(part, step, premises=premises, lemma=lemma, depth=depth) for part in parts]
+        facts = [fact(part, step, premises=premises, lemma=lemma, depth=depth) for part in parts]
         if (block := step.inference.block) and facts:
             facts, inside = (
-                [Known(step.shows if same else step.inference.conclusion, step, depth=depth)],
+                [fact(step.shows if same else step.inference.conclusion, step, depth=depth)],
                 scope.new_child(),
             )
             facts[0].premises = premises
             for assumed in (part for formula in block.assumed for part in conjuncts(formula)):
-                _learn(inside, Known(assumed, origin=facts[0], depth=depth + 1))
+                _learn(inside, fact(assumed, origin=facts[0], depth=depth + 1))
             _trace(step.inner, inside, proof, depth + 1)
             facts[0].inner = list(dict.fromkeys(_providers(inside, normal(block.goal))))
         for known in facts:
@@ -250,12 +317,12 @@ def _trace(steps: Sequence[Step], scope: _Scope, proof: Derivation, depth: int) 
 
 
 def conclusions(proof: Derivation) -> list[Known]:
-    """The facts that give the claim's conclusion. What only shows a term to have a value is not below them."""
+    """The facts that give the conclusion. What only shows a term to have a value is not below them."""
     scope = _Scope()
     # A hypothesis is assumed where it has a value, and the proof shows that it has one.
     for formula in (*proof.statement.given, *assumptions(proof.statement)):
         for part in conjuncts(formula):
             if normal(part) != TRUE:
-                _learn(scope, Known(part))
+                _learn(scope, Known(part, signs_matter=_is_about_signs(proof)))
     _trace(proof.steps, scope, proof, 0)
     return list(dict.fromkeys(_providers(scope, normal(proof.statement.show))))
