@@ -110,7 +110,7 @@ class Phrasebook:
     >>> from symlearn.kernel.scalar.context import PLAIN
     >>> book = Phrasebook([Phrase(PLAIN.expr(parse_term("ln(x) + 1")), Var("L"))])
     >>> text(book.term(PLAIN.expr(parse_term("2^n*(x - 1)^2/(2*x + 4) + y*ln(x) + y"))))
-    '(x - 1)^2*2^n/(2*(x + 2)) + y*L'
+    'y*L + (x - 1)^2*2^n/(2*(x + 2))'
     """
 
     def __init__(

@@ -23,6 +23,7 @@ from symlearn.kernel.language.terms import (
     app,
     children,
     conjunction,
+    fresh,
     indicator,
     sub,
     substitute,
@@ -167,5 +168,12 @@ class Respeller:
 
 
 def formula_text(formula: Formula, claim: Claim) -> str:
-    """A goal of the search for a proof of format 2."""
-    return spelt(Respeller(vocabulary(claim)).formula(formula))
+    """A goal of the search for a proof of format 2, with short names for the variables that it brought in."""
+    known, names = vocabulary(claim), dict[str, str]()
+    for name in sorted(variables(formula) - known.names):
+        names[name] = fresh(name.rstrip("_0123456789"), {*known.names, *names.values()})
+    formula = substitute(formula, {old: Var(new) for old, new in names.items()})
+    try:
+        return spelt(Respeller(known).formula(formula))
+    except SymlearnError:  # it is too large to multiply out
+        return spelt(formula)

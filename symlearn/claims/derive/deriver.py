@@ -13,7 +13,7 @@ from symlearn.claims.derive.leaves import Leaves
 from symlearn.claims.derive.probability import method as probability
 from symlearn.claims.derive.recurrences import learn_invariants
 from symlearn.claims.derive.search import search
-from symlearn.claims.derive.writing import Writer, plain_text
+from symlearn.claims.derive.writing import Writer
 from symlearn.claims.prove.methods.sampling import PRECISION
 from symlearn.claims.prove.strategy import Stuck
 from symlearn.kernel.errors import Rejected, Undecided
@@ -34,6 +34,7 @@ from symlearn.kernel.language.terms import (
 from symlearn.kernel.logic.replay import FORMAT, constants_of
 from symlearn.kernel.logic.theorems import Theorem, assumptions, demanded, obligations, theorem
 from symlearn.kernel.numbers.rationals import rational_text
+from symlearn.notation.respelling import formula_text
 from symlearn.runtime.budget import SECOND, Steps, Task
 
 
@@ -133,7 +134,7 @@ class Deriver:
         if not facts:
             if session.obstacles:
                 _, role, goal = max(session.obstacles, key=lambda obstacle: (bool(obstacle[1]), obstacle[0]))
-                self._obstacle = plain_text(goal, list(statement.sorts)) + (f", as {role}" if role else "")
+                self._obstacle = formula_text(goal, self.claim) + (f", as {role}" if role else "")
             return None
         writer = Writer(list(statement.sorts), session.witnesses)
         written = {

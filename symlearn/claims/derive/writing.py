@@ -107,13 +107,5 @@ def _readable(node: Node) -> Node | Term:
     return with_children(node, map(_readable, children(node)))
 
 
-def plain_text(formula: Formula, declared: Sequence[str]) -> str:
-    """For a reader: with short names for the variables that the search brought in."""
-    names: dict[str, Term] = {}
-    for name in sorted(variables(formula) - set(declared)):
-        names[name] = Var(fresh(_stem(name), [*declared, *map(text, names.values())]))
-    return text(substitute(formula, names))
-
-
 def _stem(name: str) -> str:
     return name.rstrip("_0123456789")

@@ -22,6 +22,7 @@ from symlearn.kernel.language.claims import Claim, read_claim
 from symlearn.kernel.scalar import exhaustion
 from symlearn.kernel.scalar.domains import obligations
 from symlearn.kernel.scalar.goals import Goal
+from symlearn.notation.authors import goal_text
 from symlearn.runtime.budget import SECOND, Steps, Task
 from symlearn.runtime.caches import clear_caches
 
@@ -79,7 +80,7 @@ class Prover:
     def obstacle(self) -> str:
         """The open goal that has taken most of the work so far, if there is one."""
         left = [goal for goal in self._roots if goal not in self._search.proofs]
-        return str(self._search.obstacle(left[0])) if left else ""
+        return goal_text(self._search.obstacle(left[0]), self.claim) if left else ""
 
     def _steps(self) -> Steps[Json | Stuck]:
         try:
@@ -106,7 +107,7 @@ class Prover:
             self._roots = obligations(self.claim)
             for goal in self._roots:
                 if not plausible(goal):
-                    return Stuck("a sample point seems to break it", str(goal))
+                    return Stuck("a sample point seems to break it", goal_text(goal, self.claim))
         except DEAD_ENDS as problem:
             return Stuck(str(problem))
         checked = Task(self._search.steps(self._roots))
