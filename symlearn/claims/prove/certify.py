@@ -16,8 +16,8 @@ from symlearn.kernel.scalar.rules import rule_name
 def certify(
     claim: Claim, roots: Sequence[Goal], proofs: Mapping[Goal, Plan], known: Mapping[Claim, Json]
 ) -> Json:
-    """`known` has the certificate of each claim that is used and is not in the library."""
-    library = {lemma_claim(name): name for name in LEMMAS}
+    """`known` has the certificate of each claim that is used. Any other is cited from the library."""
+    library = {lemma_claim(name): name for name in LEMMAS if lemma_claim(name) not in known}
     used: dict[Claim, int] = {}
     finished: list[Plan] = []  # each after its parts
     places: dict[int, int] = {}

@@ -95,6 +95,7 @@ FUNCTIONS = (
                 "0 <= k <= n and 0 <= p <= 1",
                 "binom_ge(n, p, k) == binom_ge(n, p, k + 1) + binomial(n, k)*p^k*(1 - p)^(n - k)",
             ),
+            "tail-ceiling": Lemma("n >= 0 and 0 <= p <= 1", "binom_ge(n, p, t) == binom_ge(n, p, ceil(t))"),
             "tail-monotone": Lemma(
                 "0 <= n <= N and 0 <= p <= q <= 1 and s <= t", "binom_ge(n, p, t) <= binom_ge(N, q, s)"
             ),

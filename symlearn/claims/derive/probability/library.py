@@ -6,6 +6,7 @@ from pathlib import Path
 
 from symlearn.claims.derive.context import Context
 from symlearn.claims.derive.facts import Fact, Lemma, together
+from symlearn.claims.prove.methods.estimates import completed
 from symlearn.kernel.evidence import Json, load_json
 from symlearn.kernel.language.claims import read_claim
 from symlearn.kernel.language.terms import TRUE, Term
@@ -18,7 +19,7 @@ Statement = tuple[tuple[str, ...], str, frozenset[str]]  # hypotheses, conclusio
 
 
 def _lemma(proof: Json) -> Lemma:
-    return Lemma(theorem(read_claim(proof["claim"]), {}), proof)
+    return Lemma(theorem(read_claim(proof["claim"]), {}), completed(proof))
 
 
 @cache

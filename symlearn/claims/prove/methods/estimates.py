@@ -19,13 +19,28 @@ from symlearn.kernel.scalar.library import LEMMAS, lemma_claim
 from symlearn.kernel.scalar.logic import linear
 
 Instance = tuple[Claim, dict[str, Expr]]
+FOLDER = Path(__file__).with_name("derived")
+
+
+@cache
+def _stored() -> dict[str, Json]:
+    return {path.stem: load_json(path.read_text("utf-8")) for path in sorted(FOLDER.glob("*.json"))}
+
+
+def completed(proof: Json | str) -> Json:
+    """In a proof that ships, a name under `using` stands for the derived estimate of that name."""
+    if isinstance(proof, str):
+        return completed(_stored()[proof])
+    return {**proof, "using": list(map(completed, proof["using"]))} if "using" in proof else proof
 
 
 @cache
 def derived() -> dict[str, Json]:
-    """Estimates with their proofs. They are not trusted: a certificate that uses one carries its proof."""
-    paths = sorted(Path(__file__).with_name("derived").glob("*.json"))
-    return {path.stem: load_json(path.read_text("utf-8")) for path in paths}
+    """Estimates with their proofs. They are not trusted: a certificate that uses one carries its proof.
+
+    One with a name from the kernel's library proves that lemma, so that no new proof has to cite it.
+    """
+    return {name: completed(name) for name in _stored()}
 
 
 @cache
