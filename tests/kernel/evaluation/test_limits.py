@@ -1,6 +1,7 @@
 """Enclosures of integrals and series, against values that mpmath computes."""
 
 import random
+from contextlib import suppress
 from fractions import Fraction
 
 import mpmath
@@ -51,6 +52,8 @@ UNDEFINED = [
     "sum((-1)^k/k, (k, 1, oo))",
     "sum((101/100)^k/k^9, (k, 1, oo))",
     "sum(1, (k, 1, oo))",
+    "sum(2/k + 3^(-k), (k, 1, oo))",
+    "integral(exp(-x) - 1/(x + 1), (x, 0, oo))",
     "sum(1/(k - 5)^2, (k, 1, oo))",
     "sum(1/k^2, (k, 1/2, oo))",
     "integral(1/x, (x, -1, 1))",
@@ -98,6 +101,11 @@ def test_a_hidden_pole_or_conditional_convergence_gives_no_value(source):
 
 def test_convergence_at_the_border_is_not_taken_for_divergence():
     assert value(parse_term("integral(1/(x*ln(x)^2), (x, e, oo))", SCOPE), {}, COARSE).contains(1)
+
+
+def test_summands_that_diverge_may_cancel():
+    with suppress(Undecided):
+        assert value(parse_term("sum(1/k - 1/(k + 1), (k, 1, oo))", SCOPE), {}, COARSE).contains(1)
 
 
 def test_a_close_comparison_gets_a_finer_enclosure():

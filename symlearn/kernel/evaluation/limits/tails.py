@@ -139,7 +139,22 @@ class _Tail(Growth):
         return factor if factor.exact == 0 else self.span(Order(factor, power, log_power - 1))
 
     def diverges(self, term: Term) -> bool:
-        size = self.size(term)
+        """Whether that is shown: by its own size, or by one summand that diverges while the rest converge."""
+        with suppress(Undecided):
+            if self._too_large(self.size(term)):
+                return True
+        if len(parts := _summands(term)) == 1:
+            return False
+        doubtful = [part for part in parts if not self._converges(part)]
+        return len(doubtful) == 1 and self.diverges(doubtful[0])
+
+    def _converges(self, term: Term) -> bool:
+        try:
+            return self.total_of(term).bounded
+        except Undecided:
+            return False
+
+    def _too_large(self, size: _Size) -> bool:
         if 0 in size.slow.factor.signs:
             return False
         powers = self.powers(size) + point(size.slow.power)
@@ -218,10 +233,11 @@ def tail(term: Term, first: fmpq, values: Values) -> Span:
     own = _Tail(values, first)
     own.demand_values(term)
     try:
-        diverges = own.diverges(term)
+        found, diverges = own.total_of(term), False
     except Undecided:
-        diverges = False
-    found = REALS if diverges else own.total_of(term)
+        if not own.diverges(term):
+            raise
+        found, diverges = REALS, True
     if own.lemmas:
         raise Undecided("a tail is known only by a cited theorem")
     if diverges:
