@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import takewhile
 
 from symlearn.notation.tex import symbols
 from symlearn.notation.tex.places import NOWHERE, Place
@@ -21,6 +22,8 @@ _WITHOUT_ARGUMENT = ("\\over", "\\choose", "\\text", "\\nabla", "\\infty", "\\fo
 _UPRIGHT = ("\\mathbb", "\\mathbf", "\\mathcal", "\\operatorname")
 _NUMBER = re.compile(r"[0-9]*\.?[0-9]+")
 _BETWEEN_OPERANDS = symbols.OPERATORS | symbols.RELATIONS | symbols.ARROWS | {"&", "\\\\", "\\quad", "."}
+_LENGTH = re.compile(r"[-+ ]*[0-9.]+ ?(mu|pt|em|ex|cm|mm|in)")
+_LONGEST_WORD = 30
 _TOO_DEEP = f"the formula is nested more than {MAX_DEPTH} deep"
 
 
@@ -115,10 +118,14 @@ def _row(tokens: Tokens, depth: int) -> Row:
     stream, found = Stream(tokens), list[Box]()
     for token in stream:
         text = symbols.SYNONYMS.get(token.text, token.text)
+        if text in symbols.NUMBERING:
+            break
         if text in ("^", "_", "'"):
             _attach(found, token, stream, depth)
         elif text in symbols.OLD_FONTS:
             found.append(Box(symbols.OLD_FONTS[text], token.place, (_row(list(stream), depth + 1),)))
+        elif text.isalpha() and (spelt := _typed_word(token, stream)):
+            found.append(spelt)
         elif text == "{" and found and _takes_braces(found[-1]):
             found.append(Box("{", token.place, (_row(stream.until("}"), depth + 1),), "}"))
         else:
@@ -128,6 +135,26 @@ def _row(tokens: Tokens, depth: int) -> Row:
             parts = tuple(_bracketed(_merged(side), depth) for side in (found[:k], found[k + 1 :]))
             return (Box("\\frac" if box.text == "\\over" else "\\binom", box.place, parts),)
     return _bracketed(_merged(found), depth)
+
+
+def _typed_word(first: Token, stream: Stream) -> Box | None:
+    """A word in italics, as in log(x) or Regret, which is then taken from the stream."""
+    ahead = stream.ahead(_LONGEST_WORD)
+    tail = list(takewhile(str.isalpha, ahead))
+    letters = first.text + "".join(tail)
+    if letters in symbols.TYPED_NAMES or _REPEATING.fullmatch(letters):
+        found = Box("\\mathrm", first.place, (tuple(map(Box, letters)),))
+    elif letters in symbols.TYPED_OPERATORS and _starts_operand(ahead[len(tail) :]):
+        found = Box(f"\\{letters}", first.place)
+    else:
+        return None
+    stream.drop(len(tail))
+    return found
+
+
+def _starts_operand(texts: list[str]) -> bool:
+    first = next((text for text in texts if text not in symbols.IGNORED), "}")
+    return first not in ("}", *_CLOSERS) and Box(symbols.SYNONYMS.get(first, first)).is_operand
 
 
 def _upright(box: Box) -> Box:
@@ -186,6 +213,11 @@ def _boxes(token: Token, stream: Stream, depth: int) -> Sequence[Box]:
         stream.skip("*")
         stream.argument()
         return [Box("\\quad", place)] if text == "\\hspace" else []
+    if text in symbols.SKIPS and (
+        length := _LENGTH.match("".join(x.text for x in reversed(stream.stack[-12:])))
+    ):
+        del stream.stack[-length.end() :]
+        return []
     if text == "\\\\":
         _position(stream)
     if text in symbols.LEFTS or text in symbols.RIGHTS:

@@ -143,6 +143,9 @@ def _read(row: Row, grammar: Grammar, said: Said) -> None:
     signs = [box.text for box in boxes]
     if not all(sides):
         raise Unread("a side is missing")
+    if signs == ["="] and _is_name(sides[0]) and _lists_members(sides[0][0], sides[1]):
+        _read(sides[1][0].inside, grammar, said)
+        return
     is_range = signs == ["="] and grammar.integer_range(sides[1]) and len(listed(sides[1])) > 1
     if is_range or signs[-1:] == ["\\in"] or signs == ["\\sim"]:
         members = _terms(sides[0] if signs[0] in symbols.DEFINING else sides[-2], grammar, said)
@@ -171,6 +174,12 @@ def _read(row: Row, grammar: Grammar, said: Said) -> None:
             raise Unread("a list of values")
         is_finiteness = sign == "<" and rights == [INFINITY]  # true of every real number
         said.add([] if is_finiteness else [compare(a, op, b) for a in lefts for b in rights])
+
+
+def _lists_members(whole: Box, row: Row) -> bool:
+    r"""As in p = (p_1, \dots, p_n)."""
+    items = listed(row[0].inside) if len(row) == 1 and row[0].text == "(" else []
+    return {source(x.bare for x in item) for item in items} == {source([whole]), "\\dots"}
 
 
 def _monotone(sides: list[Row], signs: list[str], grammar: Grammar, said: Said) -> None:

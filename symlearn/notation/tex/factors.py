@@ -4,11 +4,12 @@ from abc import ABC, abstractmethod
 from collections import deque
 from dataclasses import dataclass, replace
 
+from symlearn.kernel.language.terms import fresh
 from symlearn.notation.tex import symbols
 from symlearn.notation.tex.boxes import Box, Row, listed, source
 from symlearn.notation.tex.lexicon import Lexicon, is_operator
 from symlearn.notation.tex.names import is_letter, is_transposition, label, lifted, stem, word
-from symlearn.notation.tex.nodes import INFINITY, ONE, ZERO, Node, free_names, make, name, number
+from symlearn.notation.tex.nodes import INFINITY, ONE, ZERO, Node, families, free_names, make, name, number
 from symlearn.notation.tex.tokens import Unread
 from symlearn.notation.tex.unread import unread
 
@@ -84,6 +85,10 @@ class Factors(ABC):
             ):
                 raise Unread("a derivative")
             return make("/", *map(self.expression, box.parts))
+        if box.text == "\\binom" and box.parts[1][1:] and box.parts[1][0].text == "\\le":
+            top, most = self.expression(box.inside), self.expression(box.parts[1][1:])
+            index = name(fresh("i", families(top, most)))
+            return make("sum", call("binomial", top, index), index, ZERO, most)
         if box.text == "\\binom":
             return call("binomial", *map(self.expression, box.parts))
         if box.text == "\\sqrt":
@@ -237,7 +242,7 @@ class Factors(ABC):
         doubt = f"it is not clear where the argument of {box.text} ends"
         if more[0].text == "/":
             divisor = self.expression(tuple(more[1:]))
-            if argument.is_letter and set(free_names(divisor)) == {argument}:  # nobody writes ln(n/n)
+            if argument.is_letter and argument in free_names(divisor):  # nobody writes ln(n/n) or ln(K/(TK))
                 return make("/", applied(argument), divisor)
             return either(doubt, make("/", applied(argument), divisor), applied(make("/", argument, divisor)))
         others = self.expression(tuple(more))

@@ -70,7 +70,14 @@ class Grammar(Operators):
                 ]
                 if later:
                     return self.widened(pieces, k, place, max(later))
-        return make("+", *map(self.signed, pieces))
+        found = make("+", *map(self.signed, pieces))
+        for k, (piece, after) in enumerate(pairwise(pieces)):
+            if _may_subtract_inside(piece, after):
+                inside = self.sum(
+                    (*sum(pieces[:k], ()), *_reaching_over(piece, after), *sum(pieces[k + 2 :], ()))
+                )
+                return either("it is not clear where \\sum ends", found, inside)
+        return found
 
     def widened(self, pieces: list[Row], k: int, place: int, last: int) -> Node:
         """An operator must reach as far as its index does. If it passes a +, it may reach further still."""
@@ -131,7 +138,8 @@ class Grammar(Operators):
         except Unread:
             remainder = piece[plain[1] :]
             remainder = remainder[1:] if remainder and remainder[0].text in _TIMES else remainder
-            if not plain[0] or not remainder or not remainder[0].is_operand or remainder[0].text == "!":
+            is_joined = remainder and remainder[0].text in ("!", *symbols.OTHER_PRODUCTS)
+            if not plain[0] or not remainder or not remainder[0].is_operand or is_joined:
                 return unread(piece)
             return make("*", *coefficients, unread(remainder))
 
@@ -256,6 +264,17 @@ def _summands(row: Row) -> Iterator[Row]:
             yield row[start:k]
             start = k
     yield row[start:]
+
+
+def _may_subtract_inside(piece: Row, after: Row) -> bool:
+    r"""In \sum_t f(x_t) - f(u), many authors mean the difference to be summed."""
+    shapes = [[box.text for box in row if box.text not in ("+", "-")] for row in (piece, after)]
+    is_alike = shapes[0] == ["\\sum", *shapes[1]] and shapes[1][1:] == ["("]
+    return is_alike and after[0].text == "-"
+
+
+def _reaching_over(piece: Row, after: Row) -> Row:
+    return (*piece[:-2], _bracket(piece[-2:] + after))
 
 
 def _with_integrals(row: Row) -> Row:

@@ -16,6 +16,7 @@ from symlearn.notation.tex.nodes import (
 from symlearn.notation.tex.problems import Problem
 
 ANY = Node("any")  # a limit that the author left unsaid
+INDEX_LETTERS = frozenset("ijklmnstr")
 _ROUNDS = 3  # one hypothesis may reach members to which another applies
 
 Occurrence = tuple[Node, tuple[tuple[Node, ...], ...]]  # a member of a sequence, and the ranges around it
@@ -32,7 +33,7 @@ def index_letters(node: Node) -> list[Node]:
     """The letters in subscripts that nothing binds."""
     free = set(free_names(node))
     found = (x for member, _ in _occurrences(node) for arg in member.args for x in free_names(arg))
-    return [x for x in dict.fromkeys(found) if x.is_letter and x in free and x.text in "ijklmnstr"]
+    return [x for x in dict.fromkeys(found) if x.is_letter and x in free and x.text in INDEX_LETTERS]
 
 
 def with_indices_settled(problem: Problem) -> Problem:

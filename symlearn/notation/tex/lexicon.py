@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from symlearn.notation.tex.boxes import Box, Row, every_box
+from symlearn.notation.tex.boxes import Box, Row, every_box, source
 from symlearn.notation.tex.names import is_letter, lifted, stem
 
 _FUNCTION_LETTERS = ("f", "g", "F", "phi", "varphi", "psi", "Phi", "Psi")
@@ -57,6 +57,8 @@ class Lexicon:
             return "call"
         if is_argument(bracket) and not (is_factor and bracket.sup and len(inside) == 1):
             return "call"
+        if _is_at_a_time(head, bracket):
+            return "call" if name in self.called else "either"
         if name in self.numbers:
             return "product"
         if name == "f" or (name in self.called and (name == "g" or name not in self.bare)):
@@ -66,6 +68,12 @@ class Lexicon:
         if name.partition("_")[0] in _FUNCTION_LETTERS or head.text in ("\\mathcal", "\\mathrm", "\\text"):
             return "call"
         return "product" if bracket.sup or "+" in inside[1:] or "-" in inside[1:] else "either"
+
+
+def _is_at_a_time(head: Box, bracket: Box) -> bool:
+    """As T_i(t - 1) may be, whatever T is."""
+    is_member = bool(head.sub) and all(map(is_letter, head.sub)) and not mentions(head.sub, "t")
+    return is_member and not bracket.sup and source(bracket.inside) in ("t-1", "t+1")
 
 
 def is_operator(box: Box) -> bool:

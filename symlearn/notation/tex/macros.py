@@ -14,7 +14,8 @@ MAX_IN_ALL = 3_000_000
 # Documents restyle these, but their meaning stays.
 _KEPT = re.compile(
     r"\\(left|right|begin|end|[\[\]()]|label|ref|eqref|item|par|(sub)*(section|paragraph)|chapter|input|"
-    r"include|footnote|qed|(end)?(proof|document|itemize|enumerate|equation|align|eqnarray)\*?)"
+    r"include|footnote|qed|(end)?(proof|document|itemize|enumerate|equation|align|eqnarray)\*?|"
+    r"(normal|footnote|script)size|small|tiny|(?i:large|huge)|maketitle|title|author|caption|cite\w*|appendix)"
 )
 _COMPUTING = re.compile(r"\\(if(?!f$).*|If.*|@if.*|csname|expandafter|futurelet|loop|foreach|advance)")
 _CONDITIONAL = re.compile(r"\\if(?!f$|thenelse$|toggle$|bool$|strempty$|strequal$|def$).*")
@@ -115,7 +116,10 @@ class Expander:
     def _define(self, name: str, macro: _Macro) -> None:
         if not name.startswith("\\") or _KEPT.fullmatch(name):
             return
-        if not any(_COMPUTING.fullmatch(token.text) for token in macro.body):
+        texts = {token.text for token in macro.body}
+        # A package's macro may hand its own name to one of LaTeX's, as in \@setfontsize\tiny.
+        names_itself = name in texts and any(x.startswith("\\@") and x not in self.macros for x in texts)
+        if not names_itself and not any(map(_COMPUTING.fullmatch, texts)):
             self.macros[name] = macro
         elif not (name in self.macros and self.macros[name].paired):  # a known trick swaps its starred form
             self.macros[name] = _Macro(tokenize(f"\\symlearnunread{{{name[1:]}}}"))

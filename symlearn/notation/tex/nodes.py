@@ -120,7 +120,17 @@ def substituted(node: Node, values: Mapping[Node, Node]) -> Node:
         return replace(
             node, args=(substituted(body, inner), variable, *(substituted(x, values) for x in limits))
         )
-    return replace(node, args=tuple(substituted(arg, values) for arg in node.args)) if node.args else node
+    args = tuple([substituted(arg, values) for arg in node.args])
+    if args == node.args:
+        return node
+    # An index is spelt from its source, so that must follow the change.
+    is_index = node.op == "+" and all(x.op != "neg" or x.args[0].source for x in args)
+    return Node(node.op, args, node.text, _sum_source(args) if is_index else node.source)
+
+
+def _sum_source(terms: tuple[Node, ...]) -> str:
+    signed = (f"-{x.args[0].source}" if x.op == "neg" else f"+{x.source or x.text}" for x in terms)
+    return "".join(signed).removeprefix("+")
 
 
 def summands(node: Node, sign: int = 1) -> list[tuple[int, Node]]:

@@ -7,7 +7,7 @@ from symlearn.notation.tex import symbols
 from symlearn.notation.tex.boxes import Box, Row, every_box, listed, source, split
 from symlearn.notation.tex.factors import Factors, Rest, call, either, is_grouping
 from symlearn.notation.tex.lexicon import mentions
-from symlearn.notation.tex.names import is_letter, stem, word
+from symlearn.notation.tex.names import is_letter, label, stem, word
 from symlearn.notation.tex.nodes import INFINITY, ONE, Node, free_names, make, name, substituted
 from symlearn.notation.tex.tokens import Unread
 from symlearn.notation.tex.unread import unread
@@ -55,7 +55,8 @@ def depends_on(row: Row, letter: str) -> bool:
             return False
         if is_letter(box) and stem(box) == letter:
             return True
-        if any(depends_on(inner, letter) for inner in (*(() if word(box) else box.parts), box.sub, box.sup)):
+        scripts = [x for x, raised in ((box.sub, False), (box.sup, True)) if not label(x, raised)]
+        if any(depends_on(inner, letter) for inner in (*(() if word(box) else box.parts), *scripts)):
             return True
     return False
 
@@ -208,6 +209,7 @@ class Operators(Factors):
             raise Unread(f"{kind} has no argument")
         bracket = taken[0]
         is_sum = any(part.text in ("+", "-") for part in bracket.inside[1:])
+        is_sum |= any(part.text == "\\sum" for part in bracket.inside)
         encloses = is_grouping(bracket) and not (
             kind == "E" and bracket.text == "(" and bracket.sup and is_sum
         )

@@ -79,6 +79,8 @@ RELATIONS = (
 ARROWS = _macros("implies impliedby iff")
 # Operators on things other than numbers, or with two values.
 OTHER_OPERATORS = _macros("pm mp cup cap setminus oplus ominus bmod mod pmod mid dots") | {":", ";", ",", "?"}
+# These stand between factors, so a coefficient cannot be taken from before them.
+OTHER_PRODUCTS = _macros("odot otimes circ bullet oslash")
 OPERATORS = {"+", "-", "/", "*", "\\cdot", "\\times", "\\vee", "\\wedge"} | OTHER_OPERATORS
 
 BRACKETS = {
@@ -91,9 +93,12 @@ RIGHTS = _macros("right mright bigr Bigr biggr Biggr")
 IGNORED = {" ", "~", "\\ ", "\xa0"} | _macros(
     ", ; : ! > / par displaystyle textstyle scriptstyle scriptscriptstyle limits nolimits nonumber notag "
     "qedhere qed thinspace medspace thickspace enspace negthinspace allowbreak displaybreak nobreak small "
-    "footnotesize scriptsize normalsize large mathstrut strut noindent newline nonscript"
+    "footnotesize scriptsize normalsize large mathstrut strut noindent newline nonscript negmedspace "
+    "negthickspace enskip nolinebreak linebreak"
 )
-DROPPED_WITH_ARGUMENT = _macros("label tag hspace vspace mspace phantom hphantom vphantom footnote eqno")
+DROPPED_WITH_ARGUMENT = _macros("label tag hspace vspace mspace phantom hphantom vphantom footnote")
+SKIPS = _macros("kern mkern hskip mskip")  # each is followed by a length
+NUMBERING = _macros("eqno leqno")  # all that follows is the display's number
 TRANSPARENT = _macros(
     "mathop mathrel mathbin mathord mathopen mathclose mathinner boxed smash lefteqn mathclap mathrlap "
     "mathllap substack shoveleft shoveright symlearnmath cancel"
@@ -120,4 +125,11 @@ FUNCTIONS = {
 BIG_OPERATORS = _macros(
     "sum prod int max min sup inf argmax argmin lim limsup liminf bigcup bigcap iint oint"
 )
+# Authors type these without a backslash, and mean no product of letters.
+TYPED_OPERATORS = frozenset((*FUNCTIONS, "max", "min", "sup", "inf", "Pr")) - {"lg"}
+_NAMES = (
+    "Var Cov Reg Risk risk Err err loss Loss cost Cost gap Gap rank trace dist diam diag dim det vol poly "
+    "polylog bias Bias size opt OPT ALG MSE VCdim Ldim sqrt"
+)
+TYPED_NAMES = frozenset(_NAMES.split())
 STANDARD = LETTERS | BIG_OPERATORS | {f"\\{name}" for name in ("exp", "ln", "log", "Pr")}

@@ -31,6 +31,8 @@ def notes_of(read: Hypothesis, context: Context, introduces: bool) -> list[Note]
     if "minimiser" in description.flags:
         described.append(compare(make("grad", description.parameters[0], read.subjects[0]), "==", ZERO))
     formulas = [*read.formulas, *(over(x, *read.members) if read.members else x for x in described)]
+    if "normalised" in description.flags and read.members:
+        formulas += [compare(make("sum", subject, *read.members), "==", ONE) for subject in read.subjects]
     for count in read.counts:
         if not context.knows(count.text):
             found += [
@@ -146,6 +148,7 @@ def _doubts(read: Hypothesis, context: Context) -> Iterator[Note]:
     }
     is_weakened = "minimiser" in flags and not families(*description.parameters) <= convex
     is_weakened |= "unread" in flags or ("alike" in flags and not has_law)
+    is_weakened |= "normalised" in flags and not read.members
     about = set(read.names if not read.is_whole or is_vague or is_weakened else ())
     if "chance" in flags:
         about.add(RANDOMNESS)

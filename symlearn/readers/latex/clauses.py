@@ -1,18 +1,22 @@
 """Split a sentence into clauses, each of which assumes, gives a reason or concludes."""
 
+import re
 from dataclasses import dataclass, field, replace
 
 from symlearn.notation.tex.boxes import split
+from symlearn.notation.tex.indices import INDEX_LETTERS
 from symlearn.notation.tex.symbols import RELATIONS
 from symlearn.readers.latex.displays import has_relation, is_bound, is_naming
 from symlearn.readers.latex.items import Item, Kind
-from symlearn.readers.latex.vocabulary import ASSUMING, CUE, LINKING, REMARKING, Mode
+from symlearn.readers.latex.vocabulary import ASSUMING, CUE, LINKING, NAMED_LAWS, REMARKING, Mode
 
 _STRONG = (Mode.LET, Mode.SUPPOSE, Mode.IF)
 _ANNOUNCING = (
     "suppose", "assume", "define", "let", "if", "such that", "where", "satisfying", "defined by",
     "defined as", "given by",
 )  # fmt: skip
+_PREPOSITIONS = ("given", "under", "with", "assuming", "defining", "denoting", "writing")
+_FIRST_PARAMETER = re.compile(rf"({'|'.join(NAMED_LAWS)}) ([a-z]+ )*with (mean|parameters) \S+$")
 _REMINDING = ("recall", "note", "observe", "notice")
 _LOOKAHEAD = 4  # words in the longest cue
 
@@ -105,6 +109,8 @@ class _Parser:
         mode, cue, current = Mode[found.lastgroup or ""], found[0], self.clause
         if ahead.startswith("so that") and current.mode in (Mode.LET, Mode.CHOOSE):
             mode, cue = Mode.WHERE, "such that"
+        if cue == "for some" and self.opening in _STRONG and self.names_parameter(k + 2):
+            mode = Mode.WHERE
         if current.mode == Mode.SINCE and mode in (Mode.FOR, Mode.IF, Mode.WHERE):
             if current.cue not in _REMINDING or current.formulas:  # it qualifies the reason, and not the step
                 return 0
@@ -123,10 +129,19 @@ class _Parser:
         self.begin(mode, cue)
         return len(cue.split())
 
+    def names_parameter(self, k: int) -> bool:
+        """To assume something for some c is to let c be any that fits. For an index, it is not."""
+        rows = [item.row for item in self.items[k : k + 3] if item.kind == Kind.MATH]
+        return bool(rows) and not self.has_concluded and rows[0][0].text not in INDEX_LETTERS
+
     def is_ordinary(self, word: str) -> bool:
         """Whether a word that may be a cue is none here, as in "the set" or "for every"."""
         clause = self.clause
         has_begun, last = bool(clause.items or clause.cue), clause.items[-1].text if clause.items else None
+        if word == "with":  # as in "Bernoulli with parameter p"
+            return not NAMED_LAWS.isdisjoint(item.text for item in clause.items[-3:])
+        if word in ("moreover", "furthermore", "hence", "thus", "therefore", "then"):
+            return clause.mode in _STRONG and bool(clause.cue) and not clause.items  # "if moreover x > 0"
         if word in ("any", "every", "each", "all"):
             return has_begun
         if word in ("as", "by", "from", "note", "set", "case") and clause.mode in ASSUMING and has_begun:
@@ -148,6 +163,8 @@ class _Parser:
             not last and (mark == "and" or clause.mode == Mode.IF)
         ):  # a bare list of names stays in one clause
             return
+        if mark == "and" and _FIRST_PARAMETER.search(clause.text):
+            return
         if clause.cue == "case" and not clause.formulas:  # as in "Case 1: x > 0"
             clause.items = []
             return
@@ -156,7 +173,16 @@ class _Parser:
             mode = self.opening = Mode.NARRATE
         elif is_comma and mode in (Mode.FOR, Mode.IF, Mode.CHOOSE) and not self.is_listed(k + 1):
             mode = self.opening if self.is_pending and mode == Mode.FOR else Mode.NARRATE
+        elif is_comma and self.starts_main_clause(k + 1):
+            mode = self.opening = Mode.NARRATE
         self.begin(mode)
+
+    def starts_main_clause(self, k: int) -> bool:
+        """As "the tail is" does in "given n > 0, the tail is ..."."""
+        cues = [x.cue for x in self.clauses if x.cue and x.mode != Mode.FOR]
+        is_opened = bool(cues) and cues[0] in _PREPOSITIONS and self.opening in ASSUMING
+        is_subject = [x.text for x in self.items[k : k + 1]] in (["the"], ["it"])
+        return is_opened and is_subject and not self.has_concluded and not self.is_listed(k)
 
     def is_listed(self, k: int) -> bool:
         """After "for x > 0," comes either another hypothesis or the conclusion."""
@@ -186,6 +212,9 @@ class _Parser:
             elif clause.formulas:
                 self.begin(clause.mode)
             self.displayed = self.clause.mode, self.opening
+        elif clause.mode not in ASSUMING and clause.text.endswith("the function") and is_naming(item.row):
+            self.clauses[-1:] = [Clause(Mode.LET, "let", [item]), clause]
+            return
         self.clause.items.append(item)
         if self.clause.mode == Mode.CONCLUDE or (
             self.clause.mode == Mode.NARRATE and item.display is not None

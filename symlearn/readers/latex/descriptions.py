@@ -30,12 +30,24 @@ def _named(text: str, *fixed: Node) -> Callable[..., Node]:
     return lambda *parameters: call(text, *fixed, *parameters)
 
 
+def _law(law: str, word: str, parameters: str) -> _Phrase:
+    pattern = f"{word}( distributed)?( random)?( variables?)? with {parameters}"
+    return _Phrase(pattern, Sort.RANDOM, quality=_named(law))
+
+
 _PHRASES = (
+    _law("bernoulli", "bernoulli", r"(parameter|mean|(success )?probability) \$"),
+    _law("binomial", "binomial", r"parameters \$ \$"),
+    _law("poisson", "poisson", r"(parameter|mean|rate) \$"),
+    _law("normal", "(gaussian|normal|normally)", r"mean \$ variance \$"),
     _Phrase(
-        r"(high )?(probability|wp)(( at least| at most| greater than| of| exceeding)? \$)?( over "
+        r"(high )?(probability(?! (vector|distribution|weights))|wp)(( at least| at most| greater than| of| exceeding)? \$)?( over "
         r".*)?(?<!a probability)",
         flag="chance",
     ),
+    _Phrase(r"probability (vector|distribution|weights)", fact=_compared(">=", ZERO), flag="normalised"),
+    _Phrase(r"(sums?|summing|adds? up|adding up) to (one|1)", flag="normalised"),
+    _Phrase(r"(real )?(hilbert|euclidean|inner[- ]product) space", Sort.VECTOR),
     _Phrase(r"finite(?= (mean|expectation|variance) \S*\d)|(square-)?integrable"),
     _Phrase(r"finite( (mean|expectation|variance|second|moments?))+"),
     _Phrase(
@@ -55,7 +67,7 @@ _PHRASES = (
     _Phrase(r"(iid|independent identically distributed|identically distributed)", Sort.RANDOM, flag="alike"),
     _Phrase(r"(mutually )?independent(?! of)", Sort.RANDOM, flag="independent"),
     _Phrase(r"random vectors?|(symmetric |square )?matri(x|ces)", OTHER, flag="unread"),
-    _Phrase(r"random( variables?)?|rvs?", Sort.RANDOM),
+    _Phrase(r"random( variables?)?|rvs?|-?distributed$", Sort.RANDOM),
     _Phrase(r"\$ -strongly[- ]convex", Sort.FUNCTION, quality=_named("strongly_convex")),
     _Phrase(r"\$ -smooth", Sort.FUNCTION, quality=_named("smooth")),
     _Phrase(r"\$ -lipschitz(?! gradient)", Sort.FUNCTION, quality=_named("lipschitz")),
@@ -82,10 +94,16 @@ _PHRASES = (
     _Phrase(r"(less|smaller) than \$", fact=_compared("<")),
 )
 _NUMERALS = {"zero": "0", "one": "1", "two": "2"}
-_OPERAND = r"(?P<operand>\$\d+|\d+|zero|one|two)"
-_COMPILED = [
-    (re.compile(r"(?<!\S)(?:" + x.pattern.replace(r"\$", _OPERAND) + r")(?!\S)"), x) for x in _PHRASES
-]
+_OPERAND = r"\$\d+|\d+|zero|one|two"
+
+
+def _compiled(pattern: str) -> re.Pattern[str]:
+    first, *rest = pattern.split(r"\$")
+    operands = "".join(f"(?P<operand{k}>{_OPERAND}){after}" for k, after in enumerate(rest))
+    return re.compile(rf"(?<!\S)(?:{first}{operands})(?!\S)")
+
+
+_COMPILED = [(_compiled(phrase.pattern), phrase) for phrase in _PHRASES]
 _PLURAL = re.compile(r"\b(integers|numbers|reals|scalars|vectors|variables|constants|are)\b")
 
 
@@ -113,6 +131,7 @@ def describe(text: str, terms: Sequence[Node]) -> Description:
     ('int', 1, ['even'])
     """
     found = Description(is_plural=_PLURAL.search(text) is not None)
+    text = re.sub(r"strictly between (\$\d+) (\$\d+)", r"greater than \1 less than \2", text)
     text = re.sub(r"between (\$\d+) (\$\d+)", r"at least \1 at most \2", text)
     for pattern, phrase in _COMPILED:
         while match := pattern.search(text):
@@ -136,7 +155,7 @@ def _bound(fact: Fact, operands: list[Node]) -> Callable[[Node], Node]:
 
 
 def _operands(match: re.Match[str], terms: Sequence[Node], found: Description) -> Iterator[Node]:
-    if text := match.groupdict().get("operand"):
+    for text in filter(None, match.groupdict().values()):
         if text[0] == "$":
             found.used.add(int(text[1:]))
         yield terms[int(text[1:])] if text[0] == "$" else number(_NUMERALS.get(text, text))

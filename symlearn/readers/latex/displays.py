@@ -92,6 +92,22 @@ def _cells(row: Row) -> Iterator[Row | Box]:
     yield tuple(cell)
 
 
+def _with_colon(row: Row) -> Row:
+    r"""In \forall x > 0, \ln x < x, mark where the ranges end and the statement begins."""
+    if [box.text for box in _without_gaps(row)[:1]] != ["\\forall"] or any(box.text == ":" for box in row):
+        return row
+    start = 0
+    for part in split(row, lambda box: box.text in (",", "\\quad"))[0]:
+        formula = _without_gaps(part)
+        if any(map(_is_prose, part)):
+            break
+        if has_relation(formula) and formula[0].text != "\\forall" and not is_bound(formula):
+            ranges = _stripped(_without_gaps(row[:start]))
+            return (*ranges, Box(":", row[start].place), *row[start:])
+        start += len(part) + 1
+    return row
+
+
 def _is_aligned(row: Row) -> bool:
     """Whether the row has a left side of its own, with a relation at the first alignment mark."""
     marks = [k for k, box in enumerate(row) if box.text == "&"]
@@ -134,7 +150,7 @@ class _Splitter:
         if self.is_aside:
             self.items.append(Item(Kind.RESUME, "", self.items[-1].place))
             self.is_aside = False
-        for cell in _cells(row):
+        for cell in _cells(_with_colon(row)):
             if isinstance(cell, Box):
                 self.between(cell)
             elif cell := _without_gaps(cell):

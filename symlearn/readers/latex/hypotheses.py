@@ -29,6 +29,7 @@ _MINIMISER = re.compile(
 _NAMING = re.compile(
     r"\$0 (be|is|denote) an?( [a-z-]+){1,3}|((an?|any|every|each|all) )?((?!the )[a-z-]+ ){1,3}\$0"
 )
+_UNIFORM = re.compile(r"(uniform(?:ly)?(?: distributed| random| variables?)* (?:on|over|in)) \$1")
 _WHOLE_SPACE = re.compile(r"\\mathbb\{R\}\^[a-zA-Z]")
 _NEGATING = frozenset(("not", "or", "unless", "except", "either", "neither", "no", "if"))
 _LONGEST_QUOTE = 80
@@ -67,7 +68,9 @@ class Hypothesis:
 def read_clause(clause: Clause, place: Place, grammar: Grammar, previous: Hypothesis | None) -> Hypothesis:
     """`previous` is the clause before, if it assumes something too: this one may share its subjects."""
     goes_on = previous is not None and (not clause.cue or clause.mode == Mode.WHERE)
-    items = _with_sets_joined(clause.items, previous.clause.formulas[:1] if previous and goes_on else [])
+    items = _with_sets_joined(
+        _with_law_joined(clause.items), previous.clause.formulas[:1] if previous and goes_on else []
+    )
     rows, text = [x.row for x in items if x.kind == Kind.MATH], spoken(items)
     terms = [_term(row, grammar) for row in rows]
     place = items[0].place if items else place
@@ -128,6 +131,22 @@ def _with_sets_joined(items: list[Item], earlier: list[Item]) -> list[Item]:
             words = items[before + 1 : k - len(within[0].split())]
             return [*items[:before], joined, *words, *items[k + 1 :]]
     return items
+
+
+def _with_law_joined(items: list[Item]) -> list[Item]:
+    r"""Read "$X$ is uniform on $[0, 1]$" and "$X$ is a $N(0, 1)$ random variable" as $X \sim ...$."""
+    places, text = [k for k, item in enumerate(items) if item.kind == Kind.MATH], spoken(items)
+    if len(places) != 2 or any(has_relation(items[k].row) for k in places):
+        return items
+    subject, law = (items[k] for k in places)
+    if uniform := _UNIFORM.search(text):
+        row, start = (Box("U"), *law.row), places[1] - len(uniform[1].split())
+    elif re.search(r"\$1 (random variables?|-?distributed)", text):
+        row, start = law.row, places[1]
+    else:
+        return items
+    joined = replace(subject, row=(*subject.row, Box("\\sim"), *row))
+    return [*items[: places[0]], joined, *items[places[0] + 1 : start], *items[places[1] + 1 :]]
 
 
 def _mind_negations(found: Hypothesis) -> None:

@@ -12,6 +12,7 @@ from symlearn.notation.tex.places import Place
 
 MAX_NOTES = 400  # the oldest go first, and leave a doubt in their place
 EVERYTHING, RANDOMNESS, EQUATIONS = GENERAL = "*", "~", "="  # what a doubt may be about, besides names
+EARLIER = "earlier text says more about a variable"
 _OPPOSED = {"<": ">", "<=": ">", ">": "<", ">=": "<", "==": "!", "!=": "="}
 
 

@@ -6,7 +6,17 @@ from dataclasses import dataclass, replace
 from symlearn.readers.latex import vocabulary
 from symlearn.readers.latex.clauses import spoken
 from symlearn.readers.latex.items import Item, Kind
-from symlearn.readers.latex.notes import EVERYTHING, GENERAL, RANDOMNESS, Context, Note, Role, as_doubt, doubt
+from symlearn.readers.latex.notes import (
+    EARLIER,
+    EVERYTHING,
+    GENERAL,
+    RANDOMNESS,
+    Context,
+    Note,
+    Role,
+    as_doubt,
+    doubt,
+)
 from symlearn.readers.latex.scopes import Genre, Scope
 from symlearn.readers.latex.vocabulary import Mode
 
@@ -19,7 +29,6 @@ _GENRES: dict[str, Genre] = {
 _LISTS = ("itemize", "enumerate", "description", "compactitem", "compactenum")
 _SECTIONS = ("part", "chapter", "section")
 _NEVER_PROVED = ("remark", "rem", "example", "note")
-_EARLIER = "earlier text says more about a variable"
 _MAX_DEPTH = 50
 _LASTING = -1  # as a note's paragraph: it outlasts its section
 _REACH = 2  # paragraphs, for which a hypothesis in the text that ties variables together is applied
@@ -88,7 +97,7 @@ class Outline:
             context.drop(
                 lambda x: _is_passing(x) and (x.is_case or x.role == Role.FACT or RANDOMNESS in x.names)
             )
-            context.notes = [as_doubt(x, _EARLIER) if self.is_stale(x) else x for x in context]
+            context.notes = [as_doubt(x, EARLIER) if self.is_stale(x) else x for x in context]
 
     def is_stale(self, note: Note) -> bool:
         ties = note.formula is not None and note.head is None and len(note.names) > 1
@@ -131,7 +140,7 @@ class Outline:
         passing = list(filter(_is_passing, context))
         context.drop(_is_passing)
         if names := frozenset().union(*(note.names for note in passing)).difference(GENERAL):
-            context.add(doubt(passing[-1].place, names, _EARLIER))
+            context.add(doubt(passing[-1].place, names, EARLIER))
 
     def genre(self, name: str) -> Genre | None:
         words = [*self.kinds.get(name, "").split(), name.lower().rstrip("*")]

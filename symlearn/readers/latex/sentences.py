@@ -17,6 +17,7 @@ from symlearn.readers.latex.displays import has_relation, is_bound
 from symlearn.readers.latex.hypotheses import Hypothesis, read_clause, share_plurals
 from symlearn.readers.latex.items import Item, Kind
 from symlearn.readers.latex.notes import (
+    EARLIER,
     EQUATIONS,
     EVERYTHING,
     RANDOMNESS,
@@ -49,6 +50,8 @@ class Sentence:
         self.text, self.place = spoken(self.items), self.items[0].place
         is_general = self.genre == "text" and vocabulary.STANDING.search(self.text) is not None
         self.is_standing = is_general or self.genre == "assumption"
+        own = (note for note in self.context if note.introduces and self.is_own(note))
+        self.introduced = frozenset().union(*(note.names for note in own))  # before this sentence
 
     def add(self, note: Note) -> None:
         is_standing = self.is_standing
@@ -107,6 +110,8 @@ class Sentence:
         """A clause such as "under the assumptions of Lemma 2" brings that lemma's hypotheses."""
         labels = [x.text for x in clause.items if x.kind == Kind.REFERENCE]
         is_plain = set(clause.text.split()) <= vocabulary.CITING and set(labels) <= self.labelled.keys()
+        if self.introduced and clause.text in ("these assumptions", "these conditions", "these hypotheses"):
+            return True
         if not labels or not is_plain or self.genre not in ("statement", "proof"):
             return False
         for scope in map(self.labelled.__getitem__, labels):
@@ -123,6 +128,10 @@ class Sentence:
 
     def has_introduced(self, name: str) -> bool:
         return any(note.introduces and name in note.names and self.is_own(note) for note in self.context)
+
+    def is_fresh(self, name: str) -> bool:
+        """Within one sentence of a lemma, a use may come before the introduction."""
+        return not self.has_introduced(name) or (self.genre == "statement" and name not in self.introduced)
 
     def is_case(self, read: Hypothesis) -> bool:
         """Whether it narrows variables that are already there, for a part of the argument."""
@@ -195,8 +204,12 @@ class Sentence:
         for subject in (
             [*(read.subjects if read.said else ()), *parameters] if is_new and not is_capped else ()
         ):
-            if not self.has_introduced(subject.family):
+            if self.is_fresh(subject.family):
                 self.context.forget(subject.family, lambda note: not self.is_own(note))
+        if self.genre == "statement" and mode == Mode.LET:  # the L of L > m > 0, and the n of a_1, ..., a_n
+            ends = (x for formula in read.formulas if formula.op == "compare" for x in formula.args)
+            for name in families(*read.counts, *(x for x in ends if x.is_letter)):
+                self.context.forget(name, lambda note: note.doubt == EARLIER)
         found = notes_of(read, self.context, is_new or self.genre == "statement" or self.is_standing)
         if self.genre == "statement":  # a lemma is about every variable that its hypotheses mention
             introduced = frozenset().union(*(note.names for note in found if note.introduces))
@@ -231,12 +244,23 @@ class Sentence:
             self.existing |= {subject.family for subject in read.subjects}
             description.rest.append("exists")
 
+    def announces_display(self, term: Item) -> bool:
+        """As the term does in "the sum $s$ is at most", which assumes nothing."""
+        later = self.items[self.items.index(term) + 1 :]
+        after = next((x for x in later if x.kind != Kind.WORD or x.text == "and"), None)
+        return not has_relation(term.row) and after is not None and after.display is not None
+
     def overhear(self, clause: Clause, item: Item) -> None:
         """A formula that neither assumes nor is displayed is a fact, and may describe a variable."""
         said = read_condition(item.row, self.grammar)
         is_mention = self.genre == "statement" and clause.mode != Mode.CONCLUDE and not self.concludes(clause)
+        is_mention &= bool(said.subjects) or not self.announces_display(item)
         if said.names and (is_mention or self.genre in ("text", "definition")):
-            self.add(doubt(item.place, said.names, f"the text says more about {listed_names(said.names)}"))
+            # That A_t is in [K] says nothing of t, or of K.
+            terms = (*said.subjects, *said.formulas)
+            outer = {x.family for term in terms for x in free_names(term, subscripts=False)}
+            about = outer - families(*said.counts) if said.whole else said.names
+            self.add(doubt(item.place, about, f"the text says more about {listed_names(about)}"))
         if self.genre == "statement" or not said.whole:
             return
         if said.defines:

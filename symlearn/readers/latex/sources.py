@@ -88,4 +88,18 @@ class Sources:
         paths = [self._find(name.strip(), ".sty", command.place) for name in stream.word().split(",")]
         new = [path for path in paths if isinstance(path, Path) and path not in self.packages]
         self.packages.update(new)
-        return [token for path in new for token in self._open(path)]
+        return [token for path in new for token in self._theorems(path)]
+
+    def _theorems(self, package: Path) -> Tokens:
+        """Take in a package's macros, and keep only its kinds of theorem.
+
+        It is expanded apart, so that what it leaves open does not swallow the paper.
+        """
+        depth, found = len(self.reading), Tokens()
+        stream = Stream(list(self.expander.expand(self._open(package))))
+        del self.reading[depth:]
+        for token in (x for x in stream if x.text == "\\newtheorem"):
+            _, name, _, title = stream.skip("*"), stream.argument(), stream.optional(), stream.argument()
+            left, right = (Token(brace, token.place) for brace in "{}")
+            found += [token, left, *name, right, left, *title, right]
+        return found

@@ -39,6 +39,7 @@ _CUES = {
     Mode.SINCE: "since|because|as(?! usual)|by|using|uses?|used|applying|apply|applied|recall|recalling|note|"
     "noting|observe|notice|due to|thanks to|follows from|from|in view of",
     Mode.CONCLUDE: "then|hence|thus|therefore|so|consequently|moreover|furthermore|which|whence|it follows|"
+    "it is (?:true|the case)|(?:gets?|obtains?|conclude|deduce) that|"
     "gives?|yields?|impl(?:y|ies)|shows?|proves?|leads?|becomes|holds?|reads|(?:we|one) (?:[a-z]+ )?"
     "(?:have|has|gets?|obtains?|finds?|sees?|conclude|deduce|claim|arrive|know|can|may|bound|compute)",
 }
@@ -54,8 +55,10 @@ LINKING = _words("and that satisfy satisfies satisfying with by as be is ie name
 
 COUNTING_LETTERS = frozenset("dijklmnKMNT")
 COUNTED = (
-    "samples|points|examples|rounds|steps|iterations|arms|experts|trials|actions|states|episodes|classes"
+    "samples|points|examples|rounds|steps|iterations|arms|experts|trials|actions|states|episodes|classes|"
+    "queries|features|agents|players|epochs|phases|layers|coordinates|observations|items"
 )
+NAMED_LAWS = _words("bernoulli binomial poisson gaussian normal normally")
 CITING = _words(
     "the same of in as and that setting notation assumption assumptions condition conditions hypothesis "
     "hypotheses lemma theorem proposition corollary hold holds #"
@@ -86,7 +89,7 @@ def _phrases(*alternatives: str) -> re.Pattern[str]:
 # Beside one of these, a display may hold only in circumstances that no formula states.
 HEDGE = _phrases(
     r"sufficiently|large|small|suitabl[ey]|appropriate(ly)?|eventually|asymptotic\w*|approximat\w+|roughly",
-    r"up to|limit|unless|except|only|contradiction|contrary|false|fails?|not|cannot|would|might|hope|whether",
+    r"up to|limit|unless|except|only (if|when|for|in|on|with|holds?)|contradiction|contrary|false|fails?|not|cannot|would|might|hope|whether",
     r"conjectur\w+|disprove|wrong\w*|incorrect\w*|erroneous\w*|mistaken\w*|tempting|naive\w*|footnote|iff",
     r"(needs?|wants?|wish|suffices?|like|enough)(?! to (show|prove|check|verify|establish|bound))",
     r"requires?|requiring|requirement|demand|to ensure|to guarantee|constraints?|say|called|must",

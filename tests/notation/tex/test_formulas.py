@@ -19,6 +19,10 @@ def read(formula, **table):
     [
         (r"\frac12 \eta^2", "1/2*eta^2"),
         (r"2en/v", "2*e*n/v"),
+        (r"log(x) + max(a, b) + Regret + ln + abcd", "ln(x) + max(a, b) + Regret + l*n + a*b*c*d"),
+        (r"\ln K/(TK) + \mkern-2mu a", "ln(K)/(T*K) + a"),
+        (r"\binom{n}{\le d}", "sum(binomial(n, i), (i, 0, d))"),
+        (r"\sum_{i=1}^n a_i + c_{min}", "sum(a[i], (i, 1, n)) + c_min"),
         (r"e^{-n\alpha/4}", "exp(-n*alpha/4)"),
         (
             r"\tau'^2 + \hat\nu_b^* + \theta_* + \lambda_{\min}",

@@ -46,7 +46,11 @@ def test_each_link_has_the_line_of_its_sign(paper, text):
         (r"\[ x^2 \le 1 \iff |x| \le 1 \]", ["abs(x) <= 1", "x^2 <= 1"]),
         (r"\[ x^2 \in [0, 1) \]", ["0 <= x^2", "x^2 < 1"]),
         (r"\begin{align} a &\le b \\ & (c + d) \end{align}", []),  # it may be a factor
+        (r"$$ a \le b \eqno(3) $$", ["a <= b"]),
         (r"\[ a \le b \le 1/2c \]", []),
+        (r"\[ \sum_{t=1}^T f(x_t) - f(u) \le \sum_{t=1}^T f(x_t) \]", []),
+        (r"\[ T_i(t - 1) \le t \]", []),
+        (r"\[ \beta \odot \gamma \le 2 \odot \gamma \]", []),
         (r"\[ x \le 0 \quad\text{or}\quad x \ge 1 \]", []),
         (r"\[ a \stackrel{d}{=} b \]", []),
         (r"The update is \[ w_{t+1} = w_t - g_t. \]", []),
@@ -84,6 +88,14 @@ def test_included_files_stay_within_the_folder(paper, tmp_path, tmp_path_factory
     assert [(step.name, step.claim.table["show"]) for step in found.steps] == [("parts/one.tex:2", "1 < 2")]
     problems = ["includes itself", "outside the paper's folder", "outside the paper's folder", "not found"]
     assert all(problem in x.reason for problem, x in zip(problems, found.skipped, strict=True))
+
+
+def test_a_package_gives_only_its_macros_and_theorems(paper, tmp_path):
+    (tmp_path / "own.sty").write_text(
+        r"\newtheorem{satz}{Lemma} \def\two{2} \def\tiny{\@setfontsize\tiny} \def\big{\@size\big} \[ $"
+    )
+    [step] = paper(r"\usepackage{own} \tiny \big \begin{satz} For $x > 2$, $x > \two$. \end{satz}").steps
+    assert step.claim.sentence() == "for all real x with x > 2: x > 2"
 
 
 def test_files_that_multiply_are_refused(paper, tmp_path):

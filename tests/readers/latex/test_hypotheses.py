@@ -53,6 +53,18 @@ def hypotheses(step):
             "For $n$ large enough,\n% symlearn: int n\n% symlearn: given n >= 10\n\\[ n^3 \\le 2^n. \\]",
             "int n; n >= 10",
         ),
+        (r"Let $a > 0$. Then \[ \forall x > 1, \quad ax > a. \]", "a > 0; x > 1"),
+        (r"Given $a > 0$ and $b > 1$, the product is bounded as \[ ab > a. \]", "a > 0; b > 1"),
+        (r"For any $x \ge 2$ it is true that \[ x^2 \ge 4. \]", "x >= 2"),
+        (r"Let $x > 0$. If moreover $x \le 1$, then $x^2 \le x$.", "x > 0; x <= 1"),
+        (r"Let $y > 0$ and $x \le cy$ for some $c < 1$. Then \[ x < y. \]", "y > 0; x <= c*y; c < 1"),
+        (r"Let $a$ be strictly between $0$ and $1$. Under these assumptions, \[ a^2 < a. \]", "a > 0; a < 1"),
+        (r"Let $a > 0$. The sum $a + 1$ is bounded by \[ a + 1 \le e^a. \]", "a > 0"),
+        (r"Let $z \ge 1$. Then the function $g(z) = z^2$ is positive, and \[ g(z) \ge 1. \]", "z >= 1"),
+        (
+            r"Let $p = (p_1, \dots, p_n)$ be a probability vector. Then \[ \sum_{i=1}^n p_i^2 \le 1. \]",
+            "int n; n >= 1; all(p[i] >= 0, (i, 1, n)); sum(p[i], (i, 1, n)) == 1",
+        ),
         ("Let $x > 1$.\n% symlearn: forget x\n% symlearn: given $x > 0$\nThen \\[ x > 0. \\]", "x > 0"),
     ],
 )
@@ -94,6 +106,8 @@ def test_what_a_proof_adds_to_its_lemma(lemma, proof, expected):
         (r"The step satisfies $\eta \le 1$. Then for $\eta > 0$, \[ \eta < 2. \]", "", "more about eta"),
         (r"Let $s > 0$ with $g(s) \le 1$. Then \[ s < 1. \]", "", r"g(s)"),
         (r"Let $x > 0$ and $x \le 1/2x$. Then \[ x < 1. \]", "", "1/2x"),
+        (r"Let $a_i > 0$ for some $i$. Then \[ a_1 > 0. \]", "", "for some"),
+        (r"The difference $a - b$ is positive, and for real $a, b$, \[ a > b. \]", "", "more about"),
         (r"Let $c_1 > 0$. Then \[ c_1 + c_2 > 0. \]", "", "c_2"),
         (r"Let $x > 0$. Then \[ x R(T) \le 2x R(T). \]", "", "R(T)"),
         (r"For $n \ge 2$, \[ n^2 \lesssim n. \]", "", "hidden constant"),
@@ -109,6 +123,35 @@ def test_what_a_proof_adds_to_its_lemma(lemma, proof, expected):
 )
 def test_what_was_not_read_is_a_doubt(lemma, statement, proof, doubt):
     assert doubt in " ".join(lemma(statement, proof).steps[-1].doubts)
+
+
+@pytest.mark.parametrize(
+    ("words", "law"),
+    [
+        ("a Bernoulli random variable with parameter $1/3$", "bernoulli(1/3)"),
+        ("binomial with parameters $4$ and $1/3$", "binomial(4, 1/3)"),
+        ("Gaussian with mean $1$ and variance $2$", "normal(1, 2)"),
+        ("uniformly distributed on $[0, 2]$", "uniform(0, 2)"),
+        (r"a $\mathcal{N}(0, 1)$ random variable", "normal(0, 1)"),
+    ],
+)
+def test_laws_in_words(lemma, words, law):
+    [step] = lemma(rf"Let $X$ be {words}. Then \[ \Pr(X > 0) < 1. \]").steps
+    assert (step.claim.table["random"], step.doubts) == ([f"X ~ {law}"], ())
+
+
+def test_a_lemma_may_reuse_a_letter_of_an_earlier_section(paper):
+    found = paper(
+        r"""\section{Introduction} The loss $L$ is small. \section{Tools}
+        \begin{lemma} Let $L \ge m > 0$. Then \[ L > 1. \] \end{lemma}
+        \begin{lemma} Let $m > 0$. Then \[ L + m > 1. \] \end{lemma}"""
+    )
+    assert [bool(step.doubts) for step in found.steps] == [False, True]
+
+
+def test_a_hypothesis_at_another_index_is_named_for_it(lemma):
+    [step] = lemma(r"Suppose that $a_{s+1} \le a_s$. Then \[ a_{t+1} \le a_t. \]").steps
+    assert step.claim.table["given"] == ["a_t_plus_1 <= a_t"]
 
 
 def test_an_unknown_that_cancels_leaves_no_doubt(lemma):
