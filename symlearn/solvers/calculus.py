@@ -163,10 +163,11 @@ def remainder(f: Any, own: _Symbols) -> Term | None:
 
 
 @_guess
-def growth(f: Any, own: _Symbols) -> Term:
-    """The ratio of the next term to this one."""
+def growth(f: Any, own: _Symbols) -> Term | None:
+    """The ratio of the next term to this one, if that is a rational function."""
     ratio = sympy.powsimp(sympy.expand_power_exp(f.subs(own.x, own.x + 1) / f), force=True)
-    return own.leave(sympy.factor(sympy.combsimp(ratio)))
+    found = sympy.factor(sympy.combsimp(ratio))
+    return own.leave(found) if found.is_rational_function(own.x) else None
 
 
 @_guess

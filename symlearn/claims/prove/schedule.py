@@ -65,6 +65,7 @@ TABLE = (
     Row(tidying.pieces, elementary=1.0, combinatorial=1.0, trust=2.0),
     Row(recursion.negative_bases, elementary=1.0, combinatorial=1.0, trust=2.0),
     Row(recursion.neighbours, elementary=1.0, combinatorial=1.0, trust=2.0),
+    Row(bounding.absorbed_logarithms, elementary=1.01, combinatorial=1.8, trust=1.5, cost=1500),
     Row(budgets.shares, elementary=1.02, combinatorial=1.02, trust=1.3),
     Row(telescopes.termwise, elementary=1.05, combinatorial=1.05, trust=2.0),
     Row(tails.from_infinity, elementary=1.05, combinatorial=1.05, trust=1.3),

@@ -22,6 +22,10 @@ CLAIMS = {
         "0 < eps < 1; 0 < d < 1; n >= 9*ln(2/d)/(2*eps^2); m >= 3/eps; k >= log2(3/eps)",
         "sqrt(ln(2/d)/(2*n)) + 1/m + 2^(-k) <= eps",
     ),
+    "a logarithm of the sample size": (
+        "0 < t < 1; k >= 1; m >= 1; n >= 1; n >= 2*k/t*ln(m*k/t)",
+        "n*t >= k*ln(n*m)",
+    ),
     "a long chain": (CHAIN, "x0 <= x30"),
     "bounds on abs": ("abs(x) < 3; abs(y) < 2", "x - 2*y < 7"),
     "term by term": ("1 <= n <= m", "sum(1/i^3, (i, 1, n)) <= sum(1/i^2, (i, 1, m))"),

@@ -175,6 +175,16 @@ def by_estimates(goal: Goal) -> Iterator[Proposal]:
     return _estimated(goal, filterfalse(_is_elementary, targets(goal)))
 
 
+def absorbed_logarithms(goal: Goal) -> Iterator[Proposal]:
+    """Show x >= a*ln(x) + b from a threshold on x that has logarithms: a tangent gives ln(x) half of x."""
+    for a in targets(goal):
+        x = a.args[0].lone if a.op == "ln" else None
+        if x and any(groups(value, ("ln",)).keys() - {()} for value in limits(goal, x, below=True)):
+            for c in estimates.balanced(goal, a):
+                tangent = estimates.estimate("ln-tangent"), {"x": a.args[0], "c": c}
+                yield from applying(goal, tangent, partial(replacing, goal, a))
+
+
 def by_elementary_estimates(goal: Goal) -> Iterator[Proposal]:
     """Bound a logarithm or an exponential."""
     yield from _estimated(goal, filter(_is_elementary, targets(goal)))

@@ -60,7 +60,7 @@ def _unrounded(e: Expr) -> Expr:
     return PLAIN.substitute(e, {a: a.args[0] for a in e.atoms if a.op in ("floor", "ceil")})
 
 
-def _balanced(goal: Goal, a: Atom) -> Iterator[Expr]:
+def balanced(goal: Goal, a: Atom) -> Iterator[Expr]:
     """Points c at which the tangent to ln(x) takes half of the conclusion's linear term in x."""
     x, parts = a.args[0].lone, linear(goal.show.expr, a)
     if x and parts and (slope := linear(parts[1], x)):
@@ -115,7 +115,7 @@ def _named(goal: Goal, a: Atom) -> Iterator[tuple[str, dict[str, Expr]]]:
             nearby = (c * k for c in (*others, *assumed) for k in (1, 2))
             terms = [Expr({m: c}) for m, c in x.terms.items() if c > 0 and len(x.terms) == 2]
             constants = (lift(2), goal.context.apply("e"))
-            for c in dict.fromkeys([ONE, *nearby, *terms, *_balanced(goal, a), *constants]):
+            for c in dict.fromkeys([ONE, *nearby, *terms, *balanced(goal, a), *constants]):
                 yield "ln-tangent", {"x": x, "c": c}
             for c in (ONE, *others):
                 yield from ((name, {"x": x, "c": c}) for name in ("ln-above", "ln-below"))
