@@ -23,7 +23,8 @@ _UPRIGHT = ("\\mathbb", "\\mathbf", "\\mathcal", "\\operatorname")
 _NUMBER = re.compile(r"[0-9]*\.?[0-9]+")
 _BETWEEN_OPERANDS = symbols.OPERATORS | symbols.RELATIONS | symbols.ARROWS | {"&", "\\\\", "\\quad", "."}
 _LENGTH = re.compile(r"[-+ ]*[0-9.]+ ?(mu|pt|em|ex|cm|mm|in)")
-_LONGEST_WORD = 30
+_LONGEST_WORD = 20
+_REPEATING = re.compile(r"(?=[A-Za-z][a-z]{4,}$).*(.).+\1.*")  # no product has a letter twice, and apart
 _TOO_DEEP = f"the formula is nested more than {MAX_DEPTH} deep"
 
 
@@ -213,10 +214,8 @@ def _boxes(token: Token, stream: Stream, depth: int) -> Sequence[Box]:
         stream.skip("*")
         stream.argument()
         return [Box("\\quad", place)] if text == "\\hspace" else []
-    if text in symbols.SKIPS and (
-        length := _LENGTH.match("".join(x.text for x in reversed(stream.stack[-12:])))
-    ):
-        del stream.stack[-length.end() :]
+    if text in symbols.SKIPS and (length := _LENGTH.match("".join(stream.ahead(_LONGEST_WORD)))):
+        stream.drop(length.end())
         return []
     if text == "\\\\":
         _position(stream)

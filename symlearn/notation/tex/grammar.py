@@ -73,9 +73,8 @@ class Grammar(Operators):
         found = make("+", *map(self.signed, pieces))
         for k, (piece, after) in enumerate(pairwise(pieces)):
             if _may_subtract_inside(piece, after):
-                inside = self.sum(
-                    (*sum(pieces[:k], ()), *_reaching_over(piece, after), *sum(pieces[k + 2 :], ()))
-                )
+                reaching = (*piece[:-2], _bracket(piece[-2:] + after))
+                inside = self.sum(sum([*pieces[:k], reaching, *pieces[k + 2 :]], ()))
                 return either("it is not clear where \\sum ends", found, inside)
         return found
 
@@ -271,10 +270,6 @@ def _may_subtract_inside(piece: Row, after: Row) -> bool:
     shapes = [[box.text for box in row if box.text not in ("+", "-")] for row in (piece, after)]
     is_alike = shapes[0] == ["\\sum", *shapes[1]] and shapes[1][1:] == ["("]
     return is_alike and after[0].text == "-"
-
-
-def _reaching_over(piece: Row, after: Row) -> Row:
-    return (*piece[:-2], _bracket(piece[-2:] + after))
 
 
 def _with_integrals(row: Row) -> Row:

@@ -121,6 +121,12 @@ class Stream:
         """The next token that is not a space, or nothing at the end."""
         return next((token.text for token in reversed(self.stack) if token.text != SPACE), "")
 
+    def ahead(self, count: int) -> list[str]:
+        return [token.text for token in reversed(self.stack[-count:])]
+
+    def drop(self, count: int) -> None:
+        del self.stack[len(self.stack) - count :]
+
     def take(self) -> Token | None:
         return next((token for token in self if token.text != SPACE), None)
 

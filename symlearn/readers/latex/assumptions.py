@@ -124,7 +124,7 @@ def _about(subject: Node, read: Hypothesis, formulas: list[Node]) -> Note:
         frozenset([subject.family]),
         sort=sort,
         is_loose=not (is_bounded or is_generic),
-        is_fixed=subject.is_letter and (is_bounded or read.clause.mode == Mode.LET),
+        is_fixed=subject.is_letter and (is_bounded or read.clause.mode in (Mode.LET, Mode.EXISTS)),
     )
     if sort == Sort.RANDOM:
         laws = [

@@ -41,8 +41,8 @@ _PHRASES = (
     _law("poisson", "poisson", r"(parameter|mean|rate) \$"),
     _law("normal", "(gaussian|normal|normally)", r"mean \$ variance \$"),
     _Phrase(
-        r"(high )?(probability(?! (vector|distribution|weights))|wp)(( at least| at most| greater than| of| exceeding)? \$)?( over "
-        r".*)?(?<!a probability)",
+        r"(high )?(probability(?! (vector|distribution|weights))|wp)"
+        r"(( at least| at most| greater than| of| exceeding)? \$)?( over .*)?(?<!a probability)",
         flag="chance",
     ),
     _Phrase(r"probability (vector|distribution|weights)", fact=_compared(">=", ZERO), flag="normalised"),

@@ -68,9 +68,8 @@ class Hypothesis:
 def read_clause(clause: Clause, place: Place, grammar: Grammar, previous: Hypothesis | None) -> Hypothesis:
     """`previous` is the clause before, if it assumes something too: this one may share its subjects."""
     goes_on = previous is not None and (not clause.cue or clause.mode == Mode.WHERE)
-    items = _with_sets_joined(
-        _with_law_joined(clause.items), previous.clause.formulas[:1] if previous and goes_on else []
-    )
+    earlier = previous.clause.formulas[:1] if previous and goes_on else []
+    items = _with_sets_joined(_with_law_joined(clause.items), earlier)
     rows, text = [x.row for x in items if x.kind == Kind.MATH], spoken(items)
     terms = [_term(row, grammar) for row in rows]
     place = items[0].place if items else place

@@ -93,7 +93,8 @@ class Sentence:
         share_plurals(read)
         bind_ranges(read, self.concluded)
         self.change_case(read)
-        for hypothesis in read:
+        # In "a_i > 0 for some i", the index must be fixed before the bound is taken to hold at every index.
+        for hypothesis in sorted(read, key=lambda x: x.clause.cue != "for some"):
             if not hypothesis.is_absorbed:
                 self.take(hypothesis)
         for clause in self.clauses:

@@ -89,7 +89,8 @@ def _phrases(*alternatives: str) -> re.Pattern[str]:
 # Beside one of these, a display may hold only in circumstances that no formula states.
 HEDGE = _phrases(
     r"sufficiently|large|small|suitabl[ey]|appropriate(ly)?|eventually|asymptotic\w*|approximat\w+|roughly",
-    r"up to|limit|unless|except|only (if|when|for|in|on|with|holds?)|contradiction|contrary|false|fails?|not|cannot|would|might|hope|whether",
+    r"up to|limit|unless|except|only (if|when|for|in|on|with|holds?)",
+    r"contradiction|contrary|false|fails?|not|cannot|would|might|hope|whether",
     r"conjectur\w+|disprove|wrong\w*|incorrect\w*|erroneous\w*|mistaken\w*|tempting|naive\w*|footnote|iff",
     r"(needs?|wants?|wish|suffices?|like|enough)(?! to (show|prove|check|verify|establish|bound))",
     r"requires?|requiring|requirement|demand|to ensure|to guarantee|constraints?|say|called|must",

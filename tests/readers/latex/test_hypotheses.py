@@ -106,7 +106,7 @@ def test_what_a_proof_adds_to_its_lemma(lemma, proof, expected):
         (r"The step satisfies $\eta \le 1$. Then for $\eta > 0$, \[ \eta < 2. \]", "", "more about eta"),
         (r"Let $s > 0$ with $g(s) \le 1$. Then \[ s < 1. \]", "", r"g(s)"),
         (r"Let $x > 0$ and $x \le 1/2x$. Then \[ x < 1. \]", "", "1/2x"),
-        (r"Let $a_i > 0$ for some $i$. Then \[ a_1 > 0. \]", "", "for some"),
+        (r"Let $a_i > 0$ for some $i$. Then \[ a_1 > 0. \]", "", "no hypothesis speaks of a_1"),
         (r"The difference $a - b$ is positive, and for real $a, b$, \[ a > b. \]", "", "more about"),
         (r"Let $c_1 > 0$. Then \[ c_1 + c_2 > 0. \]", "", "c_2"),
         (r"Let $x > 0$. Then \[ x R(T) \le 2x R(T). \]", "", "R(T)"),
