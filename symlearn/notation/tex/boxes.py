@@ -127,7 +127,7 @@ def _row(tokens: Tokens, depth: int) -> Row:
             found.append(Box(symbols.OLD_FONTS[text], token.place, (_row(list(stream), depth + 1),)))
         elif text.isalpha() and (spelt := _typed_word(token, stream)):
             found.append(spelt)
-        elif text == "{" and found and _takes_braces(found[-1]):
+        elif text == "{" and _awaits_argument(found):
             found.append(Box("{", token.place, (_row(stream.until("}"), depth + 1),), "}"))
         else:
             found += _boxes(token._replace(text=text), stream, depth)
@@ -165,6 +165,17 @@ def _upright(box: Box) -> Box:
     )
     is_operator = command in symbols.BIG_OPERATORS or command in ("\\ln", "\\log", "\\exp")
     return Box(command, box.place) if is_operator and command not in ("\\sum", "\\int", "\\prod") else box
+
+
+def _awaits_argument(found: list[Box]) -> bool:
+    """A macro that is not known may have an option, and several arguments."""
+    start = len(found)
+    while start and found[start - 1].text == "{":
+        start -= 1
+    if start and found[start - 1].text == "]":
+        start = next((k for k in reversed(range(start)) if found[k].text == "["), 0)
+    is_function = start > 0 and found[start - 1].text[1:] in symbols.FUNCTIONS
+    return start > 0 and _takes_braces(found[start - 1]) and (start == len(found) or not is_function)
 
 
 def _takes_braces(box: Box) -> bool:

@@ -19,6 +19,12 @@ _KEPT = re.compile(
 )
 _COMPUTING = re.compile(r"\\(if(?!f$).*|If.*|@if.*|csname|expandafter|futurelet|loop|foreach|advance)")
 _CONDITIONAL = re.compile(r"\\if(?!f$|thenelse$|toggle$|bool$|strempty$|strequal$|def$).*")
+# Tests of an argument, each with the branch that an empty one takes.
+_TESTS = {
+    **dict.fromkeys(("\\ifthenelse", "\\ifblank", "\\ifstrempty", "\\IfNoValueTF"), 0),
+    **dict.fromkeys(("\\IfValueTF", "\\IfBooleanTF"), 1),
+}
+_IS_EMPTY = re.compile(r"\\equal\{(.*)\}\{\}|\\equal\{\}\{(.*)\}|\\isempty\{(.*)\}")
 # What packages and habit provide, unless the document says otherwise.
 _USUAL = r"""
 \DeclarePairedDelimiter\abs\lvert\rvert \DeclarePairedDelimiter\norm\lVert\rVert
@@ -59,6 +65,7 @@ class Expander:
             "\\DeclareMathOperator": self._operator,
             "\\let": self._let,
             "\\newif": self._new_switch,
+            **dict.fromkeys(_TESTS, self._choose),
         }
         list(self.expand(tokenize(_USUAL)))
         self.usual = dict(self.macros)
@@ -119,7 +126,7 @@ class Expander:
         texts = {token.text for token in macro.body}
         # A package's macro may hand its own name to one of LaTeX's, as in \@setfontsize\tiny.
         names_itself = name in texts and any(x.startswith("\\@") and x not in self.macros for x in texts)
-        if not names_itself and not any(map(_COMPUTING.fullmatch, texts)):
+        if not names_itself and not any(map(_COMPUTING.fullmatch, texts.difference(_TESTS))):
             self.macros[name] = macro
         elif not (name in self.macros and self.macros[name].paired):  # a known trick swaps its starred form
             self.macros[name] = _Macro(tokenize(f"\\symlearnunread{{{name[1:]}}}"))
@@ -189,8 +196,27 @@ class Expander:
             else:
                 self.macros[name] = self.macros.get(old.text) or _Macro([old._replace(final=True)])
 
+    def _choose(self, command: str, stream: Stream) -> None:
+        """Only whether an argument was given is decided here. Any other test leaves its result unread."""
+        tested, branches = stream.argument(), (stream.argument(), stream.argument())
+        text = written(tested)
+        if command == "\\ifthenelse":
+            if not (found := _IS_EMPTY.fullmatch(text)):
+                stream.push(_undecided(tested, [*branches[0], *branches[1]]))
+                return
+            text = "".join(found.groups(""))
+        stream.push(branches[1 - _TESTS[command] if text else _TESTS[command]])
+
     def _new_switch(self, _: str, stream: Stream) -> None:
         self.switches[stream.word()] = False
+
+
+def _undecided(test: Tokens, branches: Tokens) -> Tokens:
+    """Both branches are read if they are parts of the paper. Parts of a formula become one unknown."""
+    if not test or any(token.text in ("\\begin", "\\[", "$", "\\input") for token in branches):
+        return branches
+    command, left, right = (Token(text, test[0].place) for text in ("\\symlearnunread", "{", "}"))
+    return [command, left, *test, *branches, right]
 
 
 def _count(tokens: Tokens | None) -> int:

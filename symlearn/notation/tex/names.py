@@ -96,7 +96,13 @@ def slug(latex: str) -> str:
     'hat_L_h_star'
     """
     latex = re.sub(r"\\(math\w+|operatorname|text|symlearnunread|r[vV]ert|rangle|frac|mid|cdot)", " ", latex)
-    for sign, spelt in {"\\lVert": "norm", "\\lvert": "abs", "\\langle": "dot", **_MARKS}.items():
+    for sign, spelt in {
+        "\\#": "size",
+        "\\lVert": "norm",
+        "\\lvert": "abs",
+        "\\langle": "dot",
+        **_MARKS,
+    }.items():
         latex = latex.replace(sign, f" {spelt} ")
     found = "_".join(re.findall("[a-zA-Z0-9]+", latex)[:7])
     return found if found.isidentifier() and not keyword.iskeyword(found) else f"u_{found}"

@@ -126,7 +126,7 @@ BIG_OPERATORS = _macros(
     "sum prod int max min sup inf argmax argmin lim limsup liminf bigcup bigcap iint oint"
 )
 # Authors type these without a backslash, and mean no product of letters.
-TYPED_OPERATORS = frozenset((*FUNCTIONS, "max", "min", "sup", "inf", "Pr")) - {"lg"}
+TYPED_OPERATORS = frozenset((*FUNCTIONS, "max", "min", "sup", "inf", "arg", "argmin", "argmax", "Pr"))
 _NAMES = (
     "Var Cov Reg Risk risk Err err loss Loss cost Cost gap Gap rank trace dist diam diag dim det vol poly "
     "polylog bias Bias size opt OPT ALG MSE VCdim Ldim sqrt"

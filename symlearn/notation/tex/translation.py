@@ -139,8 +139,8 @@ class Translator:
         """Only numbers may change places, so the other factors together are one unknown."""
         if not any(self.sorts.is_vector(x) or self.has_other(x) for x in node.args):
             return terms.mul(*map(self.number, node.args))
-        others = [x for x in node.args if not self.sorts.is_scalar_factor(x)]
-        numbers = [self.number(x) for x in node.args if self.sorts.is_scalar_factor(x)]
+        others = [x for x in node.args if self.has_other(x) or not self.sorts.is_scalar_factor(x)]
+        numbers = [self.number(x) for x in node.args if x not in others]
         if len(others) == 2 and "\\cdot" in node.source and self.are_vectors(*others):
             return terms.mul(*numbers, App("dot", tuple(map(self.vector, others))))
         return terms.mul(*numbers, self.symbol(_product(others), True))

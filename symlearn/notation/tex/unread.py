@@ -20,7 +20,7 @@ def unread(row: Row) -> Node:
             elif is_letter(box):
                 found.append(Node("name", (unread(box.sub),), stem(box)))
                 box = replace(box, text="#", sub=())
-            elif stem(box) or box.text == "\\text":
+            elif stem(box) or box.text in ("\\text", "\\symlearnunread"):
                 found.extend([name(stem(box))] if stem(box) else [])
             else:
                 box = replace(box, parts=tuple(map(shape, box.parts)))

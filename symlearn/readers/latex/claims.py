@@ -89,6 +89,9 @@ def make_step(show: Node, premises: Sequence[Node], setting: Setting, place: Pla
         *setting.doubts(names, families(*upper_limits(*problem.nodes)), kinds),
         *_own_doubts(found, claim, problem, names),
     ]
+    body = problem.definitions.get(show.args[0]) if show.text == "==" else None
+    if body and (setting.paragraph is not None or not families(body)):
+        doubts.append("the equation may define its left side anew")
     if has_order(show) and not setting.absolute_constants:
         doubts.append("the hidden constant may depend on a variable, or the bound may hold only in the limit")
     named = {name: x.node.family for name, x in found.symbols.items() if not x.is_unknown}

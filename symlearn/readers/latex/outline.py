@@ -111,6 +111,9 @@ class Outline:
             for x in self.plain[-1].added(scope.context)
             if x.role == Role.GIVEN and x.formula and not x.head
         ]
+        for note in (x for x in self.plain[-1].added(scope.context) if x.head):
+            why = "an earlier item of the list defines it"
+            scope.context.add(replace(doubt(note.place, note.introduced, why), scope=scope.number))
         scope.context.drop(lambda note: note in own)
         lapsed = [replace(note, role=Role.LAPSED) for note in own]
         (scope.parts if scope.genre == "statement" else scope.context.notes).extend(lapsed)

@@ -6,7 +6,7 @@ from pathlib import Path
 from symlearn.kernel.errors import InputError, excerpt, located
 from symlearn.notation.tex.macros import Expander
 from symlearn.notation.tex.places import Place
-from symlearn.notation.tex.tokens import SPACE, Stream, Token, Tokens, tokenize, written
+from symlearn.notation.tex.tokens import SPACE, Stream, Token, Tokens, tokenize
 from symlearn.readers.files import read_bytes
 
 MAX_BYTES = 10_000_000  # of all files together, each as often as it is included
@@ -69,11 +69,7 @@ class Sources:
         return "was not found"
 
     def _include(self, command: Token, stream: Stream) -> Tokens:
-        name = (
-            stream.word()
-            if stream.peek() == "{"
-            else written([*filter(None, [stream.take()]), *stream.until(SPACE)])
-        )
+        name = stream.word() if stream.peek() == "{" else _bare_name(stream)
         if command.text.endswith("import"):
             name = str(Path(name) / stream.word())
         found = self._find(name, ".tex", command.place)
@@ -103,3 +99,12 @@ class Sources:
             left, right = (Token(brace, token.place) for brace in "{}")
             found += [token, left, *name, right, left, *title, right]
         return found
+
+
+def _bare_name(stream: Stream) -> str:
+    r"""Without braces, the name of a file ends at a space or a command."""
+    name = "".join(token.text for token in filter(None, [stream.take()]))
+    while (ahead := stream.ahead(1)) and ahead[0] != SPACE and len(ahead[0]) == 1:
+        name += ahead[0]
+        stream.drop(1)
+    return name

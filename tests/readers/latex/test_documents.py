@@ -49,6 +49,7 @@ def test_each_link_has_the_line_of_its_sign(paper, text):
         (r"$$ a \le b \eqno(3) $$", ["a <= b"]),
         (r"\[ a \le b \le 1/2c \]", []),
         (r"\[ \sum_{t=1}^T f(x_t) - f(u) \le \sum_{t=1}^T f(x_t) \]", []),
+        (r"\[ \Chance[t]{a > 0, b > 0} \le 1 \]", []),
         (r"\[ T_i(t - 1) \le t \]", []),
         (r"\[ \beta \odot \gamma \le 2 \odot \gamma \]", []),
         (r"\[ x \le 0 \quad\text{or}\quad x \ge 1 \]", []),
@@ -96,6 +97,28 @@ def test_a_package_gives_only_its_macros_and_theorems(paper, tmp_path):
     )
     [step] = paper(r"\usepackage{own} \tiny \big \begin{satz} For $x > 2$, $x > \two$. \end{satz}").steps
     assert step.claim.sentence() == "for all real x with x > 2: x > 2"
+
+
+def test_a_bare_file_name_ends_with_its_line(paper, tmp_path):
+    (tmp_path / "part.tex").write_text(r"\[ 1 < 2 \]")
+    assert links(paper("\\input part.tex\n\n\\[ 2 < 3 \\]")) == [(1, "1 < 2"), (3, "2 < 3")]
+
+
+@pytest.mark.parametrize(
+    ("definition", "shown"),
+    [
+        (r"\newcommand\z[1][]{\ifthenelse{\equal{#1}{}}{z}{z_{#1}}}", ["z < z_1"]),
+        (r"\NewDocumentCommand\z{o}{\IfValueTF{#1}{z_{#1}}{z}}", ["z < z_1"]),
+        (r"\newcommand\z[1][]{\ifthenelse{\boolean{#1}}{z}{y}}", []),
+    ],
+)
+def test_a_macro_may_ask_whether_its_option_was_given(paper, definition, shown):
+    assert [show for _, show in links(paper(definition + r"\[ \z < \z[1] \]"))] == shown
+
+
+def test_a_factor_that_is_no_number_is_kept(lemma):
+    [step] = lemma(r"Let $N$ be a set. Then \[ 2 (N/k) \le 3 (N/k). \]").steps
+    assert list(step.meanings.values()) == ["(N/k)"]
 
 
 def test_files_that_multiply_are_refused(paper, tmp_path):

@@ -108,6 +108,8 @@ def test_what_a_proof_adds_to_its_lemma(lemma, proof, expected):
         (r"Let $x > 0$ and $x \le 1/2x$. Then \[ x < 1. \]", "", "1/2x"),
         (r"Let $a_i > 0$ for some $i$. Then \[ a_1 > 0. \]", "", "no hypothesis speaks of a_1"),
         (r"The difference $a - b$ is positive, and for real $a, b$, \[ a > b. \]", "", "more about"),
+        (r"Let $d = 1$. Then \[ d = 2. \]", "", "anew"),
+        (r"\begin{itemize} \item Let $d = 1$. \item $d < 1$. \end{itemize}", "", "earlier item"),
         (r"Let $c_1 > 0$. Then \[ c_1 + c_2 > 0. \]", "", "c_2"),
         (r"Let $x > 0$. Then \[ x R(T) \le 2x R(T). \]", "", "R(T)"),
         (r"For $n \ge 2$, \[ n^2 \lesssim n. \]", "", "hidden constant"),
