@@ -116,7 +116,8 @@ def _steps(steps: list[Json], context: _Context, proof: Derivation, prefix: str)
     return checked
 
 
-def _step(step: Json, context: _Context, proof: Derivation, place: str) -> Step:
+def infer(step: Json, scope: Scope, used: Sequence[Replay | Derivation]) -> tuple[Json, Inference]:
+    """A step's choices, and what its rule makes of them. Nothing is yet checked against what is known."""
     name = evidence.field(step, "rule", str)
     demand(name in RULES, f"{excerpt(name)} is not a rule")
     rule, choices = RULES[name], Json()
@@ -124,13 +125,18 @@ def _step(step: Json, context: _Context, proof: Derivation, place: str) -> Step:
         raise InputError(f"the rule {name} takes the choices {sorted(rule.choices)}")
     for key, kind in rule.choices.items():
         if kind is Kind.THEOREM:
-            demand(0 <= typed(step[key], int, key) < len(proof.used), "there is no such proof under using")
-            choices[key] = statement_of(proof.used[step[key]])
+            demand(0 <= typed(step[key], int, key) < len(used), "there is no such proof under using")
+            choices[key] = statement_of(used[step[key]])
         elif kind is Kind.VALUES:
-            choices[key] = _values(typed(step[key], dict, key), choices["claim"], context.scope)
+            choices[key] = _values(typed(step[key], dict, key), choices["claim"], scope)
         else:
-            choices[key] = _choice(step[key], kind, key, context.scope)
-    inference = rule.infer(context.scope, **choices)
+            choices[key] = _choice(step[key], kind, key, scope)
+    return choices, rule.infer(scope, **choices)
+
+
+def _step(step: Json, context: _Context, proof: Derivation, place: str) -> Step:
+    choices, inference = infer(step, context.scope, proof.used)
+    name = step["rule"]
     context.need(inference.premises)
     scope = context.scope.with_name(*inference.variable) if inference.variable else context.scope
     inner: list[Step] = []

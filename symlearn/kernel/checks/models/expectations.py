@@ -4,7 +4,7 @@ A short form has the right value wherever it has one. It may lack a value where 
 a sum is split into parts that diverge, so only `by_definition` can show that a mean is undefined.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import reduce
 from itertools import product
 from typing import NamedTuple
@@ -19,13 +19,13 @@ from symlearn.kernel.checks.models.folding import (
     negative,
     one_if,
     over,
+    partial_terms,
     plus,
     power,
     relation,
     times,
 )
 from symlearn.kernel.errors import Undecided
-from symlearn.kernel.functions.registry import REGISTRY
 from symlearn.kernel.language.sorts import INFINITY
 from symlearn.kernel.language.terms import (
     FALSE,
@@ -45,7 +45,6 @@ from symlearn.kernel.language.terms import (
     Var,
     add,
     app,
-    children,
     comparisons,
     fresh,
     subterms,
@@ -182,7 +181,7 @@ class Expectations:
         """Write the event with bounds on single draws, and add up the boxes into which they cut it."""
         try:
             # Bounds and boxes drop what does not change the truth, so that must be seen to have a value.
-            doubtful = list(dict.fromkeys(_partial_terms(event)))
+            doubtful = list(dict.fromkeys(partial_terms(event)))
             if any(map(self.among, doubtful)):
                 raise Undecided("an event may have no value at some draws")
             bounded = self._bounds(event)
@@ -304,24 +303,6 @@ class Expectations:
         if set(past) & set(above):
             return times(0, *above, *past)
         return applied("max", 0, minus(applied("min", *above), applied("max", *past)))
-
-
-def _partial_terms(node: Term | Formula) -> Iterator[Term]:
-    """Parts such that the node has a value if they all have one. A divisor counts by its inverse."""
-    match node:
-        case Num() | Var():
-            return
-        case App("/", (top, bottom)):
-            yield from _partial_terms(top)
-            if not isinstance(inverse := over(1, bottom), Num):
-                yield inverse
-        case App("^", (base, Num(k))) if k.denominator == 1 and k >= 0:
-            yield from _partial_terms(base)
-        case App(op) if op not in REGISTRY or REGISTRY[op].gaps:
-            yield node
-        case _:
-            for part in children(node):
-                yield from _partial_terms(part)
 
 
 def _assuming(event: Formula, true: Cmp, false: Cmp) -> Formula:

@@ -3,13 +3,14 @@
 Each result has a value exactly where the plain term has one, and the same value.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from fractions import Fraction
 from math import prod
 
 from symlearn.kernel.errors import Undecided, Undefined
 from symlearn.kernel.evaluation.evaluate import Effort, value
+from symlearn.kernel.functions.registry import REGISTRY
 from symlearn.kernel.language.terms import (
     FALSE,
     ONE,
@@ -27,6 +28,7 @@ from symlearn.kernel.language.terms import (
     Var,
     add,
     app,
+    children,
     conjunction,
     disjunction,
     indicator,
@@ -178,3 +180,21 @@ def equal(u: Vector, v: Vector) -> Formula:
     """Every coordinate needs a value, even if an earlier one differs."""
     defined = [relation(x, "==", x) for x in (*u[1:], *v[1:]) if isinstance(x, App)]
     return both([*defined, *(relation(x, "==", y) for x, y in zip(u, v, strict=True))])
+
+
+def partial_terms(node: Term | Formula) -> Iterator[Term]:
+    """Parts such that the node has a value if they all have one. A divisor counts by its inverse."""
+    match node:
+        case Num() | Var():
+            return
+        case App("/", (top, bottom)):
+            yield from partial_terms(top)
+            if not isinstance(inverse := over(1, bottom), Num):
+                yield inverse
+        case App("^", (base, Num(k))) if k.denominator == 1 and k >= 0:
+            yield from partial_terms(base)
+        case App(op) if op not in REGISTRY or REGISTRY[op].gaps:
+            yield node
+        case _:
+            for part in children(node):
+                yield from partial_terms(part)

@@ -10,6 +10,7 @@ from symlearn.kernel.checks.models.folding import (
     both,
     equal,
     negation,
+    partial_terms,
     plus,
     relation,
 )
@@ -102,6 +103,8 @@ class Members(ABC):
         """An index or a limit, as a literal if it is closed. None if it has no value that is an integer."""
         found = self.number(node, frame)
         if variables(found):
+            if frame.varies(*partial_terms(found)):  # the grounded term need not keep it
+                raise NeedsIndex("an index or a limit may have no value")
             if not is_integer(node, {*self.claim.integers, *frame.bound} - frame.reals):
                 self.require(relation(applied("floor", found), "==", found), frame)
             return found
@@ -113,8 +116,9 @@ class Members(ABC):
             if self.exact:
                 return None
             raise
-        exact = self.truth.value(applied("floor", found)) if exact is None else exact
-        return Num(exact) if exact is not None and exact.denominator == 1 else None
+        if exact is None and (exact := self.truth.value(applied("floor", found))) is None:
+            raise Undecided("an index or a limit is too large")
+        return Num(exact) if exact.denominator == 1 else None
 
     def at_least(self, x: Term, bound: Term | int, frame: Frame) -> bool:
         least, limit = frame.least(x), term(bound)

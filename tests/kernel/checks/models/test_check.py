@@ -442,3 +442,14 @@ def test_a_short_cut_does_not_give_a_value_to_a_term_that_has_none(table, more):
 def test_a_law_has_an_outcome(key):
     empty = {"laws": [law("", X=())], "each": {"X": {"probabilities": [], "values": []}}}
     assert not accepts(claim("X > 0", random="X"), {key: empty[key]})
+
+
+@pytest.mark.parametrize(("last", "refuted"), [("6", True), ("9", False), ("oo", False)])
+def test_an_index_needs_a_value_although_all_members_are_alike(last, refuted):
+    table = claim("0 == 1", f"all(a[floor(1/(t - 7))] == 0, (t, 1, {last}))", real="a[t]")
+    assert accepts(table, {}) == refuted
+
+
+def test_an_integer_that_is_too_large_to_write_out_is_not_undefined(monkeypatch):
+    monkeypatch.setattr("symlearn.kernel.numbers.arithmetic._EXACT_BITS_PER_PRECISION_BIT", 1 / 32)
+    assert not accepts(claim("a[2^n] == 0", int="n", real="a[t]"), values(n=4), "undefined")
