@@ -14,7 +14,7 @@ from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
 
-from .run import ROUNDS, batch
+from .run import FORMATS, batch
 
 COLUMNS = ("cases", "accepted", "compared")
 PATIENCE = 2  # seconds of CPU for one round
@@ -52,10 +52,10 @@ def record(seed, rounds):
 
 def report(records):
     totals = {column: sum((Counter(row[column]) for row in records), Counter()) for column in COLUMNS}
-    print(f"{'':18}", *(f"{column:>10}" for column in COLUMNS))
+    print(f"{'':24}", *(f"{column:>10}" for column in COLUMNS))
     for kind in sorted(totals["cases"]):
-        print(f"{kind:18}", *(f"{totals[column][kind]:10,}" for column in COLUMNS))
-    print(f"{'all':18}", *(f"{totals[column].total():10,}" for column in COLUMNS))
+        print(f"{kind:24}", *(f"{totals[column][kind]:10,}" for column in COLUMNS))
+    print(f"{'all':24}", *(f"{totals[column].total():10,}" for column in COLUMNS))
     seconds, dropped = sum(row["seconds"] for row in records), sum(len(row["dropped"]) for row in records)
     faults = [fault for row in records for fault in row["faults"]]
     print(
@@ -71,9 +71,12 @@ def main():
     parser.add_argument("results", type=Path)
     parser.add_argument("--cases", type=int, default=0, help="go on until the file has so many")
     parser.add_argument("--first-seed", type=int, default=0)
-    parser.add_argument("--only", choices=[play.__name__ for play in ROUNDS], help="one kind of round")
+    parser.add_argument("--format", type=int, choices=FORMATS, default=1, help="of the certificates")
+    parser.add_argument("--only", help="the name of one kind of round")
     options = parser.parse_args()
-    rounds = {play: weight for play, weight in ROUNDS.items() if options.only in (None, play.__name__)}
+    every = FORMATS[options.format]
+    if not (rounds := {play: every[play] for play in every if options.only in (None, play.__name__)}):
+        parser.error(f"the kinds of round are {', '.join(play.__name__ for play in every)}")
     signal.signal(signal.SIGVTALRM, interrupt)
     options.results.touch()
     records = [json.loads(line) for line in options.results.read_text("utf-8").splitlines()]

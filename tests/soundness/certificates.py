@@ -210,10 +210,10 @@ def short_stored_proofs():
     return [row["certificate"] for row in short if row["certificate"]["kind"] == "proof"]
 
 
-def forgeries(rng, tally):
-    """A real proof with one value edited, replaced by junk, or removed."""
-    forged = copy.deepcopy(rng.choice(short_stored_proofs()))
-    node = forged["claim"] if rng.random() < 0.6 else forged
+def forged(rng, original):
+    """A certificate with one value edited, replaced by junk, or removed."""
+    found = copy.deepcopy(original)
+    node = found["claim"] if rng.random() < 0.6 else found
     while True:
         key = rng.choice(list(node) if isinstance(node, dict) else range(len(node)))
         if not (node[key] and isinstance(node[key], dict | list) and rng.random() < 0.9):
@@ -228,7 +228,12 @@ def forgeries(rng, tally):
         node[key] = edited(rng, old)
     else:
         node[key] = not old if isinstance(old, bool) else old ^ 1 if isinstance(old, int) else []
-    check_proved(tally, "forgery", forged, lambda: sample(rng, forged["claim"], 10))
+    return found
+
+
+def forgeries(rng, tally):
+    evidence = forged(rng, rng.choice(short_stored_proofs()))
+    check_proved(tally, "forgery", evidence, lambda: sample(rng, evidence["claim"], 10))
 
 
 def check_range(tally, kind, question, show, first, last, said):

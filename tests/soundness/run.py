@@ -3,7 +3,7 @@
 from contextlib import nullcontext, suppress
 from random import Random
 
-from . import certificates, steps, subject
+from . import certificates, format_2, steps, subject
 from .reals import Unsure
 from .tally import Tally
 
@@ -19,6 +19,7 @@ ROUNDS = {
     steps.walk: 33,
     steps.degenerate_folds: 12,
 }
+FORMATS = {1: ROUNDS, 2: format_2.ROUNDS}
 ROUNDS_PER_BATCH = 100
 
 
@@ -26,13 +27,14 @@ def thresholds(seed):
     """Batches take turns: the kernel as it is, every threshold lowered, and a random half of them."""
     rng = Random(f"thresholds {seed}")
     share = (0, 1, 0.5)[seed % 3]
-    return {name: rng.choice(lows) for name, lows in subject.THRESHOLDS.items() if rng.random() < share}
+    every = subject.THRESHOLDS | subject.FORMAT_2_THRESHOLDS
+    return {name: rng.choice(lows) for name, lows in every.items() if rng.random() < share}
 
 
 def batch(seed, tally=None, rounds=ROUNDS, guard=nullcontext):
     """Each round runs inside `guard(tally)`, by which a long run drops a round that takes too long."""
     tally = tally or Tally()
-    with subject.lowered(thresholds(seed)):
+    with subject.lowered(subject.PATIENCE | thresholds(seed)):
         for number in range(ROUNDS_PER_BATCH):
             rng, known = Random(f"{seed} {number}"), len(tally.faults)
             (play,) = rng.choices(list(rounds), list(rounds.values()))

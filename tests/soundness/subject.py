@@ -4,11 +4,12 @@ It also finds the kernel of the first release, whose modules had other names, if
 """
 
 import sys
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from fractions import Fraction
 from functools import cached_property
 from importlib import import_module
 from importlib.util import find_spec
+from typing import NamedTuple
 from unittest.mock import patch
 
 from flint import fmpq
@@ -36,6 +37,15 @@ RULES = _replay.RULES
 LEMMAS = _module("scalar.library", "proof.library").LEMMAS
 FUNCTIONS = {*_parser.SIGNATURES, *(() if FIRST_RELEASE else _module("functions.registry", "").REGISTRY)}
 
+if not FIRST_RELEASE:
+    from symlearn.kernel.checks.models import check as _models
+    from symlearn.kernel.language.printer import text as _text
+    from symlearn.kernel.logic import normal as _normal
+    from symlearn.kernel.logic import replay as _derivations
+    from symlearn.kernel.logic import theorems as _theorems
+
+    FORMAT_2_RULES = _derivations.RULES
+
 # Each constant that switches from one algorithm to another, with values that small inputs get past.
 THRESHOLDS = {
     "long_sums.LONG": [2, 6],
@@ -57,6 +67,8 @@ THRESHOLDS = {
     "growth._SHORT": [2],
     "instances._ROUGH": [1],
 }
+PATIENCE = {"models.ranges._LONGEST": 12}  # always lowered, since nested endless ranges would take minutes
+FORMAT_2_THRESHOLDS = {"models.ranges._SHORT": [0, 1], "normal.MAX_POWER": [1, 2], "truth._OPENING": [1]}
 
 
 def _kernel_modules():
@@ -120,6 +132,59 @@ def truth_on_range(claim, first, last):
     if found is None:
         raise Undecided("it may vary")
     return found
+
+
+def with_side_proofs(certificate):
+    """A model's certificate, with a proof of each side claim that needs no step."""
+    claim, proofs = _claims.read_claim(certificate["claim"]), []
+
+    def proved(side):
+        if plain := not _domains.obligations(side):
+            proofs.append({"format": 1, "kind": "proof", "claim": side.table, "steps": []})
+        return plain
+
+    truth = _models.Truth(proved=proved, witnesses=_models.read_witnesses(claim, certificate))
+    model = _models.read_model(claim, certificate["model"])
+    with suppress(*REFUSALS):
+        _models.verdict(claim, model, truth, exact=certificate["verdict"] == "undefined")
+    return {**certificate, "proofs": proofs}
+
+
+def _statement(claim):
+    return _theorems.theorem(_claims.read_claim(claim), {})
+
+
+def normal_form(claim, term):
+    return _text(_normal.normal_term(_parser.parse_term(term, _statement(claim).scope)))
+
+
+def assumed_and_owed(claim):
+    """What a proof of format 2 starts from, and what it must show."""
+    statement = _statement(claim)
+    return [list(map(_text, part(statement))) for part in (_theorems.assumptions, _theorems.obligations)]
+
+
+class Inference(NamedTuple):
+    premises: list[str]
+    conclusion: str
+    variable: str | None
+    assumed: list[str]  # by its block
+    goal: str | None
+
+
+def inference(claim, step, lemmas):
+    """What a step of format 2 needs and gives. The lemmas are taken as proved."""
+    used = []
+    if step["rule"] == "lemma":
+        lemma = lemmas[step["claim"]]
+        used, step = (
+            [_derivations.Derivation(_claims.read_claim(lemma), _statement(lemma))],
+            {**step, "claim": 0},
+        )
+    _, found = _derivations.infer(step, _statement(claim).scope, used)
+    block = (list(map(_text, found.block.assumed)), _text(found.block.goal)) if found.block else ([], None)
+    name = found.variable and found.variable[0]
+    return Inference(list(map(_text, found.premises)), _text(found.conclusion), name, *block)
 
 
 class Proof:

@@ -90,7 +90,7 @@ def test_no_lemma_of_the_library_fails_at_a_sampled_point(name):
     assert set(inside) <= {"holds", "unsure"}  # intervals cannot confirm an equation between irrationals
 
 
-@pytest.mark.parametrize("threshold", subject.THRESHOLDS)
+@pytest.mark.parametrize("threshold", subject.THRESHOLDS | subject.FORMAT_2_THRESHOLDS | subject.PATIENCE)
 def test_each_threshold_still_has_its_name(threshold):
     assert subject.holders(threshold)
 
