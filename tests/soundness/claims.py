@@ -35,6 +35,7 @@ LATER += [
     "sin(<k>*pi/2 + <r>)",
     "cos(<r> - <k>*pi/3)",
 ]
+LATER += ["rademacher(<c>)", "covering(<c>, <p>)", "packing(<c>, <p>)"]
 # Laws of algebra, most of which hold only on part of the line. <a> + <b> is 1 or 2.
 LAWS = [
     ("(<s>)^<a>*(<s>)^<b>", "(<s>)^(<a> + <b>)"),

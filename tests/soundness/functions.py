@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 from functools import reduce
-from itertools import combinations
+from itertools import combinations, product
 from math import comb, factorial
 
 from .reals import (
@@ -159,6 +159,33 @@ def littlestone(rows):
     return max((1 + min(map(littlestone, halves)) for halves in splits if all(halves)), default=0)
 
 
+def rademacher(rows):
+    signs = list(product("01", repeat=points(rows)))
+    best = (max(sum(1 if a == b else -1 for a, b in zip(s, row, strict=True)) for row in rows) for s in signs)
+    return Fraction(sum(best), points(rows) * len(signs))
+
+
+def near(one, other, radius):
+    distance = Fraction(sum(a != b for a, b in zip(one, other, strict=True)), len(one))
+    return sign(subtract(radius, distance)) >= 0
+
+
+def subclasses(rows):
+    return (some for size in range(1, len(rows) + 1) for some in combinations(sorted(rows), size))
+
+
+def covering(rows, radius):
+    need(sign(radius) >= 0)
+    covers = (s for s in subclasses(rows) if all(any(near(h, c, radius) for c in s) for h in rows))
+    return Fraction(min(map(len, covers)))
+
+
+def packing(rows, radius):
+    need(sign(radius) >= 0)
+    apart = (s for s in subclasses(rows) if not any(near(*pair, radius) for pair in combinations(s, 2)))
+    return Fraction(max(map(len, apart)))
+
+
 FUNCTIONS = {
     "+": add,
     "-": subtract,
@@ -209,4 +236,7 @@ FUNCTIONS = {
     "points": lambda rows: Fraction(points(rows)),
     "vc": lambda rows: Fraction(vc(rows)),
     "littlestone": lambda rows: Fraction(littlestone(rows)),
+    "rademacher": rademacher,
+    "covering": covering,
+    "packing": packing,
 }

@@ -62,8 +62,8 @@ THRESHOLDS = {
     "SHORT_TAIL": [1, 2],
     "binomial_tail._DEEPEST": [1],
     "moving_tails.NARROW": [1],
-    "enclosure._BLOCKS": [2],
-    "enclosure._FEW": [2, 4],
+    "spanner._BLOCKS": [2],
+    "spanner._FEW": [2, 4],
     "growth._SHORT": [2],
     "instances._ROUGH": [1],
 }
