@@ -1,10 +1,14 @@
 """The terms in which an author wrote a claim, and the goals of its proof in those terms."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache, reduce
 from itertools import islice
+from math import gcd
+from typing import cast
+
+from flint import fmpq
 
 from symlearn.kernel.errors import InputError, SymlearnError
 from symlearn.kernel.language.claims import Claim
@@ -13,28 +17,35 @@ from symlearn.kernel.language.printer import text
 from symlearn.kernel.language.scope import Scope, split_head
 from symlearn.kernel.language.sorts import Declared, Sort, is_vector
 from symlearn.kernel.language.terms import (
+    ONE,
     And,
     App,
     Cmp,
     Formula,
+    Node,
+    Num,
     Term,
     Var,
     app,
     bound_name,
+    children,
     comparisons,
     conjunction,
     disjunction,
     nodes,
+    sub,
+    substitute,
     subterms,
     variables,
+    with_children,
 )
 from symlearn.kernel.scalar.algebra import Expr
-from symlearn.kernel.scalar.context import Context
+from symlearn.kernel.scalar.context import PLAIN, Context
 from symlearn.kernel.scalar.display import as_term
 from symlearn.kernel.scalar.facts import ABSURD, Condition, Fact, Junction, as_formula, fact
 from symlearn.kernel.scalar.goals import Goal
 from symlearn.notation.readable import Phrase, Phrasebook
-from symlearn.notation.tidy import balanced, flipped, spelt, tidy
+from symlearn.notation.tidy import balanced, flipped, spelt, tidy, with_decimals
 
 _MOST_TERMS = 80
 _LARGEST_TERM = 300  # nodes, with its abbreviations written out
@@ -61,9 +72,10 @@ class Vocabulary:
     names: frozenset[str]  # of variables and abbreviations
     is_ascending: bool  # whether the conclusion has its smaller side first
     indices: tuple[str, ...]  # the names of its bound variables
-    sequences: tuple[
-        tuple[str, str, Term], ...
-    ]  # each abbreviation with one index: its name, that index, its body
+    # Each abbreviation with one index: its name, that index and its body.
+    sequences: tuple[tuple[str, str, Term], ...]
+    has_decimals: bool
+    has_lower_tails: bool  # and no upper ones, which are all that a normal form has
 
     def without(self, name: str) -> "Vocabulary":
         """For the part of a proof in which a name has a new meaning."""
@@ -73,12 +85,37 @@ class Vocabulary:
             comparisons=tuple(x for x in self.comparisons if name not in variables(x[0]) | variables(x[1])),
         )
 
+    def changed(self, old: str, value: Term) -> "Vocabulary":
+        """After a change of variable, by which `old` is the value."""
+
+        def moved(pair: tuple[Node, Node]) -> tuple[Node, Node]:
+            written, full = (substitute(x, {old: value}) for x in pair)
+            return written if written == pair[0] else tidy(written, self.names), full
+
+        mixed = (x for x in self.comparisons if variables(x[1]) != {old})  # a range is best stated afresh
+        return replace(self, terms=tuple(map(moved, self.terms)), comparisons=tuple(map(moved, mixed)))
+
+    def in_style(self, node: Node) -> Node:
+        """With decimals and lower tails, if the author writes those."""
+        if any(node == written for written, _ in self.comparisons):
+            return node
+        node = _lower_tails(node) if self.has_lower_tails else node
+        return with_decimals(node) if self.has_decimals else node
+
     def oriented(self, comparison: Cmp) -> Cmp:
         """A bound on a term has the term first. Any other inequality runs as the conclusion does."""
         left, right = (bool(variables(side)) for side in (comparison.left, comparison.right))
         if left != right or comparison.op in ("==", "!="):
             return flipped(comparison) if right and not left else comparison
         return comparison if ("<" in comparison.op) == self.is_ascending else flipped(comparison)
+
+
+def _lower_tails(node: Node) -> Node:
+    """At least t successes in n trials are at most n - t failures."""
+    match node:
+        case App("binom_ge", (n, p, t)):
+            return cast(Node, app("binom_le", n, tidy(sub(ONE, p)), tidy(sub(n, t))))
+    return with_children(node, map(_lower_tails, children(node)))
 
 
 def vocabulary(claim: Claim, tidied: bool = False) -> Vocabulary:
@@ -108,9 +145,17 @@ def vocabulary(claim: Claim, tidied: bool = False) -> Vocabulary:
     for own in () if tidied else islice(comparisons(whole), _MOST_TERMS):
         with suppress(InputError):
             compared.append((own, Cmp(own.op, meaning(own.left), meaning(own.right))))
-    is_ascending = any("<" in x.op for x in islice(comparisons(claim.show), 1))
+    every = list(subterms(And((*claim.given, claim.show))))
+    tails = {x.op for x in every if isinstance(x, App) and x.op in ("binom_le", "binom_ge")}
     return Vocabulary(
-        tuple(terms), tuple(compared), names, is_ascending, indices, tuple(_sequences(claim, kept))
+        terms=tuple(terms),
+        comparisons=tuple(compared),
+        names=names,
+        is_ascending=any("<" in x.op for x in islice(comparisons(claim.show), 1)),
+        indices=indices,
+        sequences=tuple(_sequences(claim, kept)),
+        has_decimals=any(isinstance(x, Num) and "." in x.spelling for x in every),
+        has_lower_tails=tails == {"binom_le"},
     )
 
 
@@ -151,12 +196,31 @@ class Phrasing:
                         return written, left if "<" in full.op else right
         return None
 
+    def rescaling(self, stated: Fact) -> fmpq:
+        """A fact is shown times this positive number, which clears a factor of all its terms."""
+        coefficients = stated.expr.terms.values()
+        if not stated.expr.atoms or self.quoted(stated):
+            return fmpq(1)
+        return fmpq(gcd(*(int(c.q) for c in coefficients)), gcd(*(int(c.p) for c in coefficients)))
+
     def sides(self, stated: Fact, smaller: Expr) -> Cmp:
-        larger = fact(stated.expr + smaller, stated.op).expr
-        return self._known.oriented(Cmp(stated.op, self.term(larger), self.term(smaller)))
+        larger, by = fact(stated.expr + smaller, stated.op).expr, self.rescaling(stated)
+        return self._known.oriented(Cmp(stated.op, self.term(larger * by), self.term(smaller * by)))
+
+    def instance(self, formula: Formula, values: Mapping[str, Expr]) -> Formula:
+        """A lemma at these values. The floor of an integer is that integer."""
+
+        def visit(node: Node) -> Node:
+            if isinstance(node, App) and node.op == "floor" and node.free <= values.keys():
+                with suppress(SymlearnError):
+                    if self._context.is_integer(PLAIN.expr(node.args[0], dict(values))):
+                        return cast(Node, visit(node.args[0]))
+            return with_children(node, map(visit, children(node)))
+
+        return tidy(substitute(visit(formula), {name: self.term(x) for name, x in values.items()}))
 
     def formula(self, condition: Condition) -> Formula:
-        """The larger side of each comparison less the smaller is the fact's own margin."""
+        """The larger side of each comparison less the smaller is the fact's own margin, rescaled."""
         if isinstance(condition, Junction):
             return (conjunction if condition.every else disjunction)(map(self.formula, condition.parts))
         return found[0] if (found := self.quoted(condition)) else self.comparison(condition)
@@ -164,7 +228,8 @@ class Phrasing:
     def comparison(self, stated: Fact) -> Formula:
         """The same, without looking among the author's own comparisons."""
         try:
-            return self._known.oriented(balanced(self._book.summands(stated.expr), stated.op))
+            parts = self._book.summands(stated.expr * self.rescaling(stated))
+            return self._known.oriented(balanced(parts, stated.op))
         except SymlearnError:
             return as_formula(stated)
 
@@ -185,6 +250,6 @@ def goal_text(goal: Goal, claim: Claim) -> str:
 def _goal_text(goal: Goal, known: Vocabulary) -> str:
     show = Phrasing(known, goal.context, goal.free).formula(goal.show)
     plain = Phrasing(known, Context(goal.integers, ()), goal.free)
-    given = ", ".join(spelt(plain.formula(x)) for x in goal.given)
-    head = "a contradiction" if goal.show == ABSURD else spelt(show)
+    given = ", ".join(spelt(known.in_style(plain.formula(x))) for x in goal.given)
+    head = "a contradiction" if goal.show == ABSURD else spelt(known.in_style(show))
     return f"{head} given {given}" if given else head

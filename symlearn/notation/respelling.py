@@ -98,6 +98,8 @@ class Respeller:
                 return own
             if isinstance(node, Indicator):
                 return indicator(self._formula(node.condition))
+            if node.op == "E" and isinstance(body := node.args[0], App) and body.op == "+":
+                return app("E", self.term(body))
             if node.op == "+" and is_vector(node):
                 node = min(node, tidy(normal_term(node), self._known.names), key=_length)  # type: ignore[assignment]
         return with_children(node, map(self._quoted, children(node)))
@@ -135,7 +137,17 @@ class Respeller:
 
     def formula(self, formula: Formula) -> Formula:
         """That a quantity is finite is left out, where there is more to say."""
-        return self._formula(self._tidied(formula))
+        return self._own(formula) or self._formula(self._tidied(formula))
+
+    def _own(self, formula: Formula) -> Cmp | None:
+        """The author's comparison, if it is this one."""
+        if isinstance(formula, Cmp):
+            margin, op = margin_of(formula), formula.op.replace("<", ">")
+            for written, full in self._known.comparisons:
+                is_alike = margin_of(full) == margin and full.op.replace("<", ">") == op
+                if is_alike and normal(full) == normal(formula):
+                    return written
+        return None
 
     def _formula(self, formula: Formula) -> Formula:
         if quantity := finite_quantity(formula):
@@ -147,14 +159,9 @@ class Respeller:
                 self._formula(x) if isinstance(x, Formula) else self._quoted(x) for x in children(formula)
             )
             return with_children(formula, parts)
+        if own := self._own(formula):
+            return own
         margin, op = margin_of(formula), formula.op.replace("<", ">")
-        for written, full in self._known.comparisons:
-            if (
-                margin_of(full) == margin
-                and full.op.replace("<", ">") == op
-                and normal(full) == normal(formula)
-            ):
-                return written
         stated = Cmp(formula.op, self._quoted(formula.left), self._quoted(formula.right))
         if margin is None or not margin.terms:
             return stated

@@ -1,5 +1,6 @@
-"""Sums and products as a person writes them. Only the laws of a ring are used, and nothing cancels."""
+"""Sums and products as a person writes them. A term keeps its value wherever it has one."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from fractions import Fraction
 from typing import cast
@@ -32,6 +33,7 @@ from symlearn.kernel.language.terms import (
 from symlearn.notation.numbers import decimal_text
 
 FLIPPED = {"<": ">", "<=": ">=", "==": "==", "!=": "!=", ">=": "<=", ">": "<"}
+_GATHERED_POWERS = range(2, 33)
 _INDICES = ("i", "j", "l", "m")
 
 
@@ -53,9 +55,16 @@ def spelt(node: Term | Formula) -> str:
 
 def with_decimals(node: Node) -> Node:
     """With each fraction spelt as a decimal, if it has a short one."""
-    if isinstance(node, Num) and node.value > 0 and "/" not in (decimal := decimal_text(node.value)):
-        return cast(Node, Num(node.value, decimal))
+    match node:
+        case App("/", (Num(top), Num(bottom))) if bottom and "/" not in decimal_text(top / bottom):
+            return cast(Node, with_decimals(Num(top / bottom)))
+        case Num(x, "") if x > 0 and x.denominator > 1 and "/" not in decimal_text(x):
+            return cast(Node, Num(x, decimal_text(x)))
     return with_children(node, map(with_decimals, children(node)))
+
+
+def _is_product(term: Term) -> bool:
+    return isinstance(term, Num) or (isinstance(term, App) and term.op in ("*", "/", "neg", "^"))
 
 
 def _factors(term: Term, above: bool = True) -> Iterator[tuple[Term, bool]]:
@@ -70,6 +79,8 @@ def _factors(term: Term, above: bool = True) -> Iterator[tuple[Term, bool]]:
             yield from ((Num(Fraction(-1)), True), *_factors(part, above))
         case App("^", (App("/", (top, bottom)), Num() as k)) if top == ONE:
             yield app("^", bottom, k), not above
+        case App("^", (base, Num(k))) if k in _GATHERED_POWERS and not _is_product(base):
+            yield from [(base, above)] * int(k)
         case _:
             yield term, above
 
@@ -108,10 +119,23 @@ def product_of(*factors: Term | Fraction) -> Term:
     coefficient, top, bottom = _split(mul(*factors))
     if not coefficient:
         return ZERO
+    for shared in (Counter(top) & Counter(bottom)).elements():
+        top.remove(shared)
+        bottom.remove(shared)
+    for root in [x for x in top if isinstance(x, App) and x.op == "sqrt"]:
+        if root.args[0] in bottom:
+            top.remove(root)
+            bottom[bottom.index(root.args[0])] = root
     size = _line(abs(coefficient.numerator), top)
     if bottom or coefficient.denominator != 1:
         size = app("/", size, _line(coefficient.denominator, bottom))
     return size if coefficient > 0 else app("neg", size)
+
+
+def with_products(node: Node) -> Node:
+    """With each product as one fraction. Sums keep their brackets and their order."""
+    inner = with_children(node, map(with_products, children(node)))
+    return cast(Node, product_of(inner)) if isinstance(inner, App) and inner.op in ("*", "/") else inner
 
 
 def is_negative(term: Term) -> bool:
@@ -134,7 +158,11 @@ def summands(term: Term) -> Iterator[Term]:
 def sum_of(parts: Iterable[Term]) -> Term:
     """With numbers last, unless the sum would then start with a minus sign."""
     listed = [x for part in parts for x in summands(part)]
-    listed.sort(key=lambda x: (not any(_split(x)[1:]), is_negative(x)))
+    numbers = [x for x in listed if not any(_split(x)[1:])]
+    listed = sorted((x for x in listed if x not in numbers), key=is_negative)
+    if len(numbers) > 1:
+        numbers = list(summands(product_of(sum((_split(x)[0] for x in numbers), Fraction(0)))))
+    listed += numbers
     first = next((k for k, x in enumerate(listed) if not is_negative(x)), 0)
     return add(*listed[first : first + 1], *listed[:first], *listed[first + 1 :])
 
@@ -181,6 +209,8 @@ def _simplified(node: Term | Formula) -> Term | Formula:
             return base
         case App("^", (base, exponent)) if base == ZERO and _is_positive_number(exponent):
             return ZERO
+        case App("^", (App("sqrt", (part,)), Num(k))) if k == 2:
+            return part
         case App("factorial", (part,)) if part == ZERO:
             return ONE
         case App("sqrt" | "abs" | "factorial", (part,)) if part == ONE:

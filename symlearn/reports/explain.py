@@ -9,6 +9,7 @@ from symlearn.reports.proofs.derived import derived_lines
 from symlearn.reports.proofs.lines import Line, listed, say
 from symlearn.reports.proofs.naming import with_names
 from symlearn.reports.proofs.scalar import scalar_lines
+from symlearn.reports.proofs.shortcuts import shortened
 
 
 def proof_lines(certificate: Json) -> list[Line]:
@@ -21,7 +22,13 @@ def proof_lines(certificate: Json) -> list[Line]:
         return start + with_names(derived_lines(derived, known), known.names)
     proof = replay(certificate)
     known = vocabulary(proof.claim)
-    return with_names(scalar_lines(proof, known), known.names)
+    # With fewer steps the formulas may be longer, so both proofs are written out.
+    both = [proof] if (short := shortened(proof, certificate)) == proof else [short, proof]
+    return min((with_names(scalar_lines(x, known), known.names) for x in both), key=_length)
+
+
+def _length(lines: list[Line]) -> int:
+    return sum(len(str(line)) for line in lines)
 
 
 def explain(certificate: Json) -> list[str]:

@@ -1,7 +1,7 @@
 """A proof of format 2: each line states a fact and what it follows from. Bookkeeping is left out."""
 
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
 from symlearn.kernel.language.sorts import is_infinite
@@ -19,6 +19,7 @@ from symlearn.kernel.language.terms import (
     add,
     app,
     mul,
+    variables,
 )
 from symlearn.kernel.logic.inference import Block
 from symlearn.kernel.logic.normal import expand, normal
@@ -35,6 +36,7 @@ from symlearn.reports.proofs.rules import LINKS, rule_words
 from symlearn.reports.proofs.sources import Known, conclusions, worth_lines
 
 ROUTINE = "ranges of indices, signs and finiteness are left out here, and symlearn has checked them"
+_CAUCHY_SCHWARZ = "by the Cauchy-Schwarz inequality"
 _TELESCOPING = {"taking off an end term", "shifting the index"}
 
 
@@ -75,9 +77,8 @@ def _ratio(e: Expr, unit: Expr | None) -> Fraction | None:
 class _Narrator:
     def __init__(self, proof: Derivation, known: Vocabulary) -> None:
         self.proof, self.known, self.respeller = proof, known, Respeller(known, _counts(proof))
-        self.starts: dict[
-            Formula, Formula
-        ] = {}  # in an induction, that the index is at most the first is that it is the first
+        # In an induction, that the index is at most the first is that it is the first.
+        self.starts: dict[Formula, Formula] = {}
         self.blocks: list[list[_Entry | Line]] = [[]]  # those that are open, the outermost first
         self.entries: dict[Known, _Entry] = {}
         self.proved: dict[object, _Entry] = {}  # lemmas and inductions whose proofs have been told
@@ -142,13 +143,15 @@ class _Narrator:
 
     def _entry(self, known: Known, formula: Formula) -> _Entry:
         step = known.step
+        for name in sorted(variables(formula) & known.chosen.keys()):  # it is chosen before it is used
+            self.told(known.chosen[name])
         if step and step.inference.block:
             return self._block(known, step, step.inference.block)
         if known.rule in ("", "instance", "length", "pair"):
             self.respeller.learn(formula)
         reason = self._reason(known, formula)
         entry = _Entry(self._statement(known, formula), reason)
-        if step and isinstance(known.lemma, Replay) and not known.is_algebra:
+        if step and isinstance(known.lemma, Replay) and not (known.is_algebra or known.is_cauchy_schwarz):
             earlier = self.proved.setdefault(id(known.lemma), entry)
             if earlier is entry:
                 entry.under += leaf_lines(known.lemma, step, self.known, self.respeller)
@@ -160,6 +163,8 @@ class _Narrator:
         step = known.step
         if step is None:
             return [(_assumed(known),)]
+        if known.is_cauchy_schwarz:
+            return [(_CAUCHY_SCHWARZ,)]
         if step.rule == "instance":
             return self._instance(known, step)
         if known.summands and known.is_algebra and (sum_ := self._combination(known, formula)):
@@ -227,9 +232,18 @@ class _Narrator:
             for case in cases:
                 self.told(case)
         else:
-            self.conclude(block.goal, known.inner)
+            last = self.conclude(block.goal, known.inner)
+            if step.rule == "induction" and isinstance(every := step.inference.conclusion, Quantified):
+                self._mention_start(entry, last, Var(step.choices["name"]), every.limits[0])
         self.blocks.pop()
         return entry
+
+    def _mention_start(self, induction: _Entry, last: _Entry, k: Var, first: Term) -> None:
+        """If only the later indices have a case of their own."""
+        start, later = (self.respeller.formula(Cmp(op, k, first)) for op in ("==", ">"))
+        conditions = [x.statement[1:] for x in induction.under if isinstance(x, _Entry)]
+        if (later,) in conditions and (start,) not in conditions:
+            last.reason.append(say("; the case {start} is immediate", start=start))
 
     def _heading(self, step: Step, block: Block) -> Words:
         every, new = step.inference.conclusion, step.inference.variable
@@ -293,12 +307,12 @@ def derived_lines(proof: Derivation, known: Vocabulary) -> list[Line]:
     lines = []
     for depth, entry in entries:
         if isinstance(entry, Line):
-            lines.append(Line(depth, entry.words))
+            lines.append(replace(entry, depth=depth))
             continue
         reason = [y for x in entry.reason for y in ((numbers[x],) if isinstance(x, _Entry) else x)]
         label = [f"{numbers[entry]} "] if entry in numbers else []
         words = (*label, *entry.statement, ": " if reason else ":", *reason)
-        lines.append(Line(depth, words, has_claim=entry is last))
+        lines.append(Line(depth, words, is_final=entry is last))
     if proof.unchecked:  # it may be in a part that has no line
         lines.append(Line(0, ("a step rests on Z3's word, unchecked",)))
     return [*lines, Line(0, (ROUTINE,))]

@@ -21,7 +21,7 @@ class Citation(str):
 class Line:
     depth: int
     words: Words
-    has_claim: bool = False  # then it stays in its author's terms
+    is_final: bool = False  # no term in it gets a letter, as when it states the claim
 
     def __str__(self) -> str:
         return "  " * self.depth + "".join(map(_shown, self.words))

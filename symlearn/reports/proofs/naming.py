@@ -23,7 +23,7 @@ from symlearn.kernel.language.terms import (
 from symlearn.reports.proofs.lines import Line, Mathematics, mathematics, say
 
 _SHORT, _SAVING = 13, 45  # a term is named if its repetitions exceed that length by so much in all
-_LETTERS, _INDICES = "ABCDFGKLMQRSUVW", "kjmlnrpq"
+_LETTERS, _INDICES = "ABCDFGKLMQRS", "kjmlnrpq"
 _REMEMBERED = 4096
 _HOLES = ("#", "##")  # no claim has these names
 # Until the order of the definitions is known, characters for private use stand for the letters.
@@ -107,7 +107,7 @@ def _naming(lines: Sequence[Line], uses: Sequence[_Use], name: Var, fixed: froze
         spare = (Var(x) for x in (*_INDICES, *(f"k{n}" for n in range(len(taken) + 2))) if x not in taken)
         is_plain = all(isinstance(x, Var) and x.name not in taken for x in model.filling)
         model = model if is_plain else model._replace(filling=tuple(next(spare) for _ in model.filling))
-    shorter = [line if line.has_claim else line.changed(shortened) for line in lines]
+    shorter = [line if line.is_final else line.changed(shortened) for line in lines]
     changed = [k for k, line in enumerate(lines) if line != shorter[k]]
     depth = min(line.depth for line in lines[changed[0] : changed[-1] + 1])
     start = max(k for k in range(changed[0] + 1) if lines[k].depth <= depth)
@@ -119,17 +119,14 @@ def _saving(uses: Sequence[_Use]) -> int:
     return (len(uses) - 1) * (len(text(uses[0].pattern)) - _SHORT)
 
 
-def with_names(lines: Sequence[Line], taken: Collection[str]) -> list[Line]:
+def with_names(lines: Sequence[Line], taken: Collection[str], alphabet: str = _LETTERS) -> list[Line]:
     """Give a letter to each long term that recurs. It has indices for what differs between its uses."""
-    found, fixed, used = (
-        list(lines),
-        frozenset(taken).union(_MARKS),
-        {*taken, *_all_names(mathematics(lines))},
-    )
-    letters = [x for x in _LETTERS if x not in used]
+    found, fixed = list(lines), frozenset(taken).union(_MARKS)
+    used = {*taken, *_all_names(mathematics(lines))}
+    letters = [x for x in alphabet if x not in used]
     for mark in _MARKS[: len(letters)]:
         groups = defaultdict[Mathematics, list[_Use]](list)
-        for whole in mathematics(line for line in found if not line.has_claim):
+        for whole in mathematics(line for line in found if not line.is_final):
             for use in _uses(whole, fixed):
                 groups[_anonymous(use.pattern)].append(use)
         if not groups or _saving(uses := max(groups.values(), key=_saving)) < _SAVING:

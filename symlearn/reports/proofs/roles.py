@@ -12,7 +12,7 @@ from symlearn.kernel.scalar.algebra import Expr, factor, together, variable
 from symlearn.kernel.scalar.calculus import derivative
 from symlearn.kernel.scalar.context import PLAIN
 from symlearn.kernel.scalar.domains import defined
-from symlearn.kernel.scalar.facts import Condition, Fact, Junction, fact
+from symlearn.kernel.scalar.facts import ABSURD, Condition, Fact, Junction, fact
 from symlearn.kernel.scalar.goals import Goal, goals
 from symlearn.kernel.scalar.replay import Inference, Replay, Task
 
@@ -61,6 +61,16 @@ def ends_of(goal: Goal, inference: Inference) -> dict[Goal, Expr]:
     return found
 
 
+def step_of(goal: Goal, inference: Inference) -> Goal | None:
+    """The step of an induction, unless it is immediate."""
+    if inference.rule != "induction" or not inference.subgoals:
+        return None
+    c, last = inference.choices, inference.subgoals[-1]
+    later = PLAIN.substitute(goal.show.expr, {c["name"]: variable(c["name"]) + (1 if c["rising"] else -1)})
+    is_step = last.show in (ABSURD, Fact(last.context.try_simplify(together(later)) or later, goal.show.op))
+    return last if is_step and last not in ends_of(goal, inference) else None
+
+
 def remainder_of(goal: Goal, inference: Inference) -> Fact | None:
     """What a step that reshapes the conclusion leaves of it, before the kernel looks at signs."""
     c, (margin, op) = inference.choices, goal.show
@@ -96,9 +106,12 @@ def main_of(goal: Goal, inference: Inference) -> Goal | None:
             rest = [x for x in goal.asking(fact(start, ">=" if c["strict"] else goal.show.op)) if x == last]
         case "monotone":
             rest = [last] if c["name"] not in last.show.expr.free and last.given == goal.given else []
-        case "induction" if last in ends_of(goal, inference):
+        case "rewrite":
+            equal = goal.asking(fact(c["target"] - c["value"], "=="))
+            rest = [] if last in (*equal, *defined(goal, c["target"], c["value"])) else [last]
+        case "vanishing":  # its limit is a number, and all else is about its slope
             rest = []
-        case "cases" | "either" | "values" | "concave" | "combination":
+        case "cases" | "either" | "values" | "concave" | "combination" | "induction":
             rest = []
         case _:
             rest = [last]

@@ -1,6 +1,6 @@
 """The rules of format 2 in words, but for those that only restate."""
 
-from symlearn.kernel.language.terms import App, Term, Var, fold_parts
+from symlearn.kernel.language.terms import App, Term, Var, conjunction, fold_parts
 from symlearn.kernel.logic.replay import Derivation, Step
 from symlearn.kernel.scalar.replay import Replay
 from symlearn.notation.respelling import Respeller
@@ -46,7 +46,9 @@ def rule_words(
 ) -> Words:
     if isinstance(lemma, Derivation):
         credits = map(Citation, sorted(lemma.lemmas))
-        return (*say("by the proved lemma {show}", show=lemma.claim.show), *credits)
+        given = lemma.claim.given
+        condition = say(" if {given}", given=conjunction(given)) if given else ()
+        return (*say("by the proved lemma {show}", show=lemma.claim.show), *condition, *credits)
     choices: dict[str, str | Mathematics] = {
         key: respeller.plain(x) if isinstance(x, Term) else Var(x) if isinstance(x, str) else str(x)
         for key, x in step.choices.items()

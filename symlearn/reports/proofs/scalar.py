@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import groupby
 
 from symlearn.kernel.language.terms import Formula, Term, Var, conjunction, substitute
 from symlearn.kernel.scalar.algebra import ONE, Expr, product, together, vanishes
+from symlearn.kernel.scalar.calculus import derivative
 from symlearn.kernel.scalar.context import PLAIN
 from symlearn.kernel.scalar.facts import ABSURD, Condition, Fact
 from symlearn.kernel.scalar.goals import Goal, goals, refuting
@@ -12,12 +14,21 @@ from symlearn.kernel.scalar.replay import Inference, Replay, Task
 from symlearn.notation.authors import Phrasing, Vocabulary
 from symlearn.reports.proofs.lines import Line, Mathematics, Words, listed, say
 from symlearn.reports.proofs.reasons import bare_estimate, instance, reason, scaling
-from symlearn.reports.proofs.roles import cases_of, ends_of, estimate_of, is_routine, main_of, remainder_of
+from symlearn.reports.proofs.roles import (
+    cases_of,
+    ends_of,
+    estimate_of,
+    is_routine,
+    main_of,
+    remainder_of,
+    step_of,
+)
 
 BY_SIGNS = "by algebra, and the signs and ranges that the hypotheses give"
 _ROOT, _NEED, _DEFINED = ("show",), ("need",), ("for each term to have a value, show",)
 _ROOTS = (*_ROOT, *_DEFINED)
 _OPEN_ABOUT_HYPOTHESES = ("lemma", "have", "both_sides", "generalise", "rewrite")  # each says what it adds
+_ROUND = 1000  # a bound with larger numbers only encloses an irrational one
 _MOST_CASES = 4  # up to so many, a case that needs no step still has its line
 
 
@@ -81,7 +92,7 @@ class _Narrator:
         is_split_alone = bool(run) and not parts and bool(cases_of(goal, self.proof.inferences[task][0]))
         ending = ["; each case is immediate"] if is_split_alone else []
         line = place.line(*_label(goal, place, show, smaller is not None), ": ", *reasons, *ending)
-        yield replace(line, has_claim=place.head == _ROOT)
+        yield replace(line, is_final=place.head == _ROOT)
         if is_split_alone or not run:
             return
         after = replace(place, given=goal.given, shown=(goal.show, place.unhidden(show)), is_case=False)
@@ -95,14 +106,15 @@ class _Narrator:
             main = main_of(step[1], inference)
             if main and inference.rule in _OPEN_ABOUT_HYPOTHESES:
                 after = replace(after, given=main.given)
+            if main and inference.rule == "change":
+                after = _after_change(after, inference, main, phrasing)
         last = run[-1][1]
         if rest := self._following(run[-1]):
             head = ("then", *_at(last, inference, rest[1], phrasing, " "))
             yield from self.lines(rest, replace(after, head=head, depth=onwards))
         elif clear := _left_to_signs(last, inference):
-            yield replace(after, depth=onwards).line(
-                "then", " ", phrasing.comparison(clear), ": by signs and ranges"
-            )
+            why = "by signs and ranges" if clear.expr.free else "by evaluation"
+            yield replace(after, depth=onwards).line("then", " ", phrasing.comparison(clear), ": ", why)
 
     def _branches(self, step: Task, place: _Place, phrasing: Phrasing) -> Iterator[Line]:
         """The side goals of a step, and then its cases."""
@@ -120,11 +132,15 @@ class _Narrator:
             if part == self._estimate(step):
                 if not self._is_one_lemma(part):
                     yield from self.lines(part, replace(inside, head=("for that",), shown=(part[1].show,)))
+            elif part[1] == step_of(goal, inference):
+                yield from self.lines(part, replace(inside, head=("for the step,",), shown=()))
             elif at := _at(goal, inference, part[1], phrasing):
                 yield from self.lines(part, replace(inside, head=at))
             else:
                 needed = self._rescaled(part) if inference.rule in ("monotone", "concave") else part
                 yield from self.lines(needed, replace(inside, head=_NEED, shown=()))
+        if inference.rule == "induction" and not step_of(goal, inference):
+            yield inside.line("for the step: by algebra, signs and the induction hypothesis")
         for condition, left in cases:
             case = replace(inside, head=say("case {x}", x=phrasing.formula(condition)), is_case=True)
             for part in dict.fromkeys(x for x in parts if x[1] in left):
@@ -219,6 +235,18 @@ class _Narrator:
         return self._rescaled(parts[0]) if only_scales else task
 
 
+def _after_change(place: _Place, inference: Inference, main: Goal, phrasing: Phrasing) -> _Place:
+    """The reader rewrites the hypotheses, and is only told the range of the new variable."""
+    c = inference.choices
+    known = place.known.changed(c["old"], phrasing.term(c["backward"]))
+
+    def is_range(x: Condition) -> bool:
+        is_plain = isinstance(x, Fact) and all(abs(k) < _ROUND for k in x.expr.terms.values())
+        return is_plain and isinstance(x, Fact) and list(x.expr.atoms) == [c["name"]]
+
+    return replace(place, known=known, given=tuple(x for x in main.given if not is_range(x)))
+
+
 def _left_to_signs(goal: Goal, inference: Inference) -> Fact | None:
     """What remains of a goal and needs no step, unless it is only a comparison of numbers."""
     left = remainder_of(goal, inference)
@@ -234,7 +262,9 @@ def _is_rational(goal: Goal) -> bool:
 def _at(goal: Goal, inference: Inference, part: Goal, phrasing: Phrasing, space: str = "") -> Words:
     end = ends_of(goal, inference).get(part)
     if end is None:
-        return (" for the step,",) if inference.rule == "induction" and space else ()
+        return ()
+    if inference.rule == "monotone" and not derivative(goal.show.expr, inference.choices["name"]).atoms:
+        return ()  # the step has stated the bound
     return say(space + "at {x} = {end},", x=Var(inference.choices["name"]), end=phrasing.term(end))
 
 
@@ -272,4 +302,5 @@ def scalar_lines(proof: Replay, known: Vocabulary) -> list[Line]:
     lines = [line for task in proof.roots if task[1] in asked for line in narrator.lines(task, place)]
     defined = replace(place, head=_DEFINED)
     others = [line for task in proof.roots if task[1] not in asked for line in narrator.lines(task, defined)]
-    return (lines or [Line(0, (BY_SIGNS,))]) + others
+    once = (line for line, _ in groupby((lines or [Line(0, (BY_SIGNS,))]) + others))
+    return [line.changed(known.in_style) for line in once]

@@ -29,6 +29,7 @@ from symlearn.kernel.logic.theorems import assumptions, instantiated
 from symlearn.kernel.scalar.algebra import lift
 from symlearn.kernel.scalar.replay import Replay
 from symlearn.notation.respelling import finite_quantity, margin_of
+from symlearn.notation.tidy import tidy
 from symlearn.reports.proofs.roles import is_routine
 
 LINEARITY = "using the linearity of expectation"
@@ -71,6 +72,8 @@ def _is_bare_sign(formula: Formula) -> bool:
     match term_of(event) if (event := (lift(1) - margin).lone) else None:
         case Indicator() | App("E", (Indicator(),)):
             return True
+    if (cancelled := margin_of(tidy(formula))) is not None and not cancelled.terms:
+        return True
     return len({c > 0 for c in margin.terms.values()}) <= 1
 
 
@@ -109,6 +112,7 @@ class Known:
     inner: list["Known"] = field(default_factory=list)  # what the goal of its block rests on
     lemma: Replay | Derivation | None = None
     depth: int = 0  # how many blocks are around it
+    chosen: dict[str, "Known"] = field(default_factory=dict)  # the step that chose each witness in scope
     signs_matter: bool = False  # they do if the claim itself is about a sign
 
     @property
@@ -136,6 +140,24 @@ class Known:
                 case App():
                     return []
         return found if show.right == ZERO and "<" not in show.op else []
+
+    @cached_property
+    def is_cauchy_schwarz(self) -> bool:
+        """Whether it is x^2 <= f*w from the signs of f - 2*m*x + m^2*w, which are those of squares."""
+        if not isinstance(self.lemma, Replay) or self.lemma.unchecked:
+            return False
+        match self.lemma.claim.show:
+            case Cmp("<=", App("^", (Var(), Num(k))), App("*", (Var(), Var()))) if k == 2:
+                sources = worth_lines(self.direct)
+                return bool(sources) and all(x.is_of_squares for x in sources)
+        return False
+
+    @cached_property
+    def is_of_squares(self) -> bool:
+        """Whether it says, with no help, that a norm, or a sum or a mean of terms, is not negative."""
+        below = _closure(self.below, 0)
+        is_unaided = not any(x.is_assumed and not x.is_slight for x in below)
+        return self.rule == "length" or (self.rule in ("termwise", "expectation") and is_unaided)
 
     @cached_property
     def is_algebra(self) -> bool:
@@ -294,9 +316,12 @@ def _is_about_signs(proof: Derivation) -> bool:
     return _is_slight(proof.statement.show) and not is_scalar(proof.statement.show)
 
 
-def _trace(steps: Sequence[Step], scope: _Scope, proof: Derivation, depth: int) -> None:
-    fact = partial(Known, signs_matter=_is_about_signs(proof))
+def _trace(
+    steps: Sequence[Step], scope: _Scope, proof: Derivation, depth: int, chosen: dict[str, Known]
+) -> None:
+    signs_matter = _is_about_signs(proof)
     for step in steps:
+        fact = partial(Known, chosen=chosen, signs_matter=signs_matter)
         premises = {x: list(_providers(scope, normal(x))) for x in step.inference.premises}
         lemma = proof.used[step.choices["source"]] if step.rule == "lemma" else None
         same = normal(step.shows) == normal(step.inference.conclusion)
@@ -310,10 +335,13 @@ def _trace(steps: Sequence[Step], scope: _Scope, proof: Derivation, depth: int) 
             facts[0].premises = premises
             for assumed in (part for formula in block.assumed for part in conjuncts(formula)):
                 _learn(inside, fact(assumed, origin=facts[0], depth=depth + 1))
-            _trace(step.inner, inside, proof, depth + 1)
+            _trace(step.inner, inside, proof, depth + 1, chosen)
             facts[0].inner = list(dict.fromkeys(_providers(inside, normal(block.goal))))
         for known in facts:
             _learn(scope, known)
+        if step.rule == "obtain" and facts:
+            whole = fact(step.inference.conclusion, step, premises=premises, depth=depth)
+            chosen = {**chosen, step.choices["name"]: next((x for x in facts if x.has_line), whole)}
 
 
 def conclusions(proof: Derivation) -> list[Known]:
@@ -324,5 +352,5 @@ def conclusions(proof: Derivation) -> list[Known]:
         for part in conjuncts(formula):
             if normal(part) != TRUE:
                 _learn(scope, Known(part, signs_matter=_is_about_signs(proof)))
-    _trace(proof.steps, scope, proof, 0)
+    _trace(proof.steps, scope, proof, 0, {})
     return list(dict.fromkeys(_providers(scope, normal(proof.statement.show))))
