@@ -208,16 +208,21 @@ class Phrasing:
         return self._known.oriented(Cmp(stated.op, self.term(larger * by), self.term(smaller * by)))
 
     def instance(self, formula: Formula, values: Mapping[str, Expr]) -> Formula:
-        """A lemma at these values. The floor of an integer is that integer."""
+        """A lemma at these values. The floor of an integer is that integer, and another may have a name."""
 
-        def visit(node: Node) -> Node:
-            if isinstance(node, App) and node.op == "floor" and node.free <= values.keys():
+        def visit(node: Node) -> Node | Term:
+            if isinstance(node, App) and node.op in ("floor", "ceil") and node.free <= values.keys():
                 with suppress(SymlearnError):
                     if self._context.is_integer(PLAIN.expr(node.args[0], dict(values))):
-                        return cast(Node, visit(node.args[0]))
+                        return visit(node.args[0])
+                    if isinstance(name := self.term(PLAIN.expr(node, dict(values))), Var):
+                        rounded[mark := f"#{len(rounded)}"] = name  # apart from the lemma's own names
+                        return Var(mark)
             return with_children(node, map(visit, children(node)))
 
-        return tidy(substitute(visit(formula), {name: self.term(x) for name, x in values.items()}))
+        rounded: dict[str, Term] = {}
+        general = cast(Formula, visit(formula))
+        return tidy(substitute(general, {name: self.term(x) for name, x in values.items()} | rounded))
 
     def formula(self, condition: Condition) -> Formula:
         """The larger side of each comparison less the smaller is the fact's own margin, rescaled."""

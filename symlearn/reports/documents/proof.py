@@ -40,7 +40,7 @@ def proof_environment(lines: Sequence[Line]) -> str:
     r"""
     >>> from symlearn.kernel.language.parser import parse_formula
     >>> print(proof_environment([Line(0, ("show", " ", parse_formula("x^2 >= 0"), ": by signs"))]))
-    \begin{proof}
+    \begin{proof}\raggedright
     We show $x^{2} \ge 0$: by signs.
     \end{proof}
     """
@@ -50,4 +50,4 @@ def proof_environment(lines: Sequence[Line]) -> str:
         indent = f"{_INDENT * min(line.depth, _DEEPEST):g}em"
         start = rf"\noindent\hangindent={indent}\hspace*{{{indent}}}" if line.depth else r"\noindent "
         paragraphs.append(start + _sentence(line) if paragraphs else _sentence(line))
-    return in_ascii("\n".join([r"\begin{proof}", "\n\n".join(paragraphs), r"\end{proof}"]))
+    return in_ascii("\n".join([r"\begin{proof}\raggedright", "\n\n".join(paragraphs), r"\end{proof}"]))

@@ -51,7 +51,7 @@ class _Pruner:
 def shortened(proof: Replay, certificate: Json) -> Replay:
     """
     >>> from symlearn.kernel.checks.proof import replay
-    >>> idle, roots = {"rule": "cases", "on": "x > 1/3", "then": [1, 1]}, {"rule": "roots", "name": "x"}
+    >>> idle, roots = {"rule": "cases", "on": "x > 2", "then": [1, 1]}, {"rule": "roots", "name": "x"}
     >>> found = {"claim": {"real": ["x"], "show": "x^4 + 1 > x"}, "then": [0], "steps": [idle, roots]}
     >>> [inference.rule for inference, _ in shortened(replay(found), found).inferences.values()]
     ['roots']
