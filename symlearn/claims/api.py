@@ -19,6 +19,10 @@ from symlearn.kernel.language.terms import And, Formula, variables
 
 LONGEST_TIMEOUT = 1e6  # seconds
 _RANGE_SECONDS = 5  # to show that the range of a SymPy sum is not reversed
+_REDUCED = (
+    "SymPy reduced the conclusion to {} as it was written, perhaps in floats, so the verdict is SymPy's; "
+    "to have it checked, write it as text, or as sympy.Le(a, b, evaluate=False)"
+)
 
 Names = str | Iterable[object]  # names or SymPy symbols, or one string that lists them
 
@@ -60,7 +64,7 @@ def prove(
     result = settle(stated.claim, timeout, proofs_of(using), strict, hints)
     if result.counterexample is not None:
         stated.check_whole()
-    issue(result.warnings)
+    issue((*stated.warnings, *result.warnings))
     return result
 
 
@@ -87,6 +91,7 @@ class Stated:
     claim: Claim
     # If SymPy had already reduced a condition to True or False: the variables that it may have been about.
     unconstrained: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
 
     def check_whole(self) -> None:
         """A proof stands if a hypothesis was lost, but a counterexample does not."""
@@ -130,8 +135,10 @@ def _from_sympy(
     from symlearn.solvers import sympy_bridge as bridge
 
     symbols: dict[str, Any] = {}
-    for formula in (*conditions, *lets.values(), *listed):
+    for formula in (*conditions, *lets.values()):
         as_text(formula, symbols)
+    for symbol in listed:
+        bridge.declare(symbol, symbols)
     assumed: list[str] = []
     for name, symbol in symbols.items():
         if name not in lets:
@@ -160,7 +167,9 @@ def _from_sympy(
     goal, *hypotheses = map(written, conditions)
     claim = open_claim(goal, assumed + hypotheses, (), (), {x: written(lets[x]) for x in lets}, base, **lists)
     lost = any(map(bridge.is_decided, conditions))
-    return Stated(claim, tuple(name for name in claim.variables if lost and name not in symbols))
+    unconstrained = tuple(name for name in claim.variables if lost and name not in symbols)
+    reduced = (_REDUCED.format(conditions[0]),) if bridge.is_decided(conditions[0]) else ()
+    return Stated(claim, unconstrained, reduced)
 
 
 def _on_numbers(claim: Claim) -> Claim:

@@ -82,6 +82,8 @@ class Proved(_Result):
     def remark(self) -> str:
         if self.vacuous is None:
             return "no point was found that meets the hypotheses; they may contradict each other"
+        if self.vacuous and self.constants:
+            return "with those values the hypotheses contradict each other, so the proof says nothing"
         return "the hypotheses contradict each other, so the claim says nothing" if self.vacuous else ""
 
     def _repr_latex_(self) -> str:

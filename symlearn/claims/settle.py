@@ -1,7 +1,7 @@
 """Settle claims: refutation and proof take turns of counted work, in a worker that the clock can kill."""
 
 import time
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Iterator, Mapping, Sequence
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
 from contextlib import closing
 from dataclasses import replace
@@ -78,7 +78,8 @@ class _Refuting:
     def meet(self, work: float) -> bool:
         """Look only for values that meet the hypotheses."""
         try:
-            return self.refuter is not None and not self.fault and self.refuter.meet(work)
+            self.refuter = self.refuter or Refuter(self.claim)
+            return not self.fault and self.refuter.meet(work)
         except Exception as error:
             self.fault = _fault(error)
             return False
@@ -131,6 +132,13 @@ def _checked(claim: Claim, found: Json) -> tuple[Json, Verified] | Stuck:
         return Stuck(f"the kernel rejected the proof that was found: {problem}")
 
 
+def _as_proved(claim: Claim, constants: Mapping[str, str]) -> Claim:
+    """With the values of its constants, since those may leave nothing that meets the hypotheses."""
+    if not constants:
+        return claim
+    return read_claim({**claim.table, "exists": [], "let": {**constants, **claim.table.get("let", {})}})
+
+
 def _fault(error: Exception) -> str:
     return str(error) if isinstance(error, SymlearnError) else f"a fault in symlearn: {error!r}"
 
@@ -173,17 +181,20 @@ class _Attempt:
             return
         relies_on = (*verified.lemmas, "z3") if verified.unchecked else verified.lemmas
         result = Proved(claim=self.claim, certificate=certificate, relies_on=relies_on)
-        if self.claim.given and not self.refuting.admissible:
+        claim = _as_proved(self.claim, result.constants)
+        meeting = self.refuting if claim == self.claim else _Refuting(claim)
+        has_hypotheses = claim.given or any(own.properties for own in claim.sorts.values())
+        if has_hypotheses and not meeting.admissible:
             yield replace(result, vacuous=None)
-            result = replace(result, vacuous=self.vacuous())
+            result = replace(result, vacuous=self.vacuous(meeting))
         yield result
 
-    def vacuous(self) -> bool | None:
+    def vacuous(self, meeting: _Refuting) -> bool | None:
         """Whether the hypotheses are proved to conflict; None if no point that meets them is found either."""
-        absurd = read_claim({**self.claim.table, "show": "1 < 0"})
+        absurd = read_claim({**meeting.claim.table, "show": "1 < 0"})
         absurdity = _Proving(self.proving.question._replace(claim=absurd, using=(), invariants=()))
         for work in islice(self.rounds(), _VACUITY_ROUNDS):
-            if self.refuting.meet(work.refuting):
+            if meeting.meet(work.refuting):
                 return False
             if absurdity.turn(work.proving):
                 return True

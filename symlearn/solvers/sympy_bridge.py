@@ -130,6 +130,16 @@ def from_sympy(
         raise InputError("the SymPy expression is nested too deeply") from None
 
 
+def declare(symbol: Any, symbols: dict[str, Any]) -> None:
+    """Enter what is named in a declaration. The index of a[i] only shows the shape there."""
+    if isinstance(symbol, sympy.IndexedBase):
+        raise InputError(f"declare a sequence by one of its members, such as {symbol}[i]")
+    if isinstance(symbol, sympy.Indexed):
+        _Reader(symbols, None, {}, ()).variable(symbol)
+    else:
+        from_sympy(symbol, symbols)
+
+
 def has_range(expression: Any) -> bool:
     return bool(expression.has(sympy.Sum, sympy.Product))
 

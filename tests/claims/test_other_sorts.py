@@ -6,8 +6,10 @@ import tomllib
 from fractions import Fraction
 
 import pytest
+import sympy
 
 import symlearn as sl
+from symlearn.claims.api import state
 from symlearn.claims.profile import profiles
 from symlearn.claims.repair.beyond import constant_beyond
 from symlearn.claims.repair.candidates import candidates
@@ -116,3 +118,38 @@ def test_independence_and_convexity_are_offered():
     offered = dict(omissions(claim))
     assert offered["assume X, Y independent"].independent == ("X", "Y")
     assert offered["assume f convex"].table["function"] == ["f: smooth(1), convex"]
+
+
+@pytest.mark.parametrize(
+    ("show", "stated", "is_met"),
+    [
+        ("f(u) < f(u) + 1", {"vector": "u", "function": "f: strongly_convex(2), smooth(1)"}, False),
+        ("f(u) < f(u) + 1", {"vector": "u", "function": "f: strongly_convex(1), smooth(2)"}, True),
+        ("x <= 5", {"given": "C <= x <= 1, C > 2", "exists": "C"}, False),
+        ("x <= C", {"given": "1/C <= x <= 1", "exists": "C"}, True),
+        ("E[X] <= 1", {"given": "0 <= X <= 1, E[X] == 2", "random": "X"}, False),
+        ("E[X] <= 1", {"given": "0 <= X <= 1, E[X] == 1/2", "random": "X"}, True),
+        ("norm(u) <= 1", {"given": "dot(u, u) < 0", "vector": "u"}, False),
+        ("a[1] < 1", {"given": "all(a[t] < 0, (t, 1, 2)), a[2] > 0"}, False),
+    ],
+)
+def test_hypotheses_that_nothing_meets_are_remarked_on(show, stated, is_met):
+    result = sl.prove(show, timeout=120, **stated)
+    assert result.verdict == "proved"
+    assert (result.vacuous is False) == is_met == (not result.remark)
+
+
+def test_a_member_declares_a_sympy_sequence_and_not_its_index():
+    x, t = sympy.IndexedBase("x"), sympy.Idx("t", (1, sympy.Symbol("n", integer=True)))
+    assert state("norm(x[1]) >= 0", vector=[x[t]]).claim.sentence() == "for all vector x[t]: norm(x[1]) >= 0"
+    with pytest.raises(sl.InputError, match=r"such as x\[i\]"):
+        state("norm(x[1]) >= 0", vector=[x])
+
+
+def test_a_series_that_sympy_has_compared_is_not_silently_proved():
+    k = sympy.Symbol("k", integer=True)
+    series = sympy.Sum(1 / k**2, (k, 1, sympy.oo))
+    with pytest.warns(sl.ClaimWarning, match="the verdict is SymPy's"):
+        sl.prove(series <= 2, timeout=60)
+    stated = state(sympy.Le(series, 2, evaluate=False))
+    assert stated.claim.table["show"] == "sum(1/k^2, (k, 1, oo)) <= 2" and not stated.warnings
