@@ -112,6 +112,8 @@ class Expectations:
         match part:
             case App("*", args):
                 return [factor for arg in args for factor in self._factors(arg)]
+            case App("neg", (x,)):
+                return [negative(ONE), *self._factors(x)]
             case App("^", (base, Num(k))) if k.denominator == 1 and 1 <= k <= _HIGHEST_POWER:
                 return self._factors(base) * int(k)
             case App("exp", (exponent,)) if len(self.among(exponent)) > 1:

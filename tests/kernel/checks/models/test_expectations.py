@@ -83,6 +83,7 @@ def test_moments(law):
         ("Pr[max(X[i], (i, 1, 3)) >= 2]", 1 - stats.norm.cdf(1) ** 3),
         ("Pr[X[1] + X[2] > 0 and X[3] > 2]", stats.norm.sf(1) / 2),
         ("E[(X[1] + X[2])^2*X[1]^2]", 3 * 16 + 16),
+        ("E[(X[1] - X[2])^2] + Var[1 - X[3]]", 8 + 4),
         ("E[exp(X[1]/2 - X[2]/4)]", math.exp(5 / 8)),
         ("E[exp(X[1]^2/16)]", math.sqrt(2)),
         ("E[max(X[1], X[2])]", 2 / math.sqrt(math.pi)),
