@@ -17,9 +17,11 @@ from symlearn.kernel.checks.models.folding import (
     negation,
     norm,
     one_if,
+    partial_terms,
     relation,
 )
 from symlearn.kernel.checks.models.frames import Frame
+from symlearn.kernel.checks.models.laws import two_points
 from symlearn.kernel.checks.models.model import Quadratic
 from symlearn.kernel.checks.models.ranges import UNDEFINED, Ranges
 from symlearn.kernel.language.claims import split_demands
@@ -166,6 +168,14 @@ class Grounder(Ranges):
         if (node, outer) in self._moments:
             return self._moments[node, outer]
         found = self.expectation(node.args[0], frame, variance=node.op == "Var")
+        if self._mixes_laws(node) and frame.varies(*partial_terms(found)):
+            # It may be infinite at a value that a witness skips, which puts the model outside the claim.
+            self.abstract.update(frame.symbols)
         if not any(frame.varies(*value) for _, value in outer):
             self._moments[node, outer] = found
         return found
+
+    def _mixes_laws(self, moment: App) -> bool:
+        """Whether the claim takes it as finite, although a fixed law on more than two points is in it."""
+        own = [self.claim.sorts[name].law for name in moment.free & {*self.claim.named(Sort.RANDOM)}]
+        return moment.op != "Pr" and None in own and any(law and not two_points(law) for law in own)

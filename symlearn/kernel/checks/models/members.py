@@ -48,7 +48,7 @@ class Members(ABC):
         self.work, self.most = 0, most
         self.conditions: dict[Formula, None] = {}  # what must hold for this to be a model, in order
         self.reached: dict[Member, Vector] = {}
-        self.abstract: set[str] = set()  # variables that stand for members of a recurrence
+        self.abstract: set[str] = set()  # variables that take no witness, as for members of a recurrence
         self._recurrent = recurrent(claim, model)
         self._open: set[Member] = set()
         self._stand_ins: dict[tuple[str, int, str | None], Vector] = {}
@@ -274,7 +274,7 @@ class Members(ABC):
 
     def induction(self) -> Iterator[Formula]:
         """The conditions under which the recurrences define every member, and keep the invariant."""
-        if not self.abstract:
+        if not self._stand_ins:
             return
         for name in self._recurrent:
             self._entry(Member(name, (self._settled,)))

@@ -142,7 +142,7 @@ class Truth:
     witnesses: Sequence[Vector] = ()
     constants: tuple[str, ...] = ()
     demands: tuple[Formula, ...] = ()
-    abstract: Collection[str] = field(default=())  # variables that stand for members, so take no witness
+    abstract: Collection[str] = field(default=())  # variables that take no witness
     concluding: bool = False  # whether the formula is the conclusion
 
     def value(self, term: Term) -> Fraction | None:

@@ -453,3 +453,12 @@ def test_an_index_needs_a_value_although_all_members_are_alike(last, refuted):
 def test_an_integer_that_is_too_large_to_write_out_is_not_undefined(monkeypatch):
     monkeypatch.setattr("symlearn.kernel.numbers.arithmetic._EXACT_BITS_PER_PRECISION_BIT", 1 / 32)
     assert not accepts(claim("a[2^n] == 0", int="n", real="a[t]"), values(n=4), "undefined")
+
+
+@pytest.mark.parametrize(
+    ("law", "refuted"), [("normal(0, 1)", True), ("rademacher", True), ("exponential(1)", False)]
+)
+def test_a_witness_does_not_hide_an_infinite_expectation(law, refuted):
+    """With the exponential law the mean is infinite at s = 1, so the claim is about no X at all."""
+    table = claim("all(E[exp(s*Z) + X^2] > 2, s)", random=f"X; Z ~ {law}")
+    assert accepts(table, {}, witnesses=[["0"]]) == refuted
