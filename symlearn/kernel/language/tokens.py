@@ -23,7 +23,7 @@ _ADVICE = {
     "|": "write abs(x), or or",
     "&": "write and",
     "√": "write sqrt(x)",
-    "\\": "LaTeX is not read; write names such as eps or ε",
+    "\\": "write names such as eps or ε; a claim may also be LaTeX between dollars",
     **dict.fromkeys("{}", "use round brackets"),
     **dict.fromkeys("⁰¹²³⁴⁵⁶⁷⁸⁹ⁿ", "write powers with ^"),
     **dict.fromkeys("\b\t\f", "in TOML, use single quotes around text with backslashes"),

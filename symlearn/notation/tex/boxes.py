@@ -212,6 +212,8 @@ def _boxes(token: Token, stream: Stream, depth: int) -> Sequence[Box]:
     text, place = token.text, token.place
     if text in symbols.IGNORED or text in symbols.SIZES or text[0] == DIRECTIVE:
         return []
+    if text == "\\qty" and stream.peek() in ("(", "[", "|"):  # the package physics sizes brackets with it
+        return []
     if aligned := _ALIGNED.fullmatch(text):
         if aligned[1] == "begin":
             _position(stream)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from symlearn.notation.tex import symbols
-from symlearn.notation.tex.boxes import source, split
+from symlearn.notation.tex.boxes import Box, Row, source, split
 from symlearn.notation.tex.conditions import read_condition
 from symlearn.notation.tex.drafts import readings
 from symlearn.notation.tex.grammar import Grammar
@@ -15,6 +15,7 @@ from symlearn.notation.tex.tokens import Unread
 from symlearn.notation.tex.translation import Ambiguous
 from symlearn.readers.latex.claims import make_step
 from symlearn.readers.latex.clauses import Clause
+from symlearn.readers.latex.displays import is_bound
 from symlearn.readers.latex.hypotheses import read_clause
 from symlearn.readers.latex.items import Item, Kind
 from symlearn.readers.latex.notes import Note, Role, given
@@ -22,6 +23,8 @@ from symlearn.readers.latex.sentences import Sentence
 from symlearn.readers.latex.settings import Setting
 from symlearn.readers.latex.steps import Skipped, Step
 from symlearn.readers.latex.vocabulary import Mode
+
+_EXTREMA = {"\\sup": True, "\\max": True, "\\inf": False, "\\min": False}  # whether each is a greatest value
 
 
 @dataclass
@@ -75,9 +78,35 @@ class Chain:
                 yield from (self.step(bound, premises, sign.place) for bound in bounds)
             elif sign.text not in symbols.COMPARISONS and sign.text not in symbols.UP_TO_CONSTANTS:
                 yield Skipped(sign.place, "unread", f"the relation {source([sign.bare])} is not read")
+            elif step := self.everywhere(sides[k], sign, sides[k + 1], [*premises, *own]):
+                yield step
             else:
                 show = compare(left, symbols.COMPARISONS.get(sign.text, sign.text), right)
                 yield from self.directions(show, [*premises, *own], sign.place)
+
+    def everywhere(self, left: Row, sign: Box, right: Row, premises: list[Node]) -> Step | Skipped | None:
+        """A supremum is at most c exactly if each value is; likewise for an infimum. None for other links."""
+        extreme, other = (left, right) if left[0].text in _EXTREMA else (right, left)
+        is_lesser = (sign.text == "\\le") == (extreme is left)
+        if (
+            sign.text not in ("\\le", "\\ge")
+            or _EXTREMA.get(extreme[0].text) != is_lesser
+            or self.clause.arrow
+        ):
+            return None
+        if not extreme[1:] or not is_bound(extreme[0].sub) or self.grammar.expression(extreme).op != "unread":
+            return None
+        said, bound = read_condition(extreme[0].sub, self.grammar), self.grammar.expression(other)
+        names = families(*said.subjects)
+        is_taken = names & families(bound) or any(names & note.names for note in self.setting.notes)
+        if not said.whole or not said.formulas or said.ranges or is_taken:
+            return None
+        note = Note(sign.place, names, introduces=True, paragraph=self.sentence.paragraph)
+        value = self.grammar.expression(extreme[1:])
+        own = replace(self, setting=replace(self.setting, notes=[*self.setting.notes, note]))
+        return own.step(
+            compare(value, "<=" if is_lesser else ">=", bound), [*premises, *said.formulas], sign.place
+        )
 
     def directions(self, show: Node, premises: list[Node], place: Place) -> Iterator[Step | Skipped]:
         if self.clause.arrow != "\\impliedby":

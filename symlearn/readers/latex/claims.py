@@ -17,7 +17,7 @@ from symlearn.notation.tex.orders import has_order
 from symlearn.notation.tex.places import Place
 from symlearn.notation.tex.problems import Problem
 from symlearn.notation.tex.tokens import Unread
-from symlearn.readers.latex.notes import EQUATIONS, RANDOMNESS, Role
+from symlearn.readers.latex.notes import DEMANDS, EQUATIONS, RANDOMNESS, Role
 from symlearn.readers.latex.settings import Setting, upper_limits
 from symlearn.readers.latex.steps import Step
 from symlearn.readers.latex.vocabulary import COUNTING_LETTERS
@@ -68,6 +68,14 @@ def _core(problem: Problem, claim: Claim) -> Claim | None:
     return _variant(lambda: replace(problem, given=given), claim)
 
 
+def _is_demand(problem: Problem) -> bool:
+    """Whether one side is a variable that no hypothesis ties to another, as in a choice of n."""
+    tied = [names for node in problem.given if len(names := families(node)) > 1]
+    ties = frozenset().union(*tied, families(*problem.definitions, *problem.definitions.values()))
+    sides = problem.show.args
+    return any(x.is_letter and families(x) - ties - families(y) for x, y in (sides, sides[::-1]))
+
+
 def make_step(show: Node, premises: Sequence[Node], setting: Setting, place: Place) -> Step:
     """Unread if the relation cannot be stated, or has unknowns about which nothing could be proved."""
     problem = setting.problem(show, premises)
@@ -85,6 +93,7 @@ def make_step(show: Node, premises: Sequence[Node], setting: Setting, place: Pla
     claim, names = _claim(found), setting.closure(families(*_uncancelled(show), *premises))[0]
     kinds = {RANDOMNESS} if claim.named(Sort.RANDOM) else set()
     kinds |= {EQUATIONS} if show.text == "==" else set()
+    kinds |= {DEMANDS} if _is_demand(problem) else set()
     doubts = [
         *setting.doubts(names, families(*upper_limits(*problem.nodes)), kinds),
         *_own_doubts(found, claim, problem, names),

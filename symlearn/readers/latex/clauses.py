@@ -96,7 +96,8 @@ class _Parser:
                 is_step = any(
                     x.text in ("first", "second", "third", "last", "final") for x in self.clause.items
                 )
-                if self.has_concluded and item.text in REMARKING and not is_step:
+                is_exception = self.clause.text == "all but"
+                if self.has_concluded and item.text in REMARKING and not (is_step or is_exception):
                     self.is_remarking, self.clause.mode = True, Mode.REMARK
             k += 1
         return [clause for clause in self.clauses if clause.items or clause.cue]

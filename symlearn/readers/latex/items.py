@@ -1,12 +1,13 @@
 """Split a document's tokens into words, formulas, and the marks of its structure."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
 
 from symlearn.notation.tex.boxes import Row, set_boxes
 from symlearn.notation.tex.places import Place
+from symlearn.notation.tex.symbols import RELATIONS
 from symlearn.notation.tex.tokens import DIRECTIVE, PARAGRAPH, SPACE, Stream, Token, Tokens, Unread, written
 
 _DISPLAYS = re.compile(
@@ -94,6 +95,10 @@ def inline(tokens: Tokens, place: Place) -> Item:
         return Item(Kind.WORD, "unread", place)
 
 
+def states_relation(items: Iterable[Item]) -> bool:
+    return any(box.text in RELATIONS for item in items for box in item.row)
+
+
 def _formula(stream: Stream, closing: str) -> Tokens:
     """A formula that is left open ends with its paragraph, so that it spoils nothing else."""
     found, depth = Tokens(), 0
@@ -105,7 +110,17 @@ def _formula(stream: Stream, closing: str) -> Tokens:
             stream.push([token])
             return [*found, Token("?", token.place)]
         found.append(token)
-    return found
+    return _without_array(found)
+
+
+def _without_array(formula: Tokens) -> Tokens:
+    """An array that is the whole formula only aligns it."""
+    stream = Stream(formula)
+    if not stream.skip("\\begin{array}"):
+        return formula
+    _ = stream.optional(), stream.argument()
+    inside, rest = stream.until("\\end{array}"), list(stream)
+    return [*inside, *rest] if written(rest) in ("", ".", ",") else formula
 
 
 def _word(first: Token, stream: Stream) -> Iterator[Item]:
@@ -127,8 +142,11 @@ def _command(token: Token, stream: Stream, depth: int) -> Iterator[Item]:
     if text == PARAGRAPH:
         yield Item(Kind.PARAGRAPH, "", place)
     elif text == "\\item":
-        stream.optional()
+        label = list(scan(stream.optional() or [], depth))
         yield Item(Kind.ITEM, "", place)
+        if states_relation(label):  # it names a case
+            yield from (Item(Kind.WORD, "if", place), *(x for x in label if x.kind == Kind.MATH))
+            yield Item(Kind.MARK, ",", place)
     elif text == "\\label":
         yield Item(Kind.LABEL, stream.word(), place)
     elif text in _REFERENCES:

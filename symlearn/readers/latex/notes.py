@@ -11,7 +11,8 @@ from symlearn.notation.tex.nodes import Node, families
 from symlearn.notation.tex.places import Place
 
 MAX_NOTES = 400  # the oldest go first, and leave a doubt in their place
-EVERYTHING, RANDOMNESS, EQUATIONS = GENERAL = "*", "~", "="  # what a doubt may be about, besides names
+# What a doubt may be about, besides names. A demand bounds a variable that nothing else ties down.
+EVERYTHING, RANDOMNESS, EQUATIONS, DEMANDS = GENERAL = "*", "~", "=", "<"
 EARLIER = "earlier text says more about a variable"
 _OPPOSED = {"<": ">", "<=": ">", ">": "<", ">=": "<", "==": "!", "!=": "="}
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from symlearn.readers.latex import vocabulary
 from symlearn.readers.latex.clauses import spoken
-from symlearn.readers.latex.items import Item, Kind
+from symlearn.readers.latex.items import Item, Kind, states_relation
 from symlearn.readers.latex.notes import (
     EARLIER,
     EVERYTHING,
@@ -172,6 +172,8 @@ class Outline:
             scope.own |= outer.own - {0}
             scope.mode = Mode.SUPPOSE if genre == "assumption" else scope.mode
         scope.context.drop(lambda note: note.role == Role.FACT)
+        if states_relation(item.title):
+            self.suspect(scope, item, "a condition in the title was not read")
         self.scopes.append(scope)
 
     def proved_by(self, proof: Scope, item: Item) -> tuple[Scope | None, bool]:

@@ -14,7 +14,7 @@ from symlearn.readers.latex import vocabulary
 from symlearn.readers.latex.chains import Chain
 from symlearn.readers.latex.clauses import Clause, clauses, spoken
 from symlearn.readers.latex.directives import Directives
-from symlearn.readers.latex.displays import pieces
+from symlearn.readers.latex.displays import is_bound, pieces
 from symlearn.readers.latex.items import Item, Kind
 from symlearn.readers.latex.notes import EVERYTHING, doubt
 from symlearn.readers.latex.outline import Outline
@@ -26,8 +26,13 @@ from symlearn.readers.latex.vocabulary import Mode
 _IN_SENTENCES = (Kind.WORD, Kind.MARK, Kind.MATH, Kind.DISPLAY, Kind.REFERENCE)
 _WITHIN_SENTENCES = ("subequations", "center", "small", "footnotesize", "document")  # environments
 _DRAWING = ("which", "hence", "thus", "so", "whence")  # after a display, these start another thought
+_CONDITION_IN_TAG = re.compile(r"\\tag\*?\{\s*((for|if|when) |\$\\?\w+ ?(\\[lg]eq?|[<>]) ?[\d./]+\$\})")
 _MAX_SENTENCE = 400  # words and formulas
 _LOOKAHEAD = 8
+
+
+def _is_inline_bound(item: Item) -> bool:
+    return item.display is None and is_bound(item.row)
 
 
 class Reader:
@@ -104,6 +109,8 @@ class Reader:
             return []
         if not any(x.display is not None for x in found):
             self.skipped.append(Skipped(item.place, "unread", "it has no relation", display=number))
+        if _CONDITION_IN_TAG.search(self.displays[-1].latex):
+            self.outline.suspect(self.outline.scope, item, "a condition in a tag was not read")
         comments = (token for token in item.tokens if token.text[0] == DIRECTIVE)
         return [*(Item(Kind.DIRECTIVE, x.text[1:], x.place, display=number) for x in comments), *found]
 
@@ -128,6 +135,9 @@ class Reader:
         words = [x for x in items if x.kind != Kind.DIRECTIVE]
         if not words:
             return Mode.NARRATE
+        unmarked = [x for x in words if x.kind != Kind.MARK]
+        if scope.genre == "proof" and len(unmarked) == 1 and _is_inline_bound(unmarked[0]):
+            words.insert(0, Item(Kind.WORD, "if", words[0].place))  # a bound on its own heads a case
         then_follows = spoken(ahead).startswith("then")
         parsed = clauses(words, scope.mode, then_follows)
         grammar = Grammar(scope.context.lexicon(self.lexicon).seeing(*(x.row for x in words)))

@@ -10,7 +10,7 @@ from symlearn.kernel.language.terms import OPPOSITE
 from symlearn.notation.tex.conditions import read_condition
 from symlearn.notation.tex.grammar import Grammar
 from symlearn.notation.tex.nodes import families, free_names, make, walk
-from symlearn.readers.latex import vocabulary
+from symlearn.readers.latex import hedges, vocabulary
 from symlearn.readers.latex.assumptions import notes_of
 from symlearn.readers.latex.clauses import Clause, spoken
 from symlearn.readers.latex.displays import has_relation, is_bound
@@ -18,7 +18,6 @@ from symlearn.readers.latex.hypotheses import Hypothesis, read_clause, share_plu
 from symlearn.readers.latex.items import Item, Kind
 from symlearn.readers.latex.notes import (
     EARLIER,
-    EQUATIONS,
     EVERYTHING,
     RANDOMNESS,
     Note,
@@ -279,17 +278,13 @@ class Sentence:
 
     def hedge(self, read: list[Hypothesis]) -> None:
         """Some words mean that a display is not asserted for all values."""
-        others = [x for x in self.clauses if x.mode not in (*ASSUMING, Mode.REMARK)]
-        free = " ".join(f"{x.cue} {x.text}" for x in self.clauses if x in others or not x.formulas)
-        has_range = any(x.clause.mode == Mode.FOR and x.subjects for x in read)
-        is_quoted = not has_range and not any(x.mode == Mode.SINCE and x.formulas for x in others)
-        if found := vocabulary.HEDGE.search(free) or (is_quoted and vocabulary.QUOTING.search(free)):
-            self.passing.append(doubt(self.place, [EVERYTHING], f'the sentence says "{found[0]}"'))
-        for item, after in pairwise(x for x in self.items if x.kind != Kind.RESUME):
-            if item.display is not None and after.text in vocabulary.VERBS:  # as in "[display] implies"
-                self.passing.append(doubt(self.place, [EVERYTHING], "the sentence speaks about the display"))
-        if found := vocabulary.SOLVING.search(free):
-            self.passing.append(doubt(self.place, [EQUATIONS], f'the sentence says "{found[0]}"'))
+        others, free = hedges.narrating(self.clauses), hedges.free_text(self.clauses)
+        has_choice = any(note.head and self.is_own(note) for note in self.context)
+        for kind, why in (
+            *hedges.known_words(self.clauses, read, has_choice),
+            *hedges.other_words(self.items, self.clauses, read, self.genre == "statement"),
+        ):
+            self.passing.append(doubt(self.place, [kind], why))
         if self.is_standing and (found := vocabulary.SWEEPING.search(self.text)):
             self.add(doubt(self.place, [EVERYTHING], f'the text says "{found[0]}"'))
         if found := vocabulary.CHANCE.search(self.text):

@@ -78,7 +78,8 @@ NEUTRAL = _words(
     iteration iterations confidence level accuracy tolerance target precision discount factor radius margin
     sample samples dimension temperature regularization regularisation exponent threshold weight weights
     coefficient coefficients choice failure gap gaps budget smoothness noise privacy batch momentum scale
-    length width depth bandwidth loss losses reward rewards error slack inverse"""
+    length width depth bandwidth loss losses reward rewards error slack inverse again too directly
+    immediately"""
 )
 
 
@@ -95,12 +96,17 @@ HEDGE = _phrases(
     r"(needs?|wants?|wish|suffices?|like|enough)(?! to (show|prove|check|verify|establish|bound))",
     r"requires?|requiring|requirement|demand|to ensure|to guarantee|constraints?|say|called|must",
     r"induction hypothesis|inductive (hypothesis|assumption)|(first|second|former|latter|this) case",
+    r"(sufficient|necessary) condition|goal|impossible|near|neighbou?rhood|to the (left|right) of",
+    r"^ ?(on(?! the (other|one) hand)|over|inside|outside|in (this|that|the) (range|region|interval))",
 )
 # Beside one of these, an equation may be one to solve.
 SOLVING = _phrases(
     r"solv(e|es|ing)|solutions?|(?<!square )roots?|to zero|equations?|equating|equality|attained|balanc\w+",
     r"optimi[sz]\w+|optimal\w*|minim(i[sz]\w+|um)|maxim(i[sz]\w+|um)|fixed point|stationary",
+    r"first-order condition|differentiating|equal to (one|\d+)|(terms|sides) equal",
 )
+# These refer to a value, which the lemma or its proof should then have given.
+CHOOSING = _phrases(r"(this|that|our|these|such a) (choices?|values?)|the best|tun(e|ed|ing)")
 # A known inequality is often quoted without its range, in letters that the lemma uses too.
 QUOTING = _phrases(r"recall|(elementary|standard|well-known|numeric\w*|basic|simple) (inequality|fact)")
 # One of these narrows the rest of a proof.
@@ -109,6 +115,7 @@ NARROWING = _phrases(
     r"contrary",
     r"sufficiently|(large|small) enough|(is|are|holds) (trivial|vacuous)\w*|nothing to prove|restrict\w*",
     r"reorder\w*|relabel\w*|sorted|sorting",
+    r"(enough|suffices) to (treat|consider)|^ ?say|if necessary|are equivalent|(one|two) of the following",
 )
 # A variable that is called "a step size" is free. With one of these words, its name says more than its
 # bounds.
@@ -138,7 +145,7 @@ DISMISSING = _phrases(
     r"trivial\w*|clear|obvious\w*|immediate\w*|nothing to|done|claim holds|is true|easy|base case"
 )
 EXPLAINING = _phrases(
-    r"^((this|which) (holds|is valid|is true|follows)|here|where)",
+    r"^((this|which) (holds|is valid|is true|follows|requires|needs|assumes)|here|where)",
     r"^((in )?the (\w+ ){1,3}(inequality|equality|step|line|bound))",
 )
 VERBS = _words("is are implies means can becomes reads has gives yields simplifies reduces amounts defines")

@@ -46,6 +46,13 @@ def test_each_link_has_the_line_of_its_sign(paper, text):
         (r"\[ x^2 \le 1 \iff |x| \le 1 \]", ["abs(x) <= 1", "x^2 <= 1"]),
         (r"\[ x^2 \in [0, 1) \]", ["0 <= x^2", "x^2 < 1"]),
         (r"\begin{align} a &\le b \\ & (c + d) \end{align}", []),  # it may be a factor
+        (
+            r"\[ \begin{array}{rcl} a &\le& \qty(b + 1) \\ &\le& c \end{array} \]",
+            ["a <= b + 1", "b + 1 <= c"],
+        ),
+        (r"\[ \sup_{x > 0} x(1 - x) \le c \le \inf_{y > 0} e^y \]", ["x*(1 - x) <= c", "exp(y) >= c"]),
+        (r"\[ \sup_{x > 0} x \ge 1, \quad \inf_{x > 0} x \le 1, \quad \sup_{x > 0} 1/x \le x \]", []),
+        (r"Let $x < 1$. Then \[ \sup_{x > 0} x \le 1. \]", []),
         (r"$$ a \le b \eqno(3) $$", ["a <= b"]),
         (r"\[ a \le b \le 1/2c \]", []),
         (r"\[ \sum_{t=1}^T f(x_t) - f(u) \le \sum_{t=1}^T f(x_t) \]", []),
