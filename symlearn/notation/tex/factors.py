@@ -77,6 +77,8 @@ class Factors(ABC):
         fence, items = box.text + box.close, listed(box.inside)
         if box.is_number and not (box.text[0] == "0" and box.text[1:2].isdigit()):
             return number(box.text)
+        if source((box.bare,)) == "\\mathbf{0}":
+            return ZERO
         if box.text == "\\infty":
             return INFINITY
         if box.text == "\\frac":

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Callable
+from itertools import pairwise
 
 from symlearn.notation.tex.indices import ANY, index_letters
 from symlearn.notation.tex.nodes import INFINITY, ONE, Node, families, free_names, make
 from symlearn.readers.latex.hypotheses import Hypothesis
-from symlearn.readers.latex.vocabulary import Mode
+from symlearn.readers.latex.vocabulary import RESTRICTING, Mode
 
 
 def over(formula: Node, variable: Node, first: Node, last: Node) -> Node:
@@ -19,11 +20,29 @@ def is_universal(read: Hypothesis) -> bool:
 
 def bind_ranges(read: list[Hypothesis], concluded: Callable[[], frozenset[str]]) -> None:
     """`concluded` gives the free names of the sentence's conclusions, for which a range must stay too."""
+    for first, second in pairwise(read):
+        if _is_unread_range(second) or (second.clause.mode == Mode.IF and second.clause.cue):
+            _drop_pointwise(first, second.names)
+        if _is_unread_range(first):
+            _drop_pointwise(second, first.names)
     for ranging in (x for x in read if x.clause.mode == Mode.FOR and x.clause.governed):
         near = [x for x in read if x.clause.mode != Mode.FOR and x.clause.trailing == ranging.clause.trailing]
         for variable in (x for x in ranging.subjects if x.is_letter):
             if [own for own in near if variable not in own.subjects and _bind(variable, ranging, own)]:
                 ranging.is_absorbed = variable.text not in concluded()
+
+
+def _is_unread_range(read: Hypothesis) -> bool:
+    is_restricted = RESTRICTING.search(" ".join(read.description.rest)) is not None
+    return read.clause.mode == Mode.FOR and (is_restricted or not all(said.whole for said in read.said))
+
+
+def _drop_pointwise(own: Hypothesis, indices: frozenset[str]) -> None:
+    """What holds on a range that was not read must not be assumed at every index."""
+    kept = [x for x in own.formulas if indices.isdisjoint(families(*index_letters(x)))]
+    if kept != own.formulas:
+        own.formulas = kept
+        own.description.rest.append("range")
 
 
 def _bind(variable: Node, ranging: Hypothesis, own: Hypothesis) -> bool:

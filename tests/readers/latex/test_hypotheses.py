@@ -171,6 +171,14 @@ def test_a_hypothesis_at_another_index_is_named_for_it(lemma):
     assert step.claim.table["given"] == ["a_t_plus_1 <= a_t"]
 
 
+@pytest.mark.parametrize(
+    "where", [r"for $i \notin S$", r"for all $i \in S$", r"for even $i$", r"if $i \in S$"]
+)
+def test_a_hypothesis_on_some_indices_is_not_assumed_of_all(lemma, where):
+    [step] = lemma(rf"Suppose that $y_i = 0$ {where}. Then \[ \sum_{{i=1}}^9 y_i = 0. \]").steps
+    assert step.doubts and not hypotheses(step)
+
+
 def test_an_unknown_that_cancels_leaves_no_doubt(lemma):
     found = lemma(r"Let $h \in H$ and $n \ge 1$. Then \[ L(h) \le \hat L(h) + 1/n \le \hat L(h) + 1/n^2. \]")
     [step], [skipped] = found.steps, found.skipped
