@@ -40,7 +40,7 @@ def with_indices_settled(problem: Problem) -> Problem:
     """A hypothesis such as a_t > 0 holds at every index. Apply it to those that the statement reaches."""
     typical = [x for x in index_letters(problem.show) if x.text not in problem.fixed]
     has_zero = any(ZERO in member.args for node in problem.nodes for member, _ in _occurrences(node))
-    settled, pointwise = list[Node](), list[tuple[Node, Node]]()
+    settled, pointwise = list[Node](), list[tuple[Node, Node, Node]]()
     for formula in problem.given:
         if formula.op != "all" and (
             loose := [x for x in index_letters(formula) if x.text not in problem.fixed]
@@ -51,7 +51,7 @@ def with_indices_settled(problem: Problem) -> Problem:
             continue
         body, index = formula.args[:2]
         if all(member.args == (index,) for member, _ in _occurrences(body) if index in free_names(member)):
-            pointwise.append((body, index))
+            pointwise.append((body, index, formula.args[2]))
         elif len(typical) == 1 and not any(around for _, around in _occurrences(problem.show)):
             settled.append(substituted(body, {index: typical[0]}))
         else:
@@ -60,12 +60,16 @@ def with_indices_settled(problem: Problem) -> Problem:
     instances: dict[Node, None] = {}
     for _ in range(_ROUNDS):
         reached = [found for node in (problem.show, *settled, *instances) for found in _occurrences(node)]
-        for body, index in pointwise:
+        for body, index, first in pointwise:
             own = {member.family for member, _ in _occurrences(body) if index in member.args}
             for member, around in reached:
-                if member.family in own and len(member.args) == 1:
+                if member.family in own and len(member.args) == 1 and not _is_before(member.args[0], first):
                     instances[_instance(body, index, member.args[0], around)] = None
     return replace(problem, given=(*instances, *settled))
+
+
+def _is_before(index: Node, first: Node) -> bool:
+    return index.text.isdecimal() and first.text.isdecimal() and int(index.text) < int(first.text)
 
 
 def _instance(body: Node, index: Node, at: Node, around: tuple[tuple[Node, ...], ...]) -> Node:

@@ -29,6 +29,7 @@ class Clause:
     governed: bool = (
         False  # it is part of a "suppose" or the like, as the `for all` of "suppose that ... for all t"
     )
+    is_attached: bool = False  # no comma parts it from the clause before
     trailing: bool = False  # it comes after the conclusion
     premises: tuple[Item, ...] = ()  # the formulas before an arrow
     arrow: str = ""
@@ -128,6 +129,7 @@ class _Parser:
             self.opening = self.opening if is_subordinate else mode
             self.is_pending = cue in _ANNOUNCING
         self.begin(mode, cue)
+        self.clause.is_attached = bool(current.items)
         return len(cue.split())
 
     def names_parameter(self, k: int) -> bool:
@@ -139,6 +141,10 @@ class _Parser:
         """Whether a word that may be a cue is none here, as in "the set" or "for every"."""
         clause = self.clause
         has_begun, last = bool(clause.items or clause.cue), clause.items[-1].text if clause.items else None
+        if word == "if":
+            return last == "only" and clause.mode != Mode.IF
+        if word == "case" and clause.text.endswith("not the"):
+            return True
         if word == "with":  # as in "Bernoulli with parameter p"
             return not NAMED_LAWS.isdisjoint(item.text for item in clause.items[-3:])
         if word in ("moreover", "furthermore", "hence", "thus", "therefore", "then"):

@@ -8,7 +8,7 @@ from symlearn.kernel.language.sorts import Sort
 from symlearn.notation.tex.conditions import OTHER
 from symlearn.notation.tex.factors import call
 from symlearn.notation.tex.nodes import ONE, ZERO, Node, compare, make, number
-from symlearn.readers.latex.vocabulary import COUNTED, NEUTRAL
+from symlearn.readers.latex.vocabulary import AGGREGATES, COUNTED, NEUTRAL
 
 Fact = Callable[..., Node]  # of a subject, and of the formulas that the phrase names
 
@@ -88,8 +88,8 @@ _PHRASES = (
     _Phrase(r"negative(?! (semi-?)?definite)", fact=_compared("<", ZERO)),
     _Phrase(r"real( numbers?)?|reals|scalars?", Sort.REAL),
     _Phrase(r"(numbers?|constants?)(?! of)", flag="number"),
-    _Phrase(r"at least \$", fact=_compared(">=")),
-    _Phrase(r"at most \$", fact=_compared("<=")),
+    _Phrase(r"at least (?!one of)\$", fact=_compared(">=")),
+    _Phrase(r"at most (?!one of)\$", fact=_compared("<=")),
     _Phrase(r"(greater|larger) than \$", fact=_compared(">")),
     _Phrase(r"(less|smaller) than \$", fact=_compared("<")),
 )
@@ -145,7 +145,8 @@ def describe(text: str, terms: Sequence[Node]) -> Description:
             if phrase.quality:
                 found.qualities.append(phrase.quality(*operands))
     found.rest = [word for word in text.split() if word[0] != "$" and word not in NEUTRAL]
-    if found.sort == OTHER or (found.rest and len(terms) > 1):  # the words may be about something else
+    is_about_other = (found.rest and len(terms) > 1) or not AGGREGATES.isdisjoint(found.rest)
+    if found.sort == OTHER or is_about_other:  # the words may be about something else
         found.facts = []
     return found
 

@@ -16,7 +16,7 @@ from symlearn.readers.latex.clauses import Clause, spoken
 from symlearn.readers.latex.descriptions import Description, describe
 from symlearn.readers.latex.displays import has_relation, is_naming
 from symlearn.readers.latex.items import Item, Kind
-from symlearn.readers.latex.vocabulary import COUNTED, COUNTING_LETTERS, RESTRICTING, Mode
+from symlearn.readers.latex.vocabulary import COUNTED, COUNTING_LETTERS, RESTRICTING, WEAKENING, Mode
 
 _WITHIN = re.compile(
     r"(?:(?:taking |takes? |with )?values |bounded |lying |lies? |\bsupported on |(?<!\S))"
@@ -31,7 +31,6 @@ _NAMING = re.compile(
 )
 _UNIFORM = re.compile(r"(uniform(?:ly)?(?: distributed| random| variables?)* (?:on|over|in)) \$1")
 _WHOLE_SPACE = re.compile(r"\\mathbb\{R\}\^[a-zA-Z]")
-_NEGATING = frozenset(("not", "or", "unless", "except", "either", "neither", "no", "if"))
 _LONGEST_QUOTE = 80
 
 
@@ -100,7 +99,7 @@ def read_clause(clause: Clause, place: Place, grammar: Grammar, previous: Hypoth
     is_bounded = found.formulas and all(subject.is_letter for subject in found.subjects)
     is_defined = len(rows) == 1 and is_naming(rows[0]) and clause.mode in (Mode.LET, Mode.WHERE, Mode.CHOOSE)
     if is_defined or (is_bounded and _NAMING.fullmatch(text) and not RESTRICTING.search(text)):
-        description.rest = [word for word in description.rest if word in _NEGATING]
+        description.rest = [word for word in description.rest if word in WEAKENING]
     if (
         previous
         and not found.subjects
@@ -153,8 +152,18 @@ def _mind_negations(found: Hypothesis) -> None:
     if description.rest == ["or"] and found.said and all(x.whole and x.formulas for x in found.said):
         found.formulas = [make("or", *(make("and", *said.formulas) for said in found.said))]
         description.rest = []
-    elif _NEGATING & set(description.rest):
+    elif WEAKENING & set(description.rest):
         found.formulas, found.description = [], Description(rest=description.rest)
+
+
+def drop_conditionals(read: list[Hypothesis]) -> None:
+    """In "suppose that $y > 0$ whenever $x > 0$", neither is assumed."""
+    for own, condition in pairwise(read):
+        is_conditional = condition.clause.mode == Mode.IF and condition.clause.is_attached
+        if is_conditional and own.clause.mode in (Mode.LET, Mode.SUPPOSE, Mode.WHERE) and own.formulas:
+            for part in (own, condition):
+                part.formulas = []
+                part.description.rest.append("if")
 
 
 def share_plurals(read: list[Hypothesis]) -> None:

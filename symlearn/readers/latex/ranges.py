@@ -21,7 +21,7 @@ def is_universal(read: Hypothesis) -> bool:
 def bind_ranges(read: list[Hypothesis], concluded: Callable[[], frozenset[str]]) -> None:
     """`concluded` gives the free names of the sentence's conclusions, for which a range must stay too."""
     for first, second in pairwise(read):
-        if _is_unread_range(second) or (second.clause.mode == Mode.IF and second.clause.cue):
+        if _is_unread_range(second):
             _drop_pointwise(first, second.names)
         if _is_unread_range(first):
             _drop_pointwise(second, first.names)

@@ -14,7 +14,7 @@ from symlearn.readers.latex import hedges, vocabulary
 from symlearn.readers.latex.assumptions import notes_of
 from symlearn.readers.latex.clauses import Clause, spoken
 from symlearn.readers.latex.displays import has_relation, is_bound
-from symlearn.readers.latex.hypotheses import Hypothesis, read_clause, share_plurals
+from symlearn.readers.latex.hypotheses import Hypothesis, drop_conditionals, read_clause, share_plurals
 from symlearn.readers.latex.items import Item, Kind
 from symlearn.readers.latex.notes import (
     EARLIER,
@@ -90,6 +90,7 @@ class Sentence:
             else:
                 previous = None
         share_plurals(read)
+        drop_conditionals(read)
         bind_ranges(read, self.concluded)
         self.change_case(read)
         # In "a_i > 0 for some i", the index must be fixed before the bound is taken to hold at every index.

@@ -64,6 +64,12 @@ CITING = _words(
     "hypotheses lemma theorem proposition corollary hold holds #"
 )
 
+# With one of these, a hypothesis says less than its formulas and adjectives do.
+WEAKENING = _words(
+    """not or unless except either neither no if possibly perhaps maybe typically usually example instance eg
+    locally pairwise conditionally approximately nearly"""
+)
+AGGREGATES = _words("sum mean average product difference")  # as in "with positive sum"
 # Words that add nothing to what the formulas of a hypothesis say.
 NEUTRAL = _words(
     """a an the be is are being it its we us our one that this these those and also both further now then

@@ -55,6 +55,7 @@ def hypotheses(step):
         ),
         (r"Let $a > 0$. Then \[ \forall x > 1, \quad ax > a. \]", "a > 0; x > 1"),
         (r"Given $a > 0$ and $b > 1$, the product is bounded as \[ ab > a. \]", "a > 0; b > 1"),
+        (r"Let $a > 0$, and let $s = a + 1$ be their sum. Then \[ s > 1. \]", "a > 0; s := a + 1"),
         (r"For any $x \ge 2$ it is true that \[ x^2 \ge 4. \]", "x >= 2"),
         (r"Let $x > 0$. If moreover $x \le 1$, then $x^2 \le x$.", "x > 0; x <= 1"),
         (r"Let $y > 0$ and $x \le cy$ for some $c < 1$. Then \[ x < y. \]", "y > 0; x <= c*y; c < 1"),
@@ -176,6 +177,23 @@ def test_a_hypothesis_at_another_index_is_named_for_it(lemma):
 )
 def test_a_hypothesis_on_some_indices_is_not_assumed_of_all(lemma, where):
     [step] = lemma(rf"Suppose that $y_i = 0$ {where}. Then \[ \sum_{{i=1}}^9 y_i = 0. \]").steps
+    assert step.doubts and not hypotheses(step)
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        r"Suppose that it is not the case that $x > 0$. Then \[ x > 0. \]",
+        r"Let $x$ be real, possibly positive. Then \[ x > 0. \]",
+        r"Let $x$ be real (for example $x = 1$). Then \[ x > 0. \]",
+        r"Let $x, y$ be reals, at least one of which is positive. Then \[ x > 0. \]",
+        r"Let $x, y$ be reals with positive sum. Then \[ x > 0. \]",
+        r"Suppose that $x > 0$ whenever $y > 0$. Then \[ x > 0. \]",
+        r"Let $x$ be real. Then \[ x > 0 \] only if $x > 1$.",
+    ],
+)
+def test_no_more_is_assumed_than_was_said(lemma, statement):
+    [step] = lemma(statement).steps
     assert step.doubts and not hypotheses(step)
 
 
