@@ -5,6 +5,7 @@ from __future__ import annotations
 import operator
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence, Set
 from functools import cached_property
+from random import Random
 from typing import Any, Literal
 
 import numpy as np
@@ -232,6 +233,17 @@ def members(mask: int) -> Iterator[int]:
     while mask:
         yield (position := mask.bit_length() - 1)
         mask ^= 1 << position
+
+
+def random_member(mask: int, random: Random) -> int:
+    """The first member from a random position on, which is quick but not uniform.
+
+    >>> random_member(8, Random(0))
+    3
+    """
+    start = random.randrange(mask.bit_length())
+    later = mask >> start
+    return start + (later & -later).bit_length() - 1
 
 
 def pack(table: Mask) -> list[int]:

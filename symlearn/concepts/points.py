@@ -114,7 +114,9 @@ def as_point(data: Any, dimension: int) -> Point:
 
 def coordinates(data: Any, dimension: int) -> list[object]:
     """Those of one point, as they were given."""
-    point = list(data) if _is_sequence(data) and not isinstance(data, Set) else [data]
+    if isinstance(data, Set):
+        raise InputError(f"expected coordinates in order, not a value of type {type(data).__name__}")
+    point = list(data) if _is_sequence(data) else [data]
     if len(point) != dimension:
         raise InputError(f"expected {dimension} coordinate(s), one for each variable, and found {len(point)}")
     return point

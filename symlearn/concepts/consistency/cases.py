@@ -12,6 +12,7 @@ import operator
 import time
 from collections import Counter
 from collections.abc import Generator, Iterator, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache, reduce
 from itertools import count
@@ -23,7 +24,7 @@ import numpy as np
 from symlearn.concepts.consistency.pieces import Piece, Pieces
 from symlearn.concepts.consistency.proofs import Like, Refutation, Split, Step, Summand
 from symlearn.concepts.consistency.truth import Truth
-from symlearn.concepts.finite import members, unpack
+from symlearn.concepts.finite import members, random_member, unpack
 from symlearn.kernel.checks.geometry.facts import Choice, Fact, Inequality
 from symlearn.kernel.checks.geometry.refutations import MAX_FACTORS
 from symlearn.kernel.errors import Undecided
@@ -90,6 +91,14 @@ class Search:
         self, positive: int, negative: int, deadline: float, most_cases: float = math.inf
     ) -> Relaxed | Refutation:
         """Past the deadline raise Undecided, and past so many cases OutOfCases."""
+        if (found := next(filter(None, self.runs(positive, negative, deadline, most_cases)), None)) is None:
+            raise OutOfCases("there are too many cases")
+        return found
+
+    def runs(
+        self, positive: int, negative: int, deadline: float, most_cases: float = math.inf
+    ) -> Iterator[Relaxed | Refutation | None]:
+        """None for each run that is given up for a longer one, and then the answer if the cases suffice."""
         self.deadline, last = deadline, self.cases + most_cases
         sets = {True: positive, False: negative, None: 1 << self.pieces.condition}
         given = [
@@ -100,20 +109,23 @@ class Search:
         )
         self._undo(0)
         if (found := self._assume_signs() or self._assume_all(given)) is not None:
-            return found
+            yield found
+            return
         root = len(self.trail)
         if self._one_part_suffices():
-            return self._solution()
+            yield self._solution()
+            return
+        widest = max((len(choice.parts) for choice, _ in self.choices), default=0)
         for restart in count():
             self._undo(root)
-            self.limit = int(min(last, self.cases + (_FIRST_RESTART << restart)))
+            self.limit = int(min(last, self.cases + widest + (_FIRST_RESTART << restart)))
             self.active, self.path = [point for point, _ in self.activity.most_common(_MOST_ACTIVE)], []
-            try:
-                return self._run() or self._solution()
-            except OutOfCases:
-                if self.cases >= last:
-                    break
-        raise OutOfCases("there are too many cases")
+            answer = None
+            with suppress(OutOfCases):
+                answer = self._run() or self._solution()
+            yield answer
+            if answer or self.cases >= last:
+                return
 
     def inside(self) -> int:
         """The points that the last solution contains."""
@@ -219,9 +231,7 @@ class Search:
         for point in self.active:
             if points >> point & 1:
                 return point
-        start = self.random.randrange(points.bit_length())
-        later = points >> start
-        return start + (later & -later).bit_length() - 1
+        return random_member(points, self.random)
 
     def _refresh(self) -> None:
         for block in self.stale:

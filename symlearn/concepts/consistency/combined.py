@@ -1,13 +1,15 @@
 """The engine `cases`, for Boolean combinations of balls and of pieces that are linear in their parameters."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
+from itertools import count
 
 import numpy as np
 
 from symlearn.concepts.concept import Concept
 from symlearn.concepts.consistency import linear
+from symlearn.concepts.consistency.annealing import Annealer, suits
 from symlearn.concepts.consistency.answers import Found, Sample
 from symlearn.concepts.consistency.cases import OutOfCases, Relaxed, Search
 from symlearn.concepts.consistency.guesses import descended
@@ -22,9 +24,9 @@ from symlearn.kernel.language.families import Family
 from symlearn.kernel.numbers.algebraic import Algebraic
 
 MAX_CASES = 20_000  # in the refutation of a conflict that another engine has found
-_FIRST_TURN = 200  # cases, before a descent has its first turn
-_DESCENTS = 4  # in that turn
-_GROWTH = 3  # of each turn over the one before
+_FIRST_TURN = 200  # cases, before a local search has its first turn
+_DESCENTS = 4  # in that turn, if the pieces are slanted
+_MOVES = 30  # of annealing for each threshold, if they are not
 
 
 def serves(family: Family) -> bool:
@@ -43,7 +45,7 @@ def searcher(family: Family, points: Points) -> Search:
 
 
 def search(family: Family, sample: Sample, start: Sequence[int], deadline: float) -> Found:
-    """Cases are quick to refute, but slow to place slanted pieces well. So a descent takes turns with them.
+    """Cases are quick to refute, but slow to place many pieces well. So a local search takes turns with them.
 
     >>> from symlearn.kernel.language.families import built_in
     >>> search(built_in("intervals", ["x"]), Sample.of([1, 3], [0, 5], 1), (), float("inf")).concept
@@ -51,15 +53,10 @@ def search(family: Family, sample: Sample, start: Sequence[int], deadline: float
     """
     cases, positive, negative = searcher(family, sample.points), bits(sample.labels), bits(~sample.labels)
     cases.activity.update(start)
-    slanted, turn = any(len(unknowns) > 1 for unknowns in cases.shape.unknowns), 1
-    while True:
-        try:
-            found = cases.solve(positive, negative, deadline, _FIRST_TURN * turn if slanted else float("inf"))
-            break
-        except OutOfCases:
-            if concept := descended(family, sample, _DESCENTS * turn, share(deadline, 0.5), seed=turn):
-                return Found(concept, [])
-            turn *= _GROWTH
+    runs, guesses = cases.runs(positive, negative, deadline), _guesses(family, sample, deadline)
+    while (found := next(runs)) is None:
+        if cases.cases >= _FIRST_TURN and (concept := next(guesses)):
+            return Found(concept, [])
     if isinstance(found, Relaxed):
         return Found(as_concept(cases, found, deadline), [])
     found = minimal(
@@ -69,17 +66,27 @@ def search(family: Family, sample: Sample, start: Sequence[int], deadline: float
     return Found(None, sorted(inside + outside), step_json(found.step, cases.pieces, inside, outside))
 
 
+def _guesses(family: Family, sample: Sample, deadline: float) -> Iterator[Concept | None]:
+    """Local searches, of which each is twice as long as the one before, like the runs of the cases."""
+    own = searcher(family, sample.points)
+    annealer = Annealer(own, bits(sample.labels), deadline) if suits(own.shape) else None
+    for turn in count():
+        if annealer:
+            errors = annealer.cool((_MOVES << turn) * len(annealer.moves), share(deadline, 0.5))
+            yield None if errors else annealer.concept()
+        else:
+            yield descended(family, sample, _DESCENTS << turn, share(deadline, 0.5), seed=turn + 1)
+
+
 def as_concept(cases: Search, relaxed: Relaxed, deadline: float) -> Concept:
     """A piece that is not linear gets parameters of its own that give the points the same labels."""
-    family, count = cases.shape.family, cases.pieces.condition
+    family, size = cases.shape.family, cases.pieces.condition
     values: dict[str, Fraction | Algebraic] = {
         x: relaxed.values.get((x,), Fraction(0)) for x in family.parameters
     }
     for piece, form in (cases.shape.curved or {}).items():
-        labels = unpack([relaxed.truth[piece]], count + 1)[0, :count]
-        own = linear.search(
-            form, Sample(cases.pieces.points.take(slice(count)), labels), (), deadline
-        ).concept
+        labels = unpack([relaxed.truth[piece]], size + 1)[0, :size]
+        own = linear.search(form, Sample(cases.pieces.points.take(slice(size)), labels), (), deadline).concept
         if own is None:
             raise Undecided("a piece cannot label the points as its monomials do")
         values |= own.parameters

@@ -11,17 +11,21 @@ import numpy as np
 
 from symlearn.concepts.concept import Concept
 from symlearn.concepts.consistency import combined
+from symlearn.concepts.consistency.annealing import Annealer, suits
 from symlearn.concepts.consistency.answers import Impossible, Realized, Sample
 from symlearn.concepts.consistency.cases import Relaxed
 from symlearn.concepts.consistency.engines import decide
 from symlearn.concepts.consistency.pieces import bits
 from symlearn.concepts.consistency.proofs import step_json
+from symlearn.concepts.deadlines import check_time
 from symlearn.concepts.finite import bitset, members, unpack
 from symlearn.kernel.errors import InputError, Undecided
 from symlearn.kernel.evidence import Json
 from symlearn.kernel.language.families import Family
 
 _FIRST_SUBSET = 30  # points
+_MOVES_EACH = 3  # of the first run of annealing, for each point and each threshold
+_PATIENCE = 4  # runs that find nothing better
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,6 +121,21 @@ class ByCases(Finder):
     def __init__(self, family: Family, sample: Sample, engine: str) -> None:
         super().__init__(family, sample, engine)
         self.cases = combined.searcher(family, sample.points)
+
+    def improve(self, deadline: float) -> None:
+        """Anneal for ever longer, while that pays."""
+        if not suits(self.cases.shape):
+            super().improve(deadline)
+            return
+        annealer, idle = Annealer(self.cases, self.positive, deadline), 0
+        steps = _MOVES_EACH * (len(annealer.moves) + len(self.sample))
+        while self.errors and idle < _PATIENCE:
+            check_time(deadline)
+            idle += 1
+            if annealer.cool(steps, deadline) < self.errors:
+                self.offer(annealer.concept())
+                idle = 0
+            steps += steps // 2
 
     def conflict(
         self, points: int, flipped: int, fixed: int, deadline: float, thorough: bool

@@ -16,6 +16,7 @@ from symlearn.concepts.finite import members
 from symlearn.concepts.fitting.branching import Tree
 from symlearn.concepts.fitting.conflicts import ByCases, ByQueries, Conflict, Finder
 from symlearn.concepts.fitting.linear import ByProgram
+from symlearn.concepts.fitting.sweeping import sweep
 from symlearn.kernel.checks.geometry.fewest_errors import CHECKERS
 from symlearn.kernel.checks.reals import real_json
 from symlearn.kernel.errors import Undecided
@@ -24,6 +25,7 @@ from symlearn.kernel.language.families import Family, family_json
 
 _FINDERS: dict[str, type[Finder]] = {"linear": ByProgram, "cases": ByCases, "z3": ByQueries}
 _SEARCHING = 0.75  # of the time; the rest is for the kernel's check
+_SWEEPING = 0.6  # of the search's time, at most. The kernel's check repeats the sweep
 _GUESSING = 0.4  # of the search's time, at most
 
 
@@ -68,23 +70,29 @@ def fewest_errors(family: Family, sample: Sample, engine: str, deadline: float) 
     order = np.argsort(~sample.labels, kind="stable")  # as a certificate numbers the points
     finder = _FINDERS[used](family, sample := sample.take(order), used)
     finder.begin(deadline)
-    tree = Tree(finder)
-    with suppress(Undecided):
-        finder.improve(share(deadline, _GUESSING))
-    with suppress(Undecided):
-        tree.begin(deadline)
-        tree.grow(deadline)
-    return _result(finder, tree)
+    tree, swept = Tree(finder), sweep(finder, share(deadline, _SWEEPING))
+    if swept < finder.errors:
+        with suppress(Undecided):
+            finder.improve(share(deadline, _GUESSING))
+    if swept < finder.errors:
+        with suppress(Undecided):
+            tree.begin(deadline)
+            tree.grow(deadline)
+    return _result(finder, tree, swept)
 
 
-def _result(finder: Finder, tree: Tree) -> Fit:
+def _result(finder: Finder, tree: Tree, swept: int) -> Fit:
     if (concept := finder.concept) is None:
         raise Undecided("no concept was found")
-    lower, numbers = tree.lower, dict[Conflict, int]()
-    nodes = [
-        x if isinstance(x, int) else [numbers.setdefault(c, len(numbers)) for c in x]
-        for x in tree.nodes(lower)
-    ]
+    lower, numbers = max(tree.lower, swept), dict[Conflict, int]()
+    nodes = (
+        "sweep"
+        if swept > tree.lower
+        else [
+            x if isinstance(x, int) else [numbers.setdefault(c, len(numbers)) for c in x]
+            for x in tree.nodes(lower)
+        ]
+    )
     evidence = certificate(
         "fewest-errors",
         **{"class": family_json(finder.family)},

@@ -5,12 +5,14 @@ from contextlib import suppress
 from math import prod
 
 from symlearn.kernel.checks.vc.counting import counting, last_possible, sauer_sum
+from symlearn.kernel.checks.vc.features import with_features
 from symlearn.kernel.checks.vc.intersections import convex, extremes, lines, roots, widths
 from symlearn.kernel.checks.vc.runs import runs
 from symlearn.kernel.checks.vc.spans import Bound, by_variables, dependence
-from symlearn.kernel.errors import Undecided
+from symlearn.kernel.errors import Undecided, excerpt
 from symlearn.kernel.language.expansion import degree
 from symlearn.kernel.language.families import Family
+from symlearn.kernel.language.printer import text
 from symlearn.kernel.language.terms import ONE, comparisons, sub, substitute, variables
 
 
@@ -61,6 +63,20 @@ def warren(family: Family) -> Bound:
     return Bound(value, reason, ("Warren's theorem, in the form of Goldberg and Jerrum",))
 
 
+def features(family: Family) -> Bound | None:
+    """The least bound of any rule, once fixed functions of the point count as coordinates.
+
+    >>> from symlearn.kernel.language.families import parse_family
+    >>> features(parse_family("a*abs(x) + b/x >= c", ["x"])).value
+    3
+    """
+    if (found := with_features(family)) is None:
+        return None
+    bound = min(derived(found[0]).values(), key=lambda bound: bound.value)
+    listed = excerpt(", ".join(map(text, found[1])))
+    return Bound(bound.value, f"in the coordinates {listed}, {bound.reason}", bound.lemmas)
+
+
 # A rule's bound may fall in a later release, but never rise. Of equal bounds, the first is shown.
 RULES: dict[str, Callable[[Family], Bound | None]] = {
     "dependence": dependence,
@@ -71,6 +87,7 @@ RULES: dict[str, Callable[[Family], Bound | None]] = {
     "convex": convex,
     "lines": lines,
     "roots": roots,
+    "features": features,
     "sauer": sauer,
     "warren": warren,
     "counting": counting,

@@ -45,6 +45,7 @@ _MIRRORED = {"<": ">", "<=": ">=", "==": "==", "!=": "!=", ">=": "<=", ">": "<"}
 
 Signs = frozenset[int]
 _ANY = frozenset((-1, 0, 1))
+RELATIONS = {frozenset(signs): op for op, signs in SIGNS.items()}
 
 
 def polynomial_formula(formula: Formula, given: Formula = TRUE) -> Formula:
@@ -214,8 +215,14 @@ class _Cases:
             return self.compare(_replaced(term, node, value), op)
 
         if node.op == "sign":
-            cases = (("<", Num(Fraction(-1))), ("==", ZERO), (">", ONE))
-            return _any(_all([self.compare(node.args[0], side), given(value)]) for side, value in cases)
+            cases = {sign: given(Num(Fraction(sign))) for sign in (-1, 0, 1)}
+            held = frozenset(sign for sign, case in cases.items() if case == TRUE)
+            if set(cases.values()) == {TRUE, FALSE}:
+                return self.compare(node.args[0], RELATIONS[held])
+            return _any(
+                _all([self.compare(node.args[0], RELATIONS[frozenset([sign])]), case])
+                for sign, case in cases.items()
+            )
         slopes = self.slopes(term, node) - {0}
         if op not in ("==", "!=") and len(slopes) == 1:
             # A monotone function of a maximum is the greatest, or the least, of its values at the arguments.

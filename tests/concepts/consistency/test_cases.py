@@ -72,11 +72,25 @@ def test_two_discs():
     assert checked(discs, [(0, 0), (2, 0), (4, 0)], [(1, 0), (3, 0)]).verdict == "inconsistent"
 
 
-def test_a_descent_takes_over_from_the_cases(monkeypatch):
+@pytest.fixture
+def only_guesses(monkeypatch):
     monkeypatch.setattr(combined, "_FIRST_TURN", 0)
+    monkeypatch.setattr(cases.Search, "runs", lambda *_: iter([None] * 8))
+
+
+def test_a_descent_takes_over_from_the_cases(only_guesses):
     points = np.random.default_rng(0).integers(-50, 50, (200, 2))
     inside = (points @ [1, 2] > -20) & (points @ [-3, 1] > -30)
     assert checked(sl.polygons(2), points[inside], points[~inside]).verdict == "consistent"
+
+
+@pytest.mark.parametrize(
+    "concepts", [sl.trees(2, depth=2), plane("a <= x and y <= b or x < c and -y < d", "a > 3 or a < -99")]
+)
+def test_annealing_takes_over_from_the_cases(concepts, only_guesses):
+    points = np.random.default_rng(0).integers(-50, 50, (100, 2))
+    inside = np.where(points[:, 0] >= 10, points[:, 1] <= 20, points[:, 1] > -30)
+    assert checked(concepts, points[inside], points[~inside]).verdict == "consistent"
 
 
 def test_z3_takes_over_when_the_cases_give_up(monkeypatch):

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import symlearn as sl
-from symlearn.concepts.fitting import linear
+from symlearn.concepts.fitting import errors, linear
 from symlearn.concepts.fitting.errors import fit
 
 
@@ -23,6 +23,9 @@ CLASSES = [
     plane("x >= y"),
     sl.boxes(2),
     sl.stumps(2),
+    plane("a <= x - 2*y <= b or x - 2*y >= c"),
+    plane("a <= x <= a + 1"),
+    plane("j == 1 and s*(x - t) >= 0 or j == 2 and y^2 <= t", "s^2 == 1 and t > 0"),
 ]
 
 
@@ -67,8 +70,18 @@ def test_a_failure_of_floats_is_made_good(monkeypatch):
     assert fit(sl.halfspaces(2), *sides).value == by_listing(sl.halfspaces(2), *sides)
 
 
-def test_a_class_that_only_z3_serves():
-    found = fit(sl.ConceptClass("x >= t^3", ["x"]), [1, 5, 6], [2, 3])
+@pytest.mark.parametrize("concepts", [sl.stumps(3), sl.trees(3, depth=1)], ids=["stumps", "trees"])
+def test_a_sweep_settles_stumps_on_noise(concepts):
+    rng = np.random.default_rng(0)
+    points, labels = rng.integers(0, 40, (300, 3)), rng.random(300) < 0.5
+    wrong = [((points[:, k] >= t) != labels).sum() for k in range(3) for t in range(41)]
+    check(found := fit(concepts, points[labels], points[~labels]), points[labels], points[~labels])
+    assert (found.value, found.certificate["tree"]) == (min(*wrong, 300 - max(wrong)), "sweep")
+
+
+def test_a_class_that_only_z3_serves(monkeypatch):
+    monkeypatch.setattr(errors, "sweep", lambda *_: 0)
+    found = fit(sl.ConceptClass("x >= t^3", ["x"]), [1, 5], [2])
     assert (found.value, found.engine, found.relies_on) == (1, "z3", ())
 
 

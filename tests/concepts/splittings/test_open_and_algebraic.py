@@ -155,3 +155,9 @@ def test_near_misses_on_algebraic_points(change):
     assert not sl.verify(RAYS).unchecked
     with pytest.raises((sl.Rejected, sl.InputError)):
         sl.verify(RAYS | change)
+
+
+@pytest.mark.parametrize("formula", ["a*abs(x) + b*x >= 1", "max(a*x, b*x) >= 1"])
+def test_a_crease_that_no_concept_can_move_is_no_boundary(formula):
+    found = sl.splittings(sl.ConceptClass(formula, ["x"]), [0, 1, 2], open=True)
+    assert len(found) == 3 and sl.verify(found.certificate()).statement

@@ -100,9 +100,10 @@ def _side_at(term: Term, parameters: set[str]) -> Callable[[_Point], Polynomial]
     except Undecided:
         return lambda point: expand(substitute(term, {name: Num(x) for name, x in point.items()}))
     table = {m: [(to_fmpq(c), names) for names, c in feature.items()] for m, feature in features.items()}
+    used = {name for feature in features.values() for names in feature for name in names}
 
     def side(point: _Point) -> Polynomial:
-        value = {name: to_fmpq(x) for name, x in point.items()}.__getitem__
+        value = {name: to_fmpq(point[name]) for name in used}.__getitem__
         sums = {m: sum((prod(map(value, names), start=c) for c, names in table[m]), fmpq()) for m in table}
         return {m: to_fraction(c) for m, c in sums.items() if c}
 

@@ -2,6 +2,7 @@
 
 A conflict is a labelling of a few points that no concept gives. The lower bound branches on whether a point
 gets its label. In each branch, conflicts that share no open point each cost an error of their own.
+A class whose concepts each look along one line may be swept instead.
 """
 
 from collections.abc import Mapping
@@ -11,6 +12,8 @@ from symlearn.kernel.checks.finite_dimensions import range_text
 from symlearn.kernel.checks.geometry.facts import facts_of
 from symlearn.kernel.checks.geometry.refutations import refute
 from symlearn.kernel.checks.geometry.samples import Examples, mislabelled, read_examples, read_parameters
+from symlearn.kernel.checks.geometry.sweep import lines_of, sweeps
+from symlearn.kernel.errors import Rejected
 from symlearn.kernel.evidence import Checker, Json, Verified, demand, field, items, typed
 from symlearn.kernel.language.families import Family, class_text, read_family
 
@@ -66,6 +69,13 @@ def _leaf(given: Labelling, conflicts: list[Labelling], labels: list[bool], lowe
     demand(errors + len(conflicts) >= lower, f"a leaf shows only {errors + len(conflicts)} errors")
 
 
+def _swept(family: Family, examples: Examples, lower: int) -> None:
+    if (lines := lines_of(family)) is None:
+        raise Rejected("a sweep needs a class whose concepts each look along one line")
+    for found in (found for line in lines for found in sweeps(family, line, examples)):
+        demand(found.errors >= lower, f"the sweep shows only {found.errors:,} errors")
+
+
 def _check(table: Json) -> Verified:
     family = read_family(field(table, "class", dict))
     examples, lower, upper = (
@@ -77,7 +87,10 @@ def _check(table: Json) -> Verified:
     demand(errors == upper, f"the concept makes {errors:,} errors, not {upper:,}")
     demand(0 <= lower <= upper, "the bounds are not in order")
     listed = items(table, "conflicts", dict)
-    _walk(field(table, "tree", list), _conflicts(listed, family, examples), examples.labels, lower)
+    if table.get("tree") == "sweep":
+        _swept(family, examples, lower)
+    else:
+        _walk(field(table, "tree", list), _conflicts(listed, family, examples), examples.labels, lower)
     statement = (
         f"the least number of errors of a concept {class_text(family)}, if it should contain "
         f"{examples.side_text(True)} and exclude {examples.side_text(False)}, is {range_text(lower, upper)}"

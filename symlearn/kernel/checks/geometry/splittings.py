@@ -27,6 +27,7 @@ from symlearn.kernel.language.terms import (
     Or,
     comparisons,
     conjunction,
+    sub,
     substitute,
     variables,
 )
@@ -71,10 +72,21 @@ def restriction(table: Json, open_: bool = False) -> Restriction:
     return Restriction(family, points, labellings, ())
 
 
-def _boundaries(family: Family) -> list[Cmp]:
-    """That the two sides differ, for each comparison that has a variable."""
+def _boundaries(family: Family, point: Point) -> list[Cmp]:
+    """That the two sides differ, for each comparison that has a variable.
+
+    One that only tells the cases of `abs` and the like apart is left out if its sides are equal at the point
+    whatever the parameters, as those of `x >= -x` are at 0.
+    """
     parts = (part for part in comparisons(family.formula) if not variables(part).isdisjoint(family.vars))
-    return list(dict.fromkeys(Cmp("!=", part.left, part.right) for part in parts))
+    found = list(dict.fromkeys(Cmp("!=", part.left, part.right) for part in parts))
+    if len(found) == 1 or family.written is family.formula:
+        return found
+    place = dict(zip(family.vars, map(Num, point), strict=True))
+    written = {(part.left, part.right) for part in comparisons(family.written)}
+    return [
+        x for x in found if (x.left, x.right) in written or expand(substitute(sub(x.left, x.right), place))
+    ]
 
 
 def off_boundary(family: Family, points: Sequence[Point]) -> Family:
@@ -84,15 +96,17 @@ def off_boundary(family: Family, points: Sequence[Point]) -> Family:
     >>> class_text(off_boundary(built_in("thresholds", ["x"]), [(Fraction(2),)]))
     '{(x) : x >= t} (where 2 != t)'
     """
-    places = [dict(zip(family.vars, map(Num, point), strict=True)) for point in points]
-    clear = [substitute(part, place) for place in places for part in _boundaries(family)]
+    places = ((point, dict(zip(family.vars, map(Num, point), strict=True))) for point in points)
+    clear = [substitute(part, place) for point, place in places for part in _boundaries(family, point)]
     return Family(family.vars, family.formula, conjunction([*conjuncts(family.where), *clear]))
 
 
 def _witnessed(family: Family, points: Sequence[Point], listed: list[Json], open_: bool) -> Iterator[str]:
     names, label = set(family.parameters), labeller(family.formula, family, points)
-    demanded = And(tuple(_boundaries(family) if open_ else ()))
-    clear = labeller(demanded, family, points)
+    demanded: dict[Formula, list[Point]] = {}
+    for point in points if open_ else ():
+        demanded.setdefault(And(tuple(_boundaries(family, point))), []).append(point)
+    clear = [labeller(formula, family, own) for formula, own in demanded.items()]
     for splitting in listed:
         labels, given = field(splitting, "labels", str), field(splitting, "parameters", dict)
         demand(given.keys() == names, "the parameters are not those of the class")
@@ -100,11 +114,11 @@ def _witnessed(family: Family, points: Sequence[Point], listed: list[Json], open
         demand(family.where == TRUE or holds(family.where, values), "a witness fails the class's condition")
         rational = {name: x for name, x in values.items() if isinstance(x, Fraction)}
         if len(rational) == len(values):
-            found, touched = label(rational), open_ and "0" in clear(rational)
+            found, touched = label(rational), any("0" in f(rational) for f in clear)
         else:
             places = [values | dict(zip(family.vars, point, strict=True)) for point in points]
             found = "".join("01"[holds(family.formula, place)] for place in places)
-            touched = open_ and not all(holds(demanded, place) for place in places)
+            touched = open_ and not holds(off_boundary(family, points).where, values)
         demand(not touched, "a witness has a point on its boundary")
         if found != labels:
             raise Rejected(f"a witness gives the labels {excerpt(found)}, not {excerpt(labels)}")

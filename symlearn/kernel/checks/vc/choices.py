@@ -10,6 +10,7 @@ from symlearn.kernel.language.expansion import conjuncts, expand, negation
 from symlearn.kernel.language.families import Family
 from symlearn.kernel.language.terms import (
     FALSE,
+    OPPOSITE,
     SIGNS,
     TRUE,
     And,
@@ -83,25 +84,37 @@ def _samples(cuts: list[Fraction]) -> list[Fraction]:
     return sorted([cuts[0] - 1, *cuts, *((a + b) / 2 for a, b in pairwise(cuts)), cuts[-1] + 1])
 
 
-def cases(family: Family, name: str, values: list[Fraction]) -> list[Formula]:
-    """The different formulas that these values of the parameter leave."""
-    return list(dict.fromkeys(settled(substitute(family.formula, {name: Num(x)}), {}) for x in values))
+def cases(family: Family, name: str, values: list[Fraction]) -> dict[Formula, Fraction]:
+    """The different formulas that these values of the parameter leave, each with one of its values."""
+    return {settled(substitute(family.formula, {name: Num(x)}), {}): x for x in values}
 
 
 def settled(formula: Formula, truths: Mapping[Formula, bool]) -> Formula:
     """With these comparisons decided, and those that have no name in them."""
     match formula:
-        case Cmp() if formula in truths:
+        case Cmp() if truths and formula in truths:
             return TRUE if truths[formula] else FALSE
-        case Cmp(op, left, right) if not variables(formula):
-            value = expand(sub(left, right)).get((), 0)
-            return TRUE if (value > 0) - (value < 0) in SIGNS[op] else FALSE
+        case Cmp(op, left, right) if not (variables(left) or variables(right)):
+            one, other = (expand(side).get((), 0) for side in (left, right))
+            return TRUE if (one > other) - (one < other) in SIGNS[op] else FALSE
         case Cmp():
             return formula
         case Not(part):
             return negation(settled(part, truths))
     neutral, decisive = (TRUE, FALSE) if isinstance(formula, And) else (FALSE, TRUE)
-    parts = [x for part in formula.parts if (x := settled(part, truths)) != neutral]
-    if decisive in parts:
+    parts = []
+    for part in formula.parts:
+        if (found := settled(part, truths)) == decisive:
+            return decisive
+        if found != neutral:
+            parts.append(found)
+    if len(parts) > 1 and not set(parts).isdisjoint(map(opposite, parts)):
         return decisive
     return conjunction(parts) if isinstance(formula, And) else disjunction(parts)
+
+
+def opposite(formula: Formula) -> Formula:
+    """The negation, which for a comparison is a comparison."""
+    if isinstance(formula, Cmp):
+        return Cmp(OPPOSITE[formula.op], formula.left, formula.right)
+    return negation(formula)

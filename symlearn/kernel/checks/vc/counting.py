@@ -8,7 +8,7 @@ from math import comb, prod
 from typing import NamedTuple
 
 from symlearn.kernel.checks.vc import runs
-from symlearn.kernel.checks.vc.choices import cases, pinned, selectors, settled
+from symlearn.kernel.checks.vc.choices import cases, opposite, pinned, selectors, settled
 from symlearn.kernel.checks.vc.intersections import convex, extremes, lines, roots, widths
 from symlearn.kernel.checks.vc.spans import Bound, by_variables, dependence, rank, signed, spans
 from symlearn.kernel.errors import Undecided
@@ -81,7 +81,7 @@ class _Counter:
         finite = selectors(part) | {x: self.pinned[x] for x in variables(part.formula) & self.pinned.keys()}
         free = [x for x in dict.fromkeys(comparisons(part.formula)) if variables(x).isdisjoint(part.vars)]
         if len(finite) == 1 or (finite and prod(map(len, finite.values())) <= _MOST_CASES):
-            formulas = cases(part, *min(finite.items()))
+            formulas = list(cases(part, *min(finite.items())))
         elif 0 < len(free) <= _MOST_FREE:
             patterns = product((False, True), repeat=len(free))
             formulas = list({settled(part.formula, dict(zip(free, x, strict=True))) for x in patterns})
@@ -100,9 +100,14 @@ class _Counter:
 
 
 def _parts(formula: Formula) -> tuple[Formula, ...]:
-    if isinstance(formula, And | Or):
-        return tuple(part.part if isinstance(part, Not) else part for part in formula.parts)
-    return (formula.part if isinstance(formula, Not) else formula,)
+    return tuple(map(_unsigned, formula.parts if isinstance(formula, And | Or) else [formula]))
+
+
+def _unsigned(formula: Formula) -> Formula:
+    """The same for a formula and its negation, whose labellings fix each other."""
+    if isinstance(formula, Cmp) and formula.op in ("<", ">", "!="):
+        return opposite(formula)
+    return formula.part if isinstance(formula, Not) else formula
 
 
 def _product(factors: list[Growth]) -> Growth:

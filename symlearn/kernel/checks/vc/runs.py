@@ -1,6 +1,6 @@
 """Classes on a line, whose labellings are bounded by how often the label can change along it."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from fractions import Fraction
 from functools import reduce
 from itertools import count, product
@@ -8,38 +8,62 @@ from math import comb
 from typing import cast
 
 from symlearn.kernel.checks.vc.spans import Bound, by_variables, features, rank
-from symlearn.kernel.language.expansion import normal
+from symlearn.kernel.language.expansion import expand, normal
 from symlearn.kernel.language.families import Family
 from symlearn.kernel.language.terms import And, Cmp, Formula, Or, comparisons, variables
+from symlearn.kernel.numbers.polynomials import Monomial, Polynomial, combine
 
 # For the labels far to the left and far to the right, the most changes between them.
 Changes = dict[tuple[bool, bool], int]
 _ENDS = list(product((False, True), repeat=2))
 
 
+def coordinate(family: Family) -> Polynomial | None:
+    """The one variable of the formula, or the one fixed function through which it sees the point.
+
+    >>> from symlearn.kernel.language.families import parse_family
+    >>> coordinate(parse_family("a - 2*y >= 2*x", ["x", "y"]))
+    {('y',): Fraction(1, 1), ('x',): Fraction(1, 1)}
+    """
+    if len(names := variables(family.formula) & set(family.vars)) <= 1:
+        return {(name,): Fraction(1) for name in names}
+    if rank(found := features(set(comparisons(family.formula)), family)) > 1:
+        return None
+    return combine([(1 / found[0][_top(found[0])], found[0])]) if found else {}
+
+
+def _top(monomials: Iterable[Monomial]) -> Monomial:
+    return max(monomials, key=lambda m: (len(m), m), default=())
+
+
 def changes(family: Family) -> Changes | None:
-    """None unless the formula has one variable, or sees the point only through one fixed function.
+    """As the `coordinate` grows. None if there is none.
 
     >>> from symlearn.kernel.language.families import built_in
     >>> changes(built_in("intervals:7", ["x"]))
     {(False, False): 14}
     """
-    one_variable = len(variables(family.formula) & set(family.vars)) <= 1
-    if not one_variable and rank(features(set(comparisons(family.formula)), family)) > 1:
+    if coordinate(family) is None:
         return None
+    one_variable = len(variables(family.formula) & set(family.vars)) <= 1
+    degrees: dict[Hashable, int] = {}  # a comparison and its negation change together, and share an entry
 
     def of(formula: Formula) -> Changes:
         if isinstance(formula, Cmp):
             terms = {m: c for m, c in by_variables(formula, family).items() if m}
-            top = max(terms, key=lambda m: (len(m), m), default=())
+            top = _top(terms)
             leading = terms[top].get(()) if len(terms.get(top, ())) == 1 else None
-            return _of_polynomial(len(top) if one_variable else min(len(top), 1), leading)
+            weak = combine([(1 if formula.op == ">=" else -1, expand(formula.left))])
+            degree = degrees[frozenset(weak.items())] = len(top) if one_variable else min(len(top), 1)
+            return _of_polynomial(degree, leading)
         parts = list(map(of, cast(And | Or, formula).parts))
         if isinstance(formula, Or):
             return reduce(_union, parts, {(False, False): 0})
         return _complement(reduce(_union, map(_complement, parts), {(False, False): 0}))
 
-    return of(normal(family.formula))
+    found = of(normal(family.formula))
+    in_all = _of_polynomial(sum(degrees.values()), None)
+    return {ends: min(k, in_all[ends]) for ends, k in found.items() if ends in in_all}
 
 
 def _of_polynomial(degree: int, leading: Fraction | None) -> Changes:

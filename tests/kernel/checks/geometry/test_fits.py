@@ -30,6 +30,13 @@ ERRORS = {
     ],
 }  # fmt: skip
 BRANCHED = ERRORS | {"tree": [0, 1, [0, 2], [3], [1]]}
+SWEPT = ERRORS | {"conflicts": [], "tree": "sweep"}
+# The first coordinate costs a stump one error, and the second two.
+STUMPS = SWEPT | {
+    "class": {"vars": ["x", "y"], "formula": "j == 1 and x >= t or j == 2 and y >= t"},
+    "positive": [["1", "1"], ["4", "2"]], "negative": [["2", "3"], ["3", "4"]],
+    "parameters": {"j": "2", "t": "0"}, "lower": 1,
+}  # fmt: skip
 MARGIN = {
     "format": 1, "kind": "margin", "class": {"vars": ["x", "y"], "formula": "w0 + w1*x + w2*y >= 0"},
     "positive": [["0", "0"], ["0", "2"]], "negative": [["3", "1"]], "lower": "3/2", "upper": "3/2",
@@ -41,7 +48,7 @@ def mirrored(*cases):
     return MIRRORED | {"refutation": {"split": 0, "cases": list(cases)}}
 
 
-@pytest.mark.parametrize("certificate", [MIRRORED, ERRORS, BRANCHED, MARGIN])
+@pytest.mark.parametrize("certificate", [MIRRORED, ERRORS, BRANCHED, SWEPT, STUMPS, MARGIN])
 def test_valid(certificate):
     assert not verify(certificate).unchecked
 
@@ -91,6 +98,15 @@ def test_a_conflict_on_z3s_word_is_reported():
         ERRORS | {"conflicts": [{"positive": [0], "negative": [0], **CLASH}], "tree": [[0]], "lower": 1},
         ERRORS | {"conflicts": [{"positive": [0], "negative": [-1], **CLASH}], "tree": [[0]], "lower": 1},
         ERRORS | {"class": RAYS | {"where": "t > 0"}},
+        SWEPT | {"negative": [["3"], ["3/2"]], "positive": [["2"], ["4"]]},
+        SWEPT | {"class": {"vars": ["x"], "formula": "s*x >= t"}, "parameters": {"s": "1", "t": "0"}},
+        SWEPT | {"class": {"vars": ["x"], "formula": "t <= x <= s"}, "parameters": {"s": "9", "t": "0"}},
+        SWEPT | {"class": {"vars": ["x"], "formula": "x^2 - 5*x >= t"}, "parameters": {"t": "-9"}},
+        STUMPS | {"lower": 2},
+        STUMPS | {"class": {"vars": ["x", "y"], "formula": "j*y + x >= t"}, "lower": 0},
+        STUMPS | {"class": {"vars": ["x", "y"], "formula": "j == 2 and y >= t or j > 2 and y <= t"}},
+        STUMPS | {"class": {"vars": ["x", "y"], "formula": "j == 2 and y >= t or j^2 == 2 and y <= t"}},
+        STUMPS | {"class": {"vars": ["x", "y"], "formula": "j*y >= t", "where": "j^2 == 4"}},
         MARGIN | {"lower": "1.5000001", "upper": "2"},
         MARGIN | {"lower": "1", "upper": "1.4999999"},
         MARGIN | {"lower": "-2", "upper": "-2"},
@@ -108,7 +124,7 @@ def test_near_misses(certificate):
         verify(certificate)
 
 
-@pytest.mark.parametrize("certificate", [MIRRORED, BRANCHED, MARGIN])
+@pytest.mark.parametrize("certificate", [MIRRORED, BRANCHED, STUMPS, MARGIN])
 def test_any_part_of_the_wrong_type_is_refused_cleanly(certificate):
     def damaged(node):
         yield from (None, True, [[None]], {"?": 1}, "?")

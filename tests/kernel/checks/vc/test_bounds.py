@@ -8,7 +8,9 @@ from random import Random
 import pytest
 
 import symlearn as sl
+from symlearn.kernel.checks.geometry.samples import Examples
 from symlearn.kernel.checks.geometry.splittings import labeller
+from symlearn.kernel.checks.geometry.sweep import lines_of, sweeps
 from symlearn.kernel.checks.vc.counting import growth
 from symlearn.kernel.checks.vc.parts import unions_are_all
 from symlearn.kernel.checks.vc_bounds import RULES, derived
@@ -29,6 +31,7 @@ SIDES = [
         "{}*x + {}",
     ],
     *["{}*x + {}*y + {}", "y - {}*x - {}", "{} - 1", "{}*(x - {})", "x^2 + y^2 - {}", "{}*x*y - 1"],
+    *["abs(x) - {}", "{}*max(x, y) + {}", "{}/x - y", "sqrt(y) - {}", "sign(x - {})"],
 ]
 JOINS = [
     "{}",
@@ -48,7 +51,7 @@ def random_family(rng):
 
     sides, ops = (
         rng.choice([SIDES, SIDES[:6], rng.sample(SIDES, 2)]),
-        rng.choice([[">="], [">", ">=", "=="], ["=="]]),
+        rng.choice([[">="], [">", ">=", "=="], ["=="], ["<", ">="]]),
     )
     join = rng.choice(JOINS)
     return parse_family(
@@ -75,6 +78,11 @@ def compare_with_members(seed, members=150):
             assert len(ones) <= bound(size).total, family
             assert sum(0 < k < size for k in ones) <= bound(size).varied, family
             assert size < 2 or ones.count(size // 2) <= bound(size).balanced, family
+    examples = Examples(
+        [list(column) for column in zip(*points, strict=True)], [x == "1" for x in rng.choice(sorted(rows))]
+    )
+    if lines := lines_of(family):
+        assert min(x.errors for line in lines for x in sweeps(family, line, examples)) == 0, family
     value, bounds = sl.vc_dimension(sorted(rows)).value, derived(family)
     assert all(value <= bound.value for bound in bounds.values()), family
     return {rule for rule, bound in bounds.items() if bound.value == value}
@@ -110,6 +118,19 @@ def test_no_bound_is_below_what_members_give():
         ("roots", "x == a or x^2 == b", None, 3),
         ("roots", "x == a or c*x == b", None, None),
         ("roots", "x == a or y == b", None, None),
+        ("runs", "x < t and a > 0 or x >= t and b > 0", None, 2),
+        ("runs", "x < t and a > 0 or x == t and b > 0 or x > t and c > 0", None, 3),
+        ("runs", "x < t and a > 0 or s <= x <= u and b > 0 or x >= t and c > 0", None, 4),
+        ("features", "abs(x) + abs(y) <= r", None, 1),
+        ("features", "(a*x + b*y)/sqrt(x^2 + y^2) >= t", None, 3),
+        ("features", "a*abs(x) >= b*abs(y) + c*abs(x)", None, 2),
+        ("features", "a <= abs(x)*u <= b", "u == 1", 2),
+        ("features", "abs(x) >= a or max(y, z) >= b", None, 2),
+        ("features", "x >= a or sqrt(y) >= b", None, None),
+        ("features", "not (1/x >= a)", None, None),
+        ("features", "abs(x - a) <= r", None, None),
+        ("dependence", "sign(a*x + b*y + c) >= 0", None, 3),
+        ("dependence", "sign(a*x + b*y + c) >= t", None, None),
         ("counting", "a*x + b*y + c*z > 1", "a^2 == a and b^2 == b and c == 0", 2),
         ("counting", "a*x + b*y + c*z > 1", "a^2 == a and b^2 == b or c == 0", 3),
     ],
@@ -123,6 +144,11 @@ def test_each_rule_beside_formulas_that_just_miss_it(rule, formula, where, value
 def test_stumps_have_the_bound_of_sperners_theorem(dimension):
     family = built_in("stumps", [f"x{k}" for k in range(dimension)])
     assert RULES["counting"](family).value == max(n for n in range(12) if comb(n, n // 2) <= 2 * dimension)
+
+
+@pytest.mark.parametrize(("names", "depth", "value"), [("x", 3, 8), ("xy", 1, 3), ("xyz", 1, 4)])
+def test_a_test_and_its_negation_count_once_in_a_tree(names, depth, value):
+    assert RULES["counting"](built_in(f"trees:{depth}", names)).value == value
 
 
 def test_a_composition_stays_near_the_product_of_sauers_bounds():
