@@ -45,8 +45,9 @@ from .dimensions.formulas.results import NotShattered, Shattered
 from .kernel.checks.verify import verify
 from .kernel.errors import InputError, Rejected, SymlearnError, Undecided
 from .kernel.evidence import Verified
-from .library import Sizes, best, check, explain, repair, samples
+from .library import Sizes, best, check, explain, export, repair, samples
 from .papers.audit import Audit, audit
+from .reports.coq.folders import Exported
 from .reports.pictures.claims import plot_claim
 from .reports.pictures.classes import plot_separator, plot_shattering
 from .reports.pictures.runs import plot_learned
@@ -60,6 +61,7 @@ __all__ = [
     "Bounds",
     "ClaimWarning",
     "ConceptClass",
+    "Exported",
     "FiniteClass",
     "Fit",
     "IllDefined",
@@ -96,6 +98,7 @@ __all__ = [
     "dual_vc_dimension",
     "exact",
     "explain",
+    "export",
     "fit",
     "growth_function",
     "halfspaces",

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping
+from contextvars import copy_context
 from dataclasses import dataclass, field
 from pathlib import Path
 from time import monotonic
@@ -17,6 +18,7 @@ from symlearn.claims.results import Entry, Proved, Result, Unsettled
 from symlearn.claims.settle import settle
 from symlearn.claims.statements import as_text
 from symlearn.kernel.errors import InputError, Undecided, excerpt
+from symlearn.kernel.evidence import Json
 from symlearn.readers.claim_files import read_claim_files
 from symlearn.reports.certificates import certificate_paths, replacement_warnings, write_certificate
 from symlearn.reports.review import settle_steps
@@ -25,6 +27,7 @@ from symlearn.reports.verdicts import details, explanation
 if TYPE_CHECKING:
     from symlearn.concepts.classes import ConceptClass
     from symlearn.dimensions.formulas.vc import FormulaVC
+    from symlearn.reports.coq.folders import Exported
 
 Location = str | os.PathLike[str]
 ON_TRUST = "the answer rests on Z3's word, which strict checking does not accept"
@@ -79,6 +82,36 @@ def explain(result: Result) -> str:
     if not isinstance(result, Result):
         raise InputError("expected a result of prove or check")
     return "\n".join([f"{result.verdict}: {result.claim.sentence()}", *details(result), *explanation(result)])
+
+
+def export(
+    *sources: Location | Result | Mapping[str, Result], coq: Location, timeout: float = 600
+) -> list["Exported"]:
+    """Write a Coq file to the folder `coq` for each certificate that is within reach, and the prelude.
+
+    A source is a file of certificates, a folder of them, a result, or what `check` returns.
+    """
+    from symlearn.reports.coq.folders import export_all, gather
+
+    def run() -> list["Exported"]:
+        named: list[tuple[str, Json | None]] = []
+        for source in sources:
+            if isinstance(source, str | os.PathLike):
+                named += gather([Path(source)])
+                continue
+            for name, result in source.items() if isinstance(source, Mapping) else [("claim", source)]:
+                if not isinstance(result, Result):
+                    raise InputError("expected the path of a certificate, or a result of prove or check")
+                named.append((name, result.certificate))
+        return list(export_all(named, Path(coq), timeout, warnings))
+
+    check_timeout(timeout)
+    if not sources:
+        raise InputError("give at least one certificate")
+    warnings: list[str] = []
+    results = copy_context().run(run)  # the inputs are protected only for this call
+    issue(warnings)
+    return results
 
 
 def repair(

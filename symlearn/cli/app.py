@@ -16,7 +16,7 @@ from symlearn.kernel.errors import InputError, Rejected, SymlearnError, Undecide
 
 # Each is the function of that name in the module of that name.
 COMMANDS = (
-    "audit", "check", "extract", "prove", "verify", "least", "samples", "best",
+    "audit", "check", "extract", "prove", "verify", "export", "least", "samples", "best",
     "consistent", "fit", "splits", "serve", "vc", "dims",
 )  # fmt: skip
 _TAKE_A_FORMULA = ("prove", "least", "best", "vc")  # which may start with a minus sign
