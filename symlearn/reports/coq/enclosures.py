@@ -184,9 +184,10 @@ class Arithmetic(Place):
             exact = self.by(Cmp("==", f.of(at), number(value)), *lemma)
         else:
             return nothing
-        inside = [] if f.inside is None else [self.linear(compare(0, f.inside[0], at)), f.inside[1]]
-        proof = [f.lemma, *f.leading, *(inside or [at, x.term])]
-        order = same_order(self, (at, x.term), (f.of(at), f.of(x.term)), *proof)
+        pair: list[Piece] = [at, x.term]
+        if f.inside is not None:
+            pair = [self.linear(compare(0, f.inside[0], at)), f.inside[1]]
+        order = same_order(self, (at, x.term), (f.of(at), f.of(x.term)), f.lemma, *f.leading, *pair)
         return found, self.linear(bound(f.of(x.term), found), why, order, exact)
 
 

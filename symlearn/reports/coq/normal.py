@@ -275,7 +275,7 @@ class Normaliser(Signs):
             return None
         rest = shape(e - integer)
         equal = self.linear(Cmp("==", term.args[0], add(shape(integer), rest)))
-        proof = ["eq_trans (f_equal", term.op, equal, f") ({term.op}_shift", rest, why, ")"]
+        proof: list[Piece] = ["eq_trans (f_equal", term.op, equal, f") ({term.op}_shift", rest, why, ")"]
         return self.rewriting(term, add(shape(integer), app(term.op, rest)), *proof)
 
     def _factorial(self, term: App, e: Expr) -> Rewriting | None:
@@ -306,8 +306,8 @@ class Normaliser(Signs):
         if not e.terms:
             return self.rewriting(term, number(1), "exp_0")
         if len(parts := summands(e)) > 1:
-            proof = "(exp_sum " * (len(parts) - 1) + "eq_refl" + " eq_refl)" * (len(parts) - 1)
-            return self.rewriting(term, mul(*(app("exp", part) for part in parts)), proof)
+            each = _chained("exp_sum", [["eq_refl"]] * len(parts))
+            return self.rewriting(term, mul(*(app("exp", part) for part in parts)), *each)
         ((m, c),) = e.terms.items()
         k, unit = to_fraction(c), app("exp", shape(monomial(m)))
         if (a := monomial(m).lone) and a.op == "ln" and _is_multiplied_out(a.args[0], k):
@@ -317,7 +317,13 @@ class Normaliser(Signs):
         if unit in self.equations:
             equal = self.linear(Cmp("==", term.args[0], mul(k, unit.args[0])))
             value, why = self.equations[unit]
-            proof = ["eq_trans (eq_sym (root_of_exp", equal, ")) (f_equal2 root", why, "eq_refl)"]
+            proof: list[Piece] = [
+                "eq_trans (eq_sym (root_of_exp",
+                equal,
+                ")) (f_equal2 root",
+                why,
+                "eq_refl)",
+            ]
             return self.rewriting(term, app("root", value, k), *proof)
         return None
 

@@ -37,7 +37,7 @@ from symlearn.reports.coq.identities import Equations
 from symlearn.reports.coq.normal import Normal, Normaliser
 from symlearn.reports.coq.shapes import number, shape, stated
 from symlearn.reports.coq.statements import OutOfReach, negation, whole
-from symlearn.reports.coq.steps import Block, Lambda, Step, block, new_variable
+from symlearn.reports.coq.steps import Block, Lambda, Piece, Step, block, new_variable
 from symlearn.reports.coq.syntax import Names
 
 Known = tuple[Formula, Step]
@@ -250,7 +250,7 @@ class Scope(Normaliser):
             return Normal(raised(atom(term.op, e, variable(name), *limits)), self.same(term))
         target = shape(e) if common == ONE else mul(shape(common), shape(rest))
         termwise = each.closed(each.scope.linear(Cmp("==", body, target), equal))
-        proof = [
+        proof: list[Piece] = [
             "(fold_same",
             _OPERATIONS[term.op],
             Lambda(name, body),
@@ -261,7 +261,7 @@ class Scope(Normaliser):
         ]
         if common == ONE:
             return self.through(term, self.rewriting(term, plain, *proof))
-        scaled = ["(Sum_scaled", shape(common), Lambda(name, shape(rest)), first, last, ")"]
+        scaled: list[Piece] = ["(Sum_scaled", shape(common), Lambda(name, shape(rest)), first, last, ")"]
         return self.through(
             term, self.rewriting(term, mul(shape(common), plain), "eq_trans", *proof, *scaled)
         )

@@ -18,6 +18,11 @@ from symlearn.reports.coq.syntax import Names
 
 ANY = frozenset((-1, 0, 1))
 _OPS = {frozenset(signs): op for op, signs in SIGNS.items()}
+_RECIPROCALS = {
+    frozenset([1]): "Rinv_0_lt_compat",
+    frozenset([-1]): "Rinv_lt_0_compat",
+    frozenset([-1, 1]): "Rinv_neq_0_compat",
+}
 _DIGITS, _DIGITS_OF_CONSTANTS = 15, 45
 _IRRATIONAL = ("exp", "ln", "root", "pi")
 
@@ -146,20 +151,15 @@ class Signs(Place):
         premises = [(saying(name, z.signs), z.why) for name, z in ((U, x), (V, y)) if z.why]
         return Sign(term, signs, quadratic(self, saying(mul(U, V), signs), premises, x.term, y.term))
 
+    def _reciprocal(self, x: Sign) -> Sign:
+        term = app("inv", x.term)
+        if x.why is None or x.signs not in _RECIPROCALS:
+            return Sign(term)
+        return Sign(term, x.signs, self.by(saying(term, x.signs), _RECIPROCALS[x.signs], x.term, x.why))
+
     def _raised(self, x: Sign, k: int) -> Sign:
         if k < 0:
-            term = app("inv", x.term)
-            signs = x.signs if 0 not in x.signs else ANY
-            if signs == ANY:
-                return self._raised(Sign(term), -k)
-            lemma = (
-                "Rinv_0_lt_compat"
-                if signs == {1}
-                else "Rinv_lt_0_compat"
-                if signs == {-1}
-                else "Rinv_neq_0_compat"
-            )
-            return self._raised(Sign(term, signs, self.by(saying(term, signs), lemma, x.term, x.why)), -k)
+            return self._raised(self._reciprocal(x), -k)
         if k == 1:
             return x
         term, signs = power(x.term, k), product_signs([(x.signs, k)])

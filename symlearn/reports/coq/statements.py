@@ -87,8 +87,8 @@ def literal(term: Term) -> Fraction | None:
     match term:
         case Num(value):
             return value
-        case App("neg", (part,)) if (value := literal(part)) is not None:
-            return -value
+        case App("neg", (part,)) if (size := literal(part)) is not None:
+            return -size
         case App("/", (top, bottom)) if (p := literal(top)) is not None and (q := literal(bottom)):
             return p / q
     return None

@@ -92,9 +92,8 @@ class Block(Step):
 def block(
     assumptions: Sequence[Step], result: Step, reals: Sequence[str] = (), integers: Sequence[str] = ()
 ) -> Block:
-    says: list[Piece] = [f"forall {name} : Z," for name in integers] + [
-        f"forall {name} : R," for name in reals
-    ]
+    says: list[Piece] = [f"forall {name} : Z," for name in integers]
+    says += [f"forall {name} : R," for name in reals]
     for assumption in assumptions:
         says += ["(", assumption, ") ->"]
     return Block((*says, result), (), {}, (*integers, *reals), tuple(assumptions), result)
