@@ -157,12 +157,16 @@ def _throughout(
     return block(assumptions, then(inner), [text])
 
 
+def with_slope(work: Work, f: Lambda, why: Step, condition: Lambda, met: Step) -> Step:
+    """The function has a derivative at the variable's value, and that meets the condition."""
+    says: list[Piece] = ["exists d'0 : R, slope", f, Var(f.name), "d'0 /\\", condition, "d'0"]
+    return work.scope.by(says, "with_slope", condition, why, met)
+
+
 def _signed_slope(work: Work, f: Term, name: str, op: str) -> Step:
     d, why = slope(work, f, name)
     sign = work.show(against_zero(d, op))
-    condition = Lambda("d", against_zero(Var("d"), op))
-    says: list[Piece] = ["exists d'0 : R, slope", Lambda(name, f), Var(name), "d'0 /\\", condition, "d'0"]
-    return work.scope.by(says, "with_slope", condition, why, sign)
+    return with_slope(work, Lambda(name, f), why, Lambda("d", against_zero(Var("d"), op)), sign)
 
 
 def monotone(

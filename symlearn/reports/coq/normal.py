@@ -1,6 +1,6 @@
 """The kernel's normal form again, with the reason why each term equals its own."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from math import floor
 from typing import NamedTuple
@@ -39,6 +39,7 @@ from symlearn.kernel.scalar.algebra import (
 )
 from symlearn.kernel.scalar.facts import Fact, condition_text
 from symlearn.kernel.scalar.shapes import is_short, primes, short_integer, single_power
+from symlearn.reports.coq.cases import CASES, OF_CONSTANTS, SHORT, Case
 from symlearn.reports.coq.identities import Equations, is_ring
 from symlearn.reports.coq.lemmas import specified
 from symlearn.reports.coq.shapes import (
@@ -52,7 +53,7 @@ from symlearn.reports.coq.shapes import (
     summands,
 )
 from symlearn.reports.coq.signs import Signs
-from symlearn.reports.coq.statements import OutOfReach, translated
+from symlearn.reports.coq.statements import OutOfReach, translated, whole
 from symlearn.reports.coq.steps import Piece, Step
 from symlearn.reports.coq.syntax import NAMES, Names
 
@@ -63,47 +64,6 @@ _MAX_MULTIPLIED = 40  # the greatest factorial that is worked out
 class Normal(NamedTuple):
     expr: Expr
     why: Step  # the term equals the shape of the expression
-
-
-class _Case(NamedTuple):
-    """Under the condition, the lemma gives the value. It takes some parameters, and then the condition."""
-
-    when: str
-    value: str
-    lemma: str = ""  # none if the value is the definition
-    takes: str = ""
-
-
-_CASES = {
-    "sqrt": [_Case("0 <= x", "x^(1/2)", "sqrt_power")],
-    "log2": [_Case("", "ln(x)/ln(2)")],
-    "log": [_Case("", "ln(x)/ln(b)")],
-    "sinh": [_Case("", "(exp(x) - exp(-x))/2")],
-    "cosh": [_Case("", "(exp(x) + exp(-x))/2")],
-    "tanh": [_Case("", "(exp(2*x) - 1)/(exp(2*x) + 1)", "tanh_is", "x")],
-    "^": [
-        _Case("0 < x", "exp(y*ln(x))", "power_positive", "y"),
-        _Case("x == 0 and y != 0", "0", "power_zero"),
-    ],
-    "entropy": [
-        _Case("0 < p < 1", "(-(p*ln(p) + (1 - p)*ln(1 - p)))/ln(2)"),
-        _Case("p == 0", "0", "entropy_zero"),
-        _Case("p == 1", "0", "entropy_one"),
-    ],
-    "kl": [
-        _Case("0 < p < 1", "p*(ln(p) - ln(q)) + (1 - p)*(ln(1 - p) - ln(1 - q))"),
-        _Case("p == 0", "-ln(1 - q)", "kl_zero", "q"),
-        _Case("p == 1", "-ln(q)", "kl_one", "q"),
-    ],
-    "binomial": [_Case("n < k", "0", "binomial_above"), _Case("k < 0", "0", "binomial_below", "n")],
-    "binom_le": [_Case("", "binom_ge(n, 1 - p, n - t)")],
-}
-# These are written out only for constants.
-_DEFINITIONS = {
-    "binomial": [_Case("0 <= k <= n", "factorial(n)/(factorial(k)*factorial(n - k))", "binomial_is")],
-    "sauer": [_Case("", "sum(binomial(n, i), (i, 0, d))")],
-    "binom_ge": [_Case("", "sum(binomial(n, i)*p^i*(1 - p)^(n - i), (i, ceil(t), n))")],
-}
 
 
 class Normaliser(Signs):
@@ -236,20 +196,21 @@ class Normaliser(Signs):
                 return self._factorial(term, args[0])
             case "abs" | "max" | "min" | "sign":
                 return self._corner(term)
-        constant = not term.free and all(short_integer(x.rational) is not None for x in args[:1])
-        cases = [*_CASES.get(term.op, ()), *(_DEFINITIONS.get(term.op, ()) if constant else ())]
-        return next(filter(None, (self._case(term, case) for case in cases)), None)
+        return next(filter(None, (self._case(term, case) for case in _cases(term, args))), None)
 
     def _instance(self, term: App, when: str, value: str) -> tuple[list[Step], Term] | None:
         values = dict(zip(REGISTRY[term.op].parameters, term.args, strict=True))
         reasons = []
         for need in comparisons(formulas.condition(when)):
-            if (why := self.holds(substitute(need, values))) is None:
+            wanted = substitute(need, values)
+            if (
+                why := self.whole(wanted.right) if wanted == whole(wanted.right) else self.holds(wanted)
+            ) is None:
                 return None
             reasons.append(why)
         return reasons, substitute(translated(formulas.term(value)), values)
 
-    def _case(self, term: App, case: _Case) -> Rewriting | None:
+    def _case(self, term: App, case: Case) -> Rewriting | None:
         if (found := self._instance(term, case.when, case.value)) is None:
             return None
         reasons, value = found
@@ -418,6 +379,19 @@ class Normaliser(Signs):
         return self.rewriting(
             term, mul(*values), "root_is", self._factored(e, parts), *_chained("has_root_mult", proofs)
         )
+
+
+def _cases(term: App, args: Sequence[Expr]) -> Iterator[Case]:
+    def short(e: Expr) -> bool:
+        return short_integer(e.rational) is not None
+
+    yield from CASES.get(term.op, ())
+    if term.op in SHORT and short(args[1]):
+        yield from SHORT[term.op]
+    elif term.op == "binomial" and short(args[0] - args[1]):
+        yield Case("", "binomial(n, n - k)", "binomial_mirrored", "nk")
+    if term.op in OF_CONSTANTS and not term.free and short(args[0]):
+        yield from OF_CONSTANTS[term.op]
 
 
 def _is_multiplied_out(base: Expr, k: Fraction) -> bool:

@@ -11,7 +11,7 @@ from symlearn.kernel.scalar.exhaustion import axes
 from symlearn.kernel.scalar.goals import Goal
 from symlearn.kernel.scalar.instances import Coordinate
 from symlearn.kernel.scalar.replay import Replay, Task
-from symlearn.reports.coq import calculus, discrete, rules, syntax
+from symlearn.reports.coq import bisection, calculus, discrete, polynomials, rules, syntax
 from symlearn.reports.coq.scope import Knowledge, Scope
 from symlearn.reports.coq.shapes import shape, stated
 from symlearn.reports.coq.statements import OutOfReach, Statement, translated, whole
@@ -34,6 +34,10 @@ _RULES: dict[str, Callable[..., Step]] = {
     "tighten": rules.tighten,
     "both_sides": rules.both_sides,
     "combination": rules.combination,
+    "differences": polynomials.differences,
+    "roots": polynomials.roots,
+    "bisect": bisection.bisect,
+    "taylor": bisection.taylor,
     "monotone": calculus.monotone,
     "concave": calculus.concave,
     "values": discrete.values,
@@ -46,7 +50,11 @@ _RULES: dict[str, Callable[..., Step]] = {
 _PROVED = {
     "floor": "exact floor_spec",
     "ceil": "exact ceil_spec",
+    "sign": "intros x; generalize (sign_spec x) (abs_spec x); nra",
     "binomial": "exact binomial_factorials",
+    "sauer": "split; [ lra | apply sauer_step, whole_IZR ]",
+    "tail": "split; [ lra | apply tail_step; apply whole_IZR ]",
+    "tail-ceiling": "split; [ lra | apply tail_ceiling ]",
 }
 
 
@@ -124,6 +132,7 @@ class Translator:
         work.define(*terms.values())
         instance = _instance(work, statement, why, terms)
         work.learn((substitute(statement.conclusion, terms), instance))
+        work.bound_tails(substitute(statement.show, terms))
         return rules.conclude(work, goal)
 
 

@@ -21,7 +21,9 @@ from symlearn.reports.coq.syntax import Names
 
 _ONE, _ZERO = fmpq(1), fmpq(0)
 _ALLOWED = {">": POSITIVE, ">=": NATURAL, "==": Interval(ORIGIN, ORIGIN)}
-_KEEP_WHOLE = {"+": "plus", "*": "mult", "neg": "opp", "abs": "abs", "max": "max", "min": "min"}
+_KEEP_WHOLE = {"+": "plus", "*": "mult", "neg": "opp"} | {
+    op: op for op in ("abs", "max", "min", "binomial", "sauer")
+}
 
 
 class Ranges(Arithmetic):
@@ -212,18 +214,25 @@ class Ranges(Arithmetic):
             return Enclosure(
                 term, POSITIVE.whole(), self.by(compare(1, "<=", term), "factorial_least", x.term)
             )
-        if a.op == "binomial":
-            k, rest = others[0], self.range(a.args[0] - a.args[1])
-            if -1 in k.interval.signs | rest.interval.signs:
-                return Enclosure(
-                    term, NATURAL, self.by(compare(0, "<=", term), "binomial_nonneg", x.term, k.term)
-                )
-            ends = (
-                self.linear(compare(0, "<=", k.term), k.low),
-                self.linear(Cmp("<=", k.term, x.term), rest.low),
-            )
-            return positive(term, self.by(compare(0, "<", term), "binomial_pos", *ends))
+        if a.op in ("binomial", "sauer"):
+            return self._counted(a, x, others[0])
         return Enclosure(term)
+
+    def _counted(self, a: Atom, n: Enclosure, k: Enclosure) -> Enclosure:
+        """A number of subsets is not negative, and is at least 1 if there is a subset of such a size."""
+        term = leaf(a)
+        room = self.range(a.args[0] - a.args[1]) if a.op == "binomial" else n
+        if -1 not in k.interval.signs | room.interval.signs:
+            size = self.linear(compare(0, "<=", k.term), k.low)
+            if a.op == "binomial":
+                fits = self.linear(Cmp("<=", k.term, n.term), room.low)
+                some = self.by(compare(0, "<", term), "binomial_pos", size, fits)
+                return self._integral(positive(term, some))
+            if why := self.whole(k.term):
+                exists = self.linear(compare(0, "<=", n.term), n.low)
+                least = self.by(compare(1, "<=", term), "sauer_least", why, exists, size)
+                return Enclosure(term, POSITIVE.whole(), least)
+        return Enclosure(term, NATURAL, self.by(compare(0, "<=", term), f"{a.op}_nonneg", n.term, k.term))
 
     def _pi(self, term: Term) -> Enclosure:
         low, high = (self.rounded(arb.pi, direction) if self.digits else None for direction in (-1, 1))

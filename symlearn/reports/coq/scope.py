@@ -20,6 +20,7 @@ from symlearn.kernel.language.terms import (
     Var,
     add,
     app,
+    compare,
     disjunction,
     fold_parts,
     fresh,
@@ -34,7 +35,7 @@ from symlearn.kernel.scalar.facts import ABSURD, Fact
 from symlearn.kernel.scalar.shapes import common_factor
 from symlearn.reports.coq import syntax
 from symlearn.reports.coq.identities import Equations
-from symlearn.reports.coq.normal import Normal, Normaliser
+from symlearn.reports.coq.normal import Normal, Normaliser, Rewriting
 from symlearn.reports.coq.shapes import number, shape, stated
 from symlearn.reports.coq.statements import OutOfReach, negation, whole
 from symlearn.reports.coq.steps import Block, Lambda, Piece, Step, block, new_variable
@@ -43,6 +44,7 @@ from symlearn.reports.coq.syntax import Names
 Known = tuple[Formula, Step]
 MAX_WRITTEN_OUT = 64  # terms of a sum or product
 _MAX_ROUNDS = 8
+_TAILS = ("binom_ge", "binom_le")
 _OPERATIONS = {"sum": "Rplus 0", "prod": "Rmult 1"}
 
 
@@ -232,6 +234,30 @@ class Scope(Normaliser):
         waiting = {formula: why for formula, why in self.knowledge.waiting.items() if plain(formula)}
         return Scope(replace(self.knowledge, facts=facts, waiting=waiting))
 
+    def _of_binomials(self, term: App, start: Step) -> Rewriting | None:
+        """A sum of consecutive binomial coefficients is a difference of two values of `sauer`."""
+        body, index, first, last = fold_parts(term)
+        if term.op != "sum" or not isinstance(body, App) or body.op != "binomial":
+            return None
+        n, k = body.args
+        end, occupied = self.whole(last), self.holds(Cmp("<=", first, last))
+        if k != Var(index) or index in variables(n) or end is None or occupied is None:
+            return None
+        value = App("+", (app("sauer", n, last), app("neg", app("sauer", n, sub(first, 1)))))
+        return self.rewriting(term, value, "sauer_between", n, start, end, occupied)
+
+    def tail_ranges(self, node: Term | Formula) -> Iterator[Known]:
+        """Each binomial tail in it lies between 0 and 1."""
+        for tail in subterms(node):
+            if isinstance(tail, App) and tail.op in _TAILS and tail.free <= self.names.keys():
+                n, p, t = tail.args
+                if tail.op == "binom_le":
+                    p, t = App("+", (number(1), app("neg", p))), App("+", (n, app("neg", t)))
+                needs = [whole(n), compare(0, "<=", n), compare(0, "<=", p), compare(p, "<=", 1)]
+                if len(reasons := list(filter(None, map(self.plainly, needs)))) == len(needs):
+                    between = And((compare(0, "<=", tail), compare(tail, "<=", 1)))
+                    yield between, self.by(between, "tail_range", t, *reasons)
+
     def _long_fold(self, term: App) -> Normal:
         """Put the body in normal form, and take out of a sum what does not depend on the index."""
         body, index, first, last = fold_parts(term)
@@ -246,6 +272,8 @@ class Scope(Normaliser):
         common, rest = common_factor(e, variable(name).atoms[0], True) if term.op == "sum" else (ONE, e)
         plain = app(term.op, shape(rest), Var(name), first, last)
         if plain == term and common == ONE:
+            if rewriting := self._of_binomials(term, start):
+                return self.through(term, rewriting)
             limits = self.normal(first).expr, self.normal(last).expr
             return Normal(raised(atom(term.op, e, variable(name), *limits)), self.same(term))
         target = shape(e) if common == ONE else mul(shape(common), shape(rest))

@@ -23,7 +23,7 @@ _RECIPROCALS = {
     frozenset([-1]): "Rinv_lt_0_compat",
     frozenset([-1, 1]): "Rinv_neq_0_compat",
 }
-_DIGITS, _DIGITS_OF_CONSTANTS = 15, 45
+DIGITS, _DIGITS_OF_CONSTANTS = 15, 45
 _IRRATIONAL = ("exp", "ln", "root", "pi")
 
 
@@ -67,8 +67,8 @@ class Signs(Place):
     def precisions(self, e: Expr) -> list[int]:
         """Plain bounds come first, since they make the shortest proofs."""
         if not e.free:
-            return [0, _DIGITS, _DIGITS_OF_CONSTANTS] if e.atoms else [0]
-        return [0, _DIGITS] if self._irrational or any(a.op in _IRRATIONAL for a in e.inside) else [0]
+            return [0, DIGITS, _DIGITS_OF_CONSTANTS] if e.atoms else [0]
+        return [0, DIGITS] if self._irrational or any(a.op in _IRRATIONAL for a in e.inside) else [0]
 
     def sign(self, e: Expr, enough: frozenset[int] = frozenset()) -> Sign:
         found = Sign(shape(e))

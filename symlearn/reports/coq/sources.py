@@ -16,6 +16,7 @@ from symlearn.reports.coq.steps import counting
 from symlearn.reports.coq.syntax import comment
 
 PRELUDE = "Symlearn"
+_PARTS = ("definitions", "algebra", "calculus", "sums", "counting")
 
 
 class Source(NamedTuple):
@@ -24,7 +25,8 @@ class Source(NamedTuple):
 
 
 def prelude() -> str:
-    return (files("symlearn.reports.coq") / f"{PRELUDE}.v").read_text(encoding="utf-8")
+    folder = files("symlearn.reports.coq") / "prelude"
+    return "\n".join((folder / f"{part}.v").read_text(encoding="utf-8") for part in _PARTS)
 
 
 def source(name: str, certificate: Json) -> Source:

@@ -52,6 +52,11 @@ class Work:
 
     def define(self, *terms: Term) -> None:
         self.establish(all_of(map(domain, terms)))
+        self.bound_tails(*terms)
+
+    def bound_tails(self, *nodes: Term | Formula) -> None:
+        if news := [known for node in nodes for known in self.scope.tail_ranges(node)]:
+            self.learn(*news)
 
     def supposing(self, formula: Formula, then: Callable[[Work], Step]) -> Step:
         assumption = self.scope.assumed(formula)
@@ -94,7 +99,10 @@ class Work:
         return each.closed(inner.show(formula))
 
     def _from_tasks(self, wanted: Formula) -> Step:
-        problem = None
+        before, problem = self.scope, None
+        self.bound_tails(wanted)
+        if self.scope is not before and (why := self.scope.plainly(wanted)):
+            return why
         for task in self._likeliest_first(wanted):
             try:
                 if entered := self._entered(task[1]):
