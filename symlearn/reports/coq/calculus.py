@@ -43,6 +43,12 @@ def _outer_slope(work: Work, term: App, at: Term) -> tuple[Term, list[Piece]]:
     match term:
         case App("exp"):
             return app("exp", at), ["derivable_pt_lim_exp", at]
+        case App("sin"):
+            return app("cos", at), ["derivable_pt_lim_sin", at]
+        case App("cos"):
+            return app("neg", app("sin", at)), ["derivable_pt_lim_cos", at]
+        case App("atan"):
+            return app("inv", App("+", (ONE, app("pow", at, 2)))), ["derivable_pt_lim_atan", at]
         case App("ln"):
             return app("inv", at), ["slope_ln", needing(">")]
         case App("xlnx"):

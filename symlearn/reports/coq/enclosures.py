@@ -170,7 +170,7 @@ class Arithmetic(Place):
         end, why, direction = x.interval[side], (x.low, x.high)[side], 2 * side - 1
         bound = (above, below)[side]
         nothing = ((LOWEST, HIGHEST)[side], None)
-        if end.infinite or (f.lemma != "order_exp" and end.value <= 0):
+        if end.infinite or (f.inside is not None and end.value <= 0):
             return nothing
         place, value, lemma = f.landmark
         at, gap = number(end.value), (place - end.value) * direction

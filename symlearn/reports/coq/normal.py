@@ -1,6 +1,6 @@
 """The kernel's normal form again, with the reason why each term equals its own."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from math import floor
 from typing import NamedTuple
@@ -39,7 +39,7 @@ from symlearn.kernel.scalar.algebra import (
 )
 from symlearn.kernel.scalar.facts import Fact, condition_text
 from symlearn.kernel.scalar.shapes import is_short, primes, short_integer, single_power
-from symlearn.reports.coq.cases import CASES, OF_CONSTANTS, SHORT, Case
+from symlearn.reports.coq.cases import Case, cases
 from symlearn.reports.coq.identities import Equations, is_ring
 from symlearn.reports.coq.lemmas import specified
 from symlearn.reports.coq.shapes import (
@@ -196,7 +196,7 @@ class Normaliser(Signs):
                 return self._factorial(term, args[0])
             case "abs" | "max" | "min" | "sign":
                 return self._corner(term)
-        return next(filter(None, (self._case(term, case) for case in _cases(term, args))), None)
+        return next(filter(None, (self._case(term, case) for case in cases(term, args))), None)
 
     def _instance(self, term: App, when: str, value: str) -> tuple[list[Step], Term] | None:
         values = dict(zip(REGISTRY[term.op].parameters, term.args, strict=True))
@@ -278,13 +278,7 @@ class Normaliser(Signs):
         if unit in self.equations:
             equal = self.linear(Cmp("==", term.args[0], mul(k, unit.args[0])))
             value, why = self.equations[unit]
-            proof: list[Piece] = [
-                "eq_trans (eq_sym (root_of_exp",
-                equal,
-                ")) (f_equal2 root",
-                why,
-                "eq_refl)",
-            ]
+            proof = "eq_trans (eq_sym (root_of_exp", equal, ")) (f_equal2 root", why, "eq_refl)"
             return self.rewriting(term, app("root", value, k), *proof)
         return None
 
@@ -379,19 +373,6 @@ class Normaliser(Signs):
         return self.rewriting(
             term, mul(*values), "root_is", self._factored(e, parts), *_chained("has_root_mult", proofs)
         )
-
-
-def _cases(term: App, args: Sequence[Expr]) -> Iterator[Case]:
-    def short(e: Expr) -> bool:
-        return short_integer(e.rational) is not None
-
-    yield from CASES.get(term.op, ())
-    if term.op in SHORT and short(args[1]):
-        yield from SHORT[term.op]
-    elif term.op == "binomial" and short(args[0] - args[1]):
-        yield Case("", "binomial(n, n - k)", "binomial_mirrored", "nk")
-    if term.op in OF_CONSTANTS and not term.free and short(args[0]):
-        yield from OF_CONSTANTS[term.op]
 
 
 def _is_multiplied_out(base: Expr, k: Fraction) -> bool:

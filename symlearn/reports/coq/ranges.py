@@ -12,6 +12,7 @@ from symlearn.kernel.numbers.rationals import to_fmpq
 from symlearn.kernel.scalar.algebra import Atom, Exponent, Expr, Monomial, coefficients, monomial, raised
 from symlearn.kernel.scalar.facts import Fact
 from symlearn.kernel.scalar.signs import affine, solutions
+from symlearn.reports.coq import angles
 from symlearn.reports.coq.enclosures import Arithmetic, Enclosure, Rising, above, below, positive
 from symlearn.reports.coq.lemmas import gap, integer, specified
 from symlearn.reports.coq.shapes import leaf, number, shape, summand
@@ -197,6 +198,8 @@ class Ranges(Arithmetic):
             return Enclosure(term)
         if a.op == "pi":
             return self._pi(term)
+        if a.op in angles.ANGULAR:
+            return reduce(self.meet, angles.enclosures(self, a, self.range))
         x, *others = map(self.range, a.args)
         if a.op == "ln" and x.interval.signs == {1}:
             inside = ("<", self.linear(compare(0, "<", x.term), x.low))

@@ -8,6 +8,7 @@ from symlearn.kernel.language.terms import FALSE, SIGNS, TRUE, App, Formula, Ter
 from symlearn.kernel.scalar.algebra import Expr, coefficients, factor, lift, primitive, product, together
 from symlearn.kernel.scalar.facts import Fact
 from symlearn.kernel.scalar.signs import MAX_REGROUPED, product_signs
+from symlearn.reports.coq.angles import ANGULAR
 from symlearn.reports.coq.enclosures import Enclosure, U, V, quadratic
 from symlearn.reports.coq.identities import Equations, identity
 from symlearn.reports.coq.ranges import Ranges
@@ -24,7 +25,7 @@ _RECIPROCALS = {
     frozenset([-1, 1]): "Rinv_neq_0_compat",
 }
 DIGITS, _DIGITS_OF_CONSTANTS = 15, 45
-_IRRATIONAL = ("exp", "ln", "root", "pi")
+_IRRATIONAL = ("exp", "ln", "root", "pi", *ANGULAR)
 
 
 class Sign(NamedTuple):

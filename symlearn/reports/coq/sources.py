@@ -16,7 +16,7 @@ from symlearn.reports.coq.steps import counting
 from symlearn.reports.coq.syntax import comment
 
 PRELUDE = "Symlearn"
-_PARTS = ("definitions", "algebra", "calculus", "sums", "counting")
+_PARTS = ("definitions", "algebra", "calculus", "sums", "counting", "angles")
 
 
 class Source(NamedTuple):

@@ -23,7 +23,7 @@ from symlearn.kernel.numbers.rationals import rational_text
 
 _SAME_NAME = (
     "exp", "ln", "log", "log2", "sqrt", "sinh", "cosh", "tanh", "floor", "ceil", "sign", "entropy", "kl",
-    "factorial", "binomial", "sauer", "binom_ge", "binom_le",
+    "factorial", "binomial", "sauer", "binom_ge", "binom_le", "sin", "cos", "tan", "atan",
 )  # fmt: skip
 # The functions of the claim language, by their names in Coq's library or in the prelude.
 FUNCTIONS = {name: name for name in _SAME_NAME} | {
