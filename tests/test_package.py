@@ -42,6 +42,9 @@ def test_a_wheel_has_the_papers_and_the_provers_data(tmp_path):
     )
     assert Path(folder.stdout.strip()).is_relative_to(tmp_path.resolve())
 
+    prelude = python("-c", "from symlearn.reports.coq.sources import prelude; print(prelude())", **there)
+    assert "Definition kl" in prelude.stdout
+
     # The proof needs a lemma that ships as a certificate, and the page a template.
     arguments = "prove", "1 + x <= exp(x)", "--html", "a.html", "--timeout", 120, "--json"
     assert (

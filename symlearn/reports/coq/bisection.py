@@ -21,7 +21,7 @@ from symlearn.reports.coq.statements import OutOfReach
 from symlearn.reports.coq.steps import Lambda, Step, block, new_variable
 from symlearn.reports.coq.work import Work
 
-MAX_BOXES = 40
+MAX_BOXES = 24
 
 
 class _Split(NamedTuple):

@@ -47,7 +47,7 @@ _RULES: dict[str, Callable[..., Step]] = {
     "termwise": discrete.termwise,
 }
 # The lemmas of the library that the prelude proves. Any other becomes a premise of the theorem.
-_PROVED = {
+PROVED = {
     "floor": "exact floor_spec",
     "ceil": "exact ceil_spec",
     "sign": "intros x; generalize (sign_spec x) (abs_spec x); nra",
@@ -128,8 +128,8 @@ class Translator:
                 self._proofs[id(used)] = self.proof(used)
                 self.lemmas.append(self._proofs[id(used)])
             why = self._proofs[id(used)]
-        elif source in _PROVED:
-            why = place.tactic([statement.text], "clear;", _PROVED[source])
+        elif source in PROVED:
+            why = place.tactic([statement.text], "clear;", PROVED[source])
         else:
             why = self.premises.setdefault(source, place.tactic([statement.text]))
         terms = {name: shape(value) for name, value in values.items()}

@@ -10,17 +10,20 @@ from symlearn.reports.coq.decision import condition, impossible
 from symlearn.reports.coq.statements import OutOfReach
 from symlearn.reports.coq.steps import Block, Linear, Piece, Step, given
 
-# Coq's time grows with both. At these limits it needs about half a minute.
-MAX_STEPS, MAX_CHARACTERS = 4000, 600_000
+# At any of these limits Coq needs about half a minute. Its time for a numeral is quadratic in the length.
+MAX_STEPS, MAX_CHARACTERS, MAX_SQUARED_DIGITS = 3000, 400_000, 8_000_000
 _Labels = ChainMap[str, str]  # the hypothesis that says each statement
 
 
 def script(result: Step, premises: Sequence[Step] = (), lemmas: Sequence[Step] = ()) -> list[str]:
     """The tactics that prove the result from the premises, with the lemmas proved first."""
-    lines, size = [], 0
+    lines, size, squares = [], 0, 0
     for line in _Writer().body((), premises, [*lemmas, result], ChainMap(), "  "):
         lines.append(line)
         size += len(line)
+        squares += sum(len(numeral) ** 2 for numeral in re.findall(r"\d{10,}", line))
+        if squares > MAX_SQUARED_DIGITS:
+            raise OutOfReach("the proof's numbers would have too many digits for Coq")
         if len(lines) > MAX_STEPS or size > MAX_CHARACTERS:
             raise OutOfReach(
                 f"the proof would have over {MAX_STEPS:,} steps or {MAX_CHARACTERS:,} characters"

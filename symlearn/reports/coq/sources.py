@@ -47,9 +47,10 @@ def source(name: str, certificate: Json) -> Source:
             theorem, result = f"~ ({statement.text})", refutation(statement, read_point(claim, certificate))
     tactics = script(result, list(translator.premises.values()), translator.lemmas)
 
-    lines = [comment(f"{name}: {verified.statement}"), "", f"Require Import {PRELUDE}."]
+    lines = [comment(f"{name}: {verified.statement}"), ""]
     if any("; interval with (" in line for line in tactics):
         lines.append("From Interval Require Import Tactic.")
+    lines.append(f"Require Import {PRELUDE}.")  # last, so that no library hides a word that it defines
     labels = {lemma: f"lemma_{lemma.replace('-', '_')}" for lemma in translator.premises}
     for lemma, step in translator.premises.items():
         origin = comment(f"Taken on trust, from {LEMMAS[lemma].citation or 'the definitions'}.")

@@ -97,6 +97,13 @@ def _number(value: Fraction) -> tuple[str, _Level]:
     return rational_text(value).replace("/", " / "), level
 
 
+def _subtracted(summand: Term) -> Term | None:
+    """To Coq, a + -1 is a - 1 by definition. Not so for a fraction, whose sign is in its numerator."""
+    if isinstance(summand, Num) and summand.value < 0 and summand.value.denominator == 1:
+        return Num(-summand.value)
+    return summand.args[0] if isinstance(summand, App) and summand.op == "neg" else None
+
+
 def _term(term: Term, names: Names) -> tuple[str, _Level]:
     def part(arg: Term, level: _Level) -> str:
         return _within(_term(arg, names), level)
@@ -109,9 +116,8 @@ def _term(term: Term, names: Names) -> tuple[str, _Level]:
         case App("+", (first, *others)):
             words = [part(first, _Level.SUM)]
             for other in others:
-                minus = isinstance(other, App) and other.op == "neg"
-                size = other.args[0] if isinstance(other, App) and minus else other
-                words += ["-" if minus else "+", part(size, _Level.PRODUCT)]
+                size = _subtracted(other)
+                words += ["+" if size is None else "-", part(other if size is None else size, _Level.PRODUCT)]
             return " ".join(words), _Level.SUM
         case App("*" | "/" as op, (first, *others)):
             factors = [part(first, _Level.PRODUCT), *(part(other, _Level.POWER) for other in others)]
