@@ -14,9 +14,9 @@ from symlearn.kernel.scalar.rules import rule_name
 
 
 def certify(
-    claim: Claim, roots: Sequence[Goal], proofs: Mapping[Goal, Plan], known: Mapping[Claim, Json]
+    claim: Claim, roots: Sequence[Plan | Goal], proofs: Mapping[Goal, Plan], known: Mapping[Claim, Json]
 ) -> Json:
-    """`known` has the certificate of each claim that is used. Any other is cited from the library."""
+    """A lemma has its certificate in `known`, or is in the library, or is proved aside by its step."""
     library = {lemma_claim(name): name for name in LEMMAS if lemma_claim(name) not in known}
     used: dict[Claim, int] = {}
     finished: list[Plan] = []  # each after its parts
@@ -58,5 +58,7 @@ def certify(
         }
         for plan in reversed(finished)
     ]
-    using = {"using": [known[earlier] for earlier in used]} if used else {}
+    asides = {plan.choices.get("claim"): plan.asides for plan in finished}
+    lemmas = [known.get(lemma) or certify(lemma, asides[lemma], proofs, known) for lemma in used]
+    using = {"using": lemmas} if used else {}
     return certificate("proof", claim=claim.table, **using, **numbers(roots), steps=steps)

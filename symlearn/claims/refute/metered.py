@@ -27,6 +27,7 @@ _LONGEST_SUM = 2_000_000
 _LONGEST_EXACT_TAIL = 1_000_000
 _TAIL_BITS = 44  # the accuracy of an estimate
 _PER_LIMIT_TERM = 25  # operations for each term that an integral or an infinite series reports
+_PER_SETBACK = 60  # operations for each part of a sum, when its blocks cannot grow
 _WORK = {"kl": 10, "entropy": 10, "binomial": 10, **dict.fromkeys(TAILS, 20), **dict.fromkeys(MEASURES, 100)}
 
 
@@ -75,6 +76,9 @@ class Metered(Machine):
             self.afford(3 * terms)
         else:
             self.budget.work += self._price * terms
+
+    def setback(self, fold: App) -> None:
+        self.afford(_PER_SETBACK * fold.size)
 
     def limit(self, term: App) -> Compiled:
         """Its cost is known only afterwards, so it is always afforded. The kernel remembers its value."""

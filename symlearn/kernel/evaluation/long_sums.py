@@ -88,12 +88,18 @@ def block_sum(f: _Series, centre: int, h: int, scale: arb) -> arb | None:
 
 
 def enclose(
-    fold: App, first: int, last: int, constant: Callable[[Term], Value], term_at: Callable[[int], Value]
+    fold: App,
+    first: int,
+    last: int,
+    constant: Callable[[Term], Value],
+    term_at: Callable[[int], Value],
+    setback: Callable[[], None] = lambda: None,
 ) -> Value | None:
     """A ball around the sum or product, or None if blocks do not help.
 
     The range is not empty. `constant` evaluates a part of the body that lacks the index, and `term_at` the
     whole body at an index in the range. They are given nothing else, so any Undefined is the term's own.
+    `setback` hears of each block that was too wide. A fast term has many, and Undecided from it gives up.
 
     >>> from symlearn.kernel.language.parser import parse_term
     >>> harmonic = parse_term("sum(1/k, (k, 1, n))")
@@ -118,6 +124,7 @@ def enclose(
                 total = reduce(add if adding else mul, map(term_at, range(first, end + 1)), total)
                 first, h = end + 1, _SHORT
             elif (part := block_sum(f, first + h, h, abs(total).upper() if adding else arb(1))) is None:
+                setback()
                 h //= 2
             else:
                 total = total + part if adding else total * part.exp()

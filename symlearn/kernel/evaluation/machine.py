@@ -185,6 +185,7 @@ class Machine:
                     last,
                     lambda part: self.compile(part, indices)(scope),
                     lambda k: body({**scope, index: fmpq(k)}),
+                    lambda: self.setback(term),
                 )
                 if ball is not None:
                     return ball
@@ -225,6 +226,9 @@ class Machine:
         self.terms -= terms
         if self.terms < 0:
             raise Undecided(f"sums and products have more than {self.effort.terms:,} terms")
+
+    def setback(self, fold: App) -> None:
+        """A block of a long sum had to be narrowed. A search counts that as work."""
 
     def matrix(self, term: Term, scope: Scope, indices: Indices) -> Matrix:
         match term:

@@ -29,6 +29,8 @@ CLAIMS = {
     "a long chain": (CHAIN, "x0 <= x30"),
     "bounds on abs": ("abs(x) < 3; abs(y) < 2", "x - 2*y < 7"),
     "term by term": ("1 <= n <= m", "sum(1/i^3, (i, 1, n)) <= sum(1/i^2, (i, 1, m))"),
+    "a sum below an integral": ("n >= 1; a > 0", "sum(exp(-i^2/a^2), (i, 1, n)) <= a*sqrt(pi)/2"),
+    "a sum above an integral": ("n >= 1; p > 0", "sum(i^p, (i, 1, n)) >= n^(p + 1)/(p + 1)"),
     "closed forms": ("n >= 1", "sum(2*i - 1, (i, 1, n))^2 == n^4"),
     "the exponential series": ("n >= 2; x >= 0", "sum(x^i/factorial(i), (i, 2, n)) <= exp(x) - 1 - x"),
     "ordered differences": (POSITIVE, "a^3 + b^3 + c^3 + 3*a*b*c >= a*b*(a + b) + b*c*(b + c) + c*a*(c + a)"),

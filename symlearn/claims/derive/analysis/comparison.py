@@ -142,6 +142,18 @@ def _related(context: Context, total: App, own: App, fact: Fact) -> Iterator[Fac
         yield written_out(context, over(longer, longer.args[2], sub(shorter.args[2], 1)))
 
 
+def against_partial_sums(context: Context, goal: Formula, series: Sequence[App]) -> Iterator[Fact | None]:
+    """Cut each series where a finite sum of the goal ends, and bound what is left of it."""
+    for total in folds(normal(goal)):
+        for whole in series if total.op == "sum" and not is_infinite(total.args[3]) else ():
+            after = normal_term(add(total.args[3], 1))
+            if cut := apply(context, "cut", converges(context, whole), of=whole, at=after):
+                rest = over(whole, after, INFINITY)
+                yield cut
+                yield apply(context, "pointwise", cut, weights=[ONE], of=[rest], relation=">=")
+                yield from (estimate(context.knowing(cut), rest) or Known([])).facts
+
+
 def _stated_bounds(context: Context, series: App) -> Iterator[Term]:
     """The body, with a bound from the hypotheses in place of a member of a sequence, or of its size."""
     body, name = body_and_name(series)

@@ -5,6 +5,7 @@ from functools import partial
 
 from symlearn.claims.derive.analysis.comparison import (
     against_integrals,
+    against_partial_sums,
     by_bodies,
     by_hypotheses,
     by_the_bound,
@@ -51,6 +52,7 @@ def _attempts(context: Context, goal: Formula, quantities: list[App]) -> Iterato
         yield from by_the_bound(context, goal, quantities[0])
     integrals, series = ([x for x in quantities if x.op == op] for op in ("integral", "sum"))
     yield list(filter(None, against_integrals(context, goal, integrals, series)))
+    yield list(filter(None, against_partial_sums(context, goal, series)))
 
 
 def by_analysis(context: Context, goal: Formula, effort: Effort) -> Fact | None:

@@ -6,6 +6,7 @@ from itertools import filterfalse
 
 from symlearn.claims.prove.methods import estimates
 from symlearn.claims.prove.methods.estimates import Instance
+from symlearn.claims.prove.methods.hypotheses import alternatives, consequences
 from symlearn.claims.prove.methods.plans import DEAD_ENDS, Plan, Proposal, new_name, step, then
 from symlearn.claims.prove.methods.sampling import likely, sample, seen
 from symlearn.claims.prove.methods.shapes import (
@@ -145,10 +146,17 @@ def applying(
 
 
 def replacing(goal: Goal, a: Atom, conclusion: Fact) -> Iterator[tuple[Expr, Callable[[Goal], Plan | None]]]:
-    if parts := logic.linear(goal.context.simplify(conclusion.expr), a):
-        value = together(-parts[1] / parts[0])
-        if (bound := _with(goal, a, value)) is not None:
-            yield bound, partial(_along, a, value)
+    """What the conclusion becomes with the atom at each bound that a lemma's conclusion sets on it."""
+    implied = [] if a in conclusion.expr.atoms else consequences(goal, conclusion)
+    for known in implied or [conclusion]:
+        if parts := logic.linear(goal.context.simplify(known.expr), a):
+            value = together(-parts[1] / parts[0])
+            if (bound := _with(goal, a, value)) is not None:
+                yield bound, _unpacked if implied else partial(_along, a, value)
+
+
+def _unpacked(goal: Goal) -> Plan | None:
+    return next(alternatives(goal), (0, None))[1]
 
 
 def _subtracting(

@@ -126,7 +126,7 @@ def few_exceptions(goal: Goal) -> Iterator[Proposal]:
                 yield 0, split(goal, fact(variable(name) - ceil(root), ">="))
 
 
-def _consequences(goal: Goal, known: Fact) -> list[Fact]:
+def consequences(goal: Goal, known: Fact) -> list[Fact]:
     """An upper bound on abs or max is one on each alternative, and likewise a lower bound on min."""
     for a in known.expr.atoms if known.op in (">", ">=") else ():
         parts = logic.linear(known.expr, a) if a.op in ("abs", "max", "min") else None
@@ -139,7 +139,7 @@ def _consequences(goal: Goal, known: Fact) -> list[Fact]:
 def alternatives(goal: Goal) -> Iterator[Proposal]:
     """Replace such a hypothesis by its two consequences, which needs no cases in the rest of the proof."""
     for known in goal.facts:
-        if (claims := _consequences(goal, known)) and not set(known.expr.atoms) <= set(goal.show.expr.inside):
+        if (claims := consequences(goal, known)) and not set(known.expr.atoms) <= set(goal.show.expr.inside):
             yield 0, then(having(goal, claims), partial(forgetting, known))
             return
 

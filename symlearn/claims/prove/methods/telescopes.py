@@ -7,10 +7,27 @@ from itertools import permutations
 
 from flint import fmpq, fmpq_poly
 
-from symlearn.claims.prove.methods.plans import DEAD_ENDS, Plan, Proposal, new_name, step, then
+from symlearn.claims.prove.methods.monotonicity import moved
+from symlearn.claims.prove.methods.plans import (
+    DEAD_ENDS,
+    Plan,
+    Proposal,
+    by_new_lemma,
+    each,
+    new_name,
+    step,
+    then,
+)
 from symlearn.claims.prove.methods.recursion import cut
 from symlearn.claims.prove.methods.sampling import likely
-from symlearn.claims.prove.methods.shapes import COMBINATORIAL, at, is_inequality, is_polynomial, is_smooth
+from symlearn.claims.prove.methods.shapes import (
+    COMBINATORIAL,
+    at,
+    is_inequality,
+    is_polynomial,
+    is_smooth,
+    is_transcendental,
+)
 from symlearn.claims.prove.methods.tidying import atoms
 from symlearn.kernel.language.terms import FOLDS
 from symlearn.kernel.scalar import discrete, logic
@@ -32,6 +49,7 @@ from symlearn.kernel.scalar.facts import fact
 from symlearn.kernel.scalar.goals import Goal
 
 _SHORT = 4  # terms; SymPy may take minutes to integrate more
+_EXACT_TERMS = (0, 1, 2, 5)  # at the start of a sum, where its terms may not be monotone
 
 
 @lru_cache(maxsize=64)
@@ -43,36 +61,59 @@ def _guesses(goal: Goal, a: Atom, name: str) -> tuple[Expr, ...]:
     return tuple(dict.fromkeys(found))
 
 
+def _weighted_sums(e: Expr, a: Atom) -> dict[Atom, Expr]:
+    """The sums over the same range as this one in which e is linear, with their weights."""
+    same = (b for b in e.atoms if b.op == "sum" and b.args[2:] == a.args[2:])
+    return {b: parts[0] for b in same if (parts := logic.linear(e, b))}
+
+
+def _general_term(goal: Goal, a: Atom, name: str) -> Expr:
+    """What those sums add to the conclusion at the index of this name."""
+    i, weights = variable(name), _weighted_sums(goal.show.expr, a)
+    f = total(w * PLAIN.substitute(b.args[0], {logic.proper(b.args[1]): i}) for b, w in weights.items())
+    return Context(goal.integers | {name}, [*goal.facts, fact(i - a.args[2], ">=")]).simplify(together(f))
+
+
 def _telescopes(goal: Goal, a: Atom, name: str) -> Iterator[Expr]:
     """Guesses at a lower bound on the partial sums of the conclusion's terms."""
-    e, i = goal.show.expr, variable(name)
-    same = [(b, logic.linear(e, b)) for b in e.atoms if b.op == "sum" and b.args[2:] == a.args[2:]]
-    f = together(
-        total(
-            parts[0] * PLAIN.substitute(b.args[0], {logic.proper(b.args[1]): i}) for b, parts in same if parts
-        )
-    )
-    f = Context(goal.integers | {name}, [*goal.facts, fact(i - a.args[2], ">=")]).simplify(f)
+    e, i, f = goal.show.expr, variable(name), _general_term(goal, a, name)
     yield ZERO
     yield from (value * i for end in a.args[2:] if (value := at(goal, f, name, end)) is not None)
     if any(b.op in COMBINATORIAL for b in f.atoms):  # no calculus applies, so give each term an equal share
-        rest = PLAIN.substitute(e, {b: ZERO for b, _ in same})
+        rest = PLAIN.substitute(e, dict.fromkeys(_weighted_sums(e, a), ZERO))
         yield together(-rest * i / (a.args[3] - a.args[2] + 1))
     if (after := at(goal, f, name, i + 1)) is not None and name not in (ratio := together(after / f)).free:
         yield together(f / (ratio - 1))
         return
     if any(b.op == "exp" and name in b.free for b in f.atoms):
         yield from (f * -c for c in (fmpq(5, 4), 2, 4))
-    degree = together(derivative(f, name) * i / f) if is_smooth(f, name) else i
-    if name not in degree.free and degree.rational not in range(20):
-        yield from _shifted(f * i * PLAIN.apply("ln", i) if degree == -ONE else f * i / (degree + 1), name)
-        return
-    from symlearn.solvers.summation import antiderivative, antidifference  # SymPy is slow to load
+    if _power_integral(f, name) is None:
+        from symlearn.solvers.summation import antidifference  # SymPy is slow to load
 
-    if exact := antidifference(as_term(f), name):
-        yield together(PLAIN.expr(exact))
-    elif is_smooth(f, name) and len(f.terms) <= _SHORT and (integral := antiderivative(as_term(f), name)):
-        yield from _shifted(PLAIN.expr(integral), name)
+        if exact := antidifference(as_term(f), name):
+            yield together(PLAIN.expr(exact))
+            return
+    if (integral := _integral(f, name)) is not None:
+        yield from _shifted(integral, name)
+
+
+def _power_integral(f: Expr, name: str) -> Expr | None:
+    """Of a power of the index, unless it is a monomial, whose sums have a closed form."""
+    i = variable(name)
+    degree = together(derivative(f, name) * i / f) if is_smooth(f, name) else i
+    if name in degree.free or degree.rational in range(20):
+        return None
+    return f * i * PLAIN.apply("ln", i) if degree == -ONE else f * i / (degree + 1)
+
+
+@lru_cache(maxsize=64)
+def _integral(f: Expr, name: str) -> Expr | None:
+    if (found := _power_integral(f, name)) is not None or not is_smooth(f, name) or len(f.terms) > _SHORT:
+        return found
+    from symlearn.solvers.summation import antiderivative
+
+    guess = antiderivative(as_term(f), name)
+    return None if guess is None else PLAIN.expr(guess)
 
 
 def _shifted(integral: Expr, name: str) -> Iterator[Expr]:
@@ -114,6 +155,49 @@ def cut_telescoping(goal: Goal) -> Iterator[Proposal]:
             if rest and first_step:
                 for guess in _guesses(goal, a, name):
                     yield 1, then(first_step, partial(_termwise, rest, name, guess))
+
+
+def integral_test(goal: Goal) -> Iterator[Proposal]:
+    """Compare each term of a monotone sum with its integral over the unit before, or after, its index.
+
+    The first terms may be kept exact.
+    """
+    name = new_name(goal, "k")
+    for a in _linear_sums(goal):
+        f = _general_term(goal, a, name)
+        if not is_transcendental(f) or (integral := _integral(f, name)) is None:
+            continue  # the steps of an algebraic telescope are easy as they stand
+        body, index, first, last = a.args
+        for lead in _EXACT_TERMS:
+            rest = PLAIN.apply("sum", body, index, first + lead, last).lone
+            for shift in (1, 0) if rest else ():
+                compared = partial(_by_integral, rest, name, together(integral), shift)
+                plan = then(cut(goal, a, first + lead - 1), compared) if lead else compared(goal)
+                yield min(lead, 2), plan
+
+
+def _by_integral(a: Atom, name: str, integral: Expr, shift: int, goal: Goal) -> Plan | None:
+    """The step of the telescope says that the integral F lies on one side of its tangent at the index.
+
+    As a lemma about any two points, that follows from the sign of F'' by moving one of them.
+    """
+    i, other = variable(name), new_name(goal, "y")
+    y, way = variable(other), -1 if shift else 1
+    gap = derivative(integral, name) * (y - i) - PLAIN.substitute(integral, {name: y}) + integral
+    lowest = a.args[2] - shift
+    parameters = gap.free | lowest.free
+    given = [known for known in goal.facts if known.expr.free <= parameters]
+    given += [fact(i - lowest, ">="), fact(y - lowest, ">="), fact((y - i) * way, ">=")]
+
+    def by_tangent(part: Goal) -> Plan | None:
+        e = part.show.expr
+        if not (new := e.free - goal.free) or part.show.op != ">=" or not is_transcendental(e):
+            return None
+        index = variable(min(new))
+        values, start = {name: index, other: index + way}, partial(moved, name=name, anchor=y, rising=way < 0)
+        return by_new_lemma(part, given, fact(together(gap) * way, ">="), values, start)
+
+    return each(_termwise(a, name, PLAIN.substitute(integral, {name: i - shift}), goal), by_tangent)
 
 
 def _closed_form(a: Atom) -> Expr | None:
