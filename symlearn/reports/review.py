@@ -94,6 +94,8 @@ def _review(step: Step) -> _Review:
     doubts = list(step.doubts)
     if isinstance(result, IllDefined) and re.match(r"(ln|log2?)\(", result.term) and _vanishes(result):
         doubts.append("the author may take 0 ln 0 to be 0")
+    if isinstance(result, IllDefined) and re.match(r"(binomial|factorial)\(.*/", result.term):
+        doubts.append("the author may take the fraction to be whole")
     if _is_false(result) and not doubts:
         usual = step.usual() or step.claim
         if (usual := _assuming(usual, _conventions(step, usual))) == step.claim:

@@ -68,3 +68,12 @@ def test_from_python(paper):
     results = sl.check(paper, log_base=2, timeout=60, jobs=1)
     assert {name: x.verdict for name, x in results.items()} == {"p.tex:1": "unknown", "p.tex:2": "proved"}
     assert sl.prove(r"$\frac{1}{x} \le 1$", r"$x \ge 1$", timeout=60).verdict == "proved"
+
+
+def test_a_term_that_has_a_value_by_convention_is_no_accusation(paper):
+    paper.write_text(
+        r"""\begin{lemma} For $p \in [0, 1]$, \[ p \ln p \le 0. \] \end{lemma}
+        \begin{lemma} For integers $n \ge 1$, \[ \binom{n}{n/2} \le 2^n. \] \end{lemma}"""
+    )
+    first, second = sl.check(paper, timeout=60, jobs=1).values()
+    assert "0 ln 0" in first.reason and "to be whole" in second.reason

@@ -19,6 +19,7 @@ from symlearn.notation.tex.tokens import Unread
 LEAF = "leaf"  # App(LEAF, (Var(key), *indices)) stands for a symbol until all its uses are known
 NO_BASE = "\\log has no agreed base; name one with --log-base"
 _INDEX_LETTERS = "ijklmnrstKNT"
+_FRACTIONAL = ("sqrt", "exp", "ln", "log", "log2")
 
 
 class Ambiguous(Unread):
@@ -164,6 +165,8 @@ class Translator:
             if node.op != "integral":
                 raise
             return self.symbol(node, True)
+        if node.op != "integral":  # a sum up to n/2 has the integers that far
+            first, last = _rounded("ceil", first), _rounded("floor", last)
         return App(node.op, (inner, Var(variable.text), self.limit(first), self.limit(last)))
 
     def moment(self, node: Node) -> Term:
@@ -264,6 +267,15 @@ class Translator:
 
 class _Hidden(Unread):
     """An unknown term depends on the variable of an integral."""
+
+
+def _rounded(rounding: str, limit: Node) -> Node:
+    def is_fractional(node: Node) -> bool:
+        if node.op == "name" or node.text in ("floor", "ceil"):
+            return False
+        return node.op == "/" or node.text in _FRACTIONAL or any(map(is_fractional, node.args))
+
+    return Node("call", (limit,), rounding) if is_fractional(limit) else limit
 
 
 def _product(factors: list[Node]) -> Node:

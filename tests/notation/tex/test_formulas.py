@@ -21,6 +21,7 @@ def read(formula, **table):
         (r"2en/v", "2*e*n/v"),
         (r"log(x) + max(a, b) + Regret + ln + abcd", "ln(x) + max(a, b) + Regret + l*n + a*b*c*d"),
         (r"\ln K/(TK) + \mkern-2mu a", "ln(K)/(T*K) + a"),
+        (r"\sum_{i=n/2}^{\log_2 m} i", "sum(i, (i, ceil(n/2), floor(log2(m))))"),
         (r"\binom{n}{\le d}", "sum(binomial(n, i), (i, 0, d))"),
         (r"\sum_{i=1}^n a_i + c_{min}", "sum(a[i], (i, 1, n)) + c_min"),
         (r"e^{-n\alpha/4}", "exp(-n*alpha/4)"),
