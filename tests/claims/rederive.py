@@ -112,6 +112,10 @@ def main():
         source = json.loads(path.read_text("utf-8"))
         proof = regenerated(source, read_claim(source["claim"]), options.seconds)
         path.write_text(written(proof) + "\n", "utf-8")
+    if options.files == FILES:
+        laws = map(json.loads, library.SMALL_LAWS.read_text("utf-8").splitlines())
+        proofs = [regenerated(law, read_claim(law["claim"]), options.seconds) for law in laws]
+        library.SMALL_LAWS.write_text("".join(f"{json.dumps(proof)}\n" for proof in proofs), "utf-8")
 
 
 if __name__ == "__main__":

@@ -26,7 +26,7 @@ def test_a_shipped_proof_is_valid_and_cites_nothing_that_is_derived(path):
 
 def test_the_stored_small_laws_are_valid():
     for line in SMALL_LAWS.read_text("utf-8").splitlines():
-        assert not verify(json.loads(line)).unchecked
+        assert not verify(completed(json.loads(line))).unchecked
 
 
 def test_a_derivation_proves_just_what_the_library_states():

@@ -119,8 +119,11 @@ def _comparison(context: Context, goal: Formula, effort: Effort) -> Fact | None:
 
 def _either(context: Context, goal: Or, effort: Effort) -> Fact | None:
     """Prove one part where the others are false. The last is the likeliest, as in an implication."""
-    if is_random(goal):
-        return direct(context, goal, max(effort, Effort.SIDE)) if is_ground(goal) else None
+    if is_random(goal) and is_ground(goal):
+        return direct(context, goal, max(effort, Effort.SIDE))
+    if is_random(goal):  # nothing random can be assumed
+        sure = (context.prove(part, effort) for part in goal.parts if not is_random(part))
+        return together(goal, next(filter(None, sure), None))
     if is_ground(goal) and is_plain(goal) and (found := glance(context, goal)):
         return found
     for place in reversed(range(len(goal.parts))):

@@ -1,15 +1,16 @@
-"""Bound a mean by the area under a stated bound on its tail."""
+"""Bound a mean by the area under a bound on its tail."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
+from itertools import islice
+from typing import NamedTuple, cast
 
 from symlearn.claims.derive.context import Context, Effort
 from symlearn.claims.derive.facts import Fact
+from symlearn.claims.derive.probability import events
 from symlearn.claims.derive.probability.finiteness import integrable
-from symlearn.claims.derive.probability.forms import bound_on, summands
+from symlearn.claims.derive.probability.forms import logarithm, simplified, summands
 from symlearn.claims.derive.probability.library import law
-from symlearn.claims.derive.probability.stated import about
-from symlearn.claims.derive.probability.steps import briefly, chance, one_of, plainly, step
+from symlearn.claims.derive.probability.steps import chance, plainly, step
+from symlearn.claims.refute.landmarks import solve
 from symlearn.kernel.language.sorts import INFINITY, Sort
 from symlearn.kernel.language.terms import (
     ONE,
@@ -24,7 +25,6 @@ from symlearn.kernel.language.terms import (
     compare,
     conjunction,
     implication,
-    indicator,
     substitute,
     term,
 )
@@ -34,33 +34,28 @@ from symlearn.kernel.logic.probability import mean
 
 
 class _Tail(NamedTuple):
-    """By a hypothesis, Pr[x op t] <= bound for each t > 0."""
+    """It is likely that Pr[x > t] <= bound, at least for large t."""
 
     t: Var
-    op: str
     bound: Term
 
 
-def _stated(context: Context, x: Term) -> Iterator[_Tail]:
+def by_its_tail(context: Context, x: Term, bound: Term) -> Fact | None:
+    """E[x] <= c + the area beyond c, where c is 0, a term of the bound, or where the tail's bound is 1."""
     t = Var(context.session.new_name("r"))
     context.session.scope = context.scope.with_name(t.name, Sort.REAL)
     inner = context.knowing(Fact(compare(t, ">", 0)))
     inner.names.add(t.name)
-    for op in (">", ">="):
-        for fact in about(inner, normal_term(indicator(Cmp(op, x, t)))):
-            if (found := bound_on(fact.formula, normal_term(chance(Cmp(op, x, t))))) and "<" in found[0]:
-                yield _Tail(t, op, found[1])
-
-
-def by_its_tail(context: Context, x: Term, bound: Term) -> Fact | None:
-    """E[x] <= c + the area beyond c, where c is 0 or a term of the bound."""
-    for tail in _stated(context, x):
-        for start in (ZERO, *(part for part in summands(bound) if part != bound)):
-            area = app("integral", tail.bound, tail.t, start, INFINITY)
-            enough = context.prove(Cmp("<=", add(start, area), bound), Effort.DIRECT)
-            if enough and (found := _below(context, x, tail, start)):
-                values = {"y": mean(x), "a": add(start, area), "b": bound}
-                return law(context, ["y <= a", "a <= b"], "y <= b", [found, enough], **values)
+    if not plainly(context, compare(x, ">=", 0)) or not (height := events.guess(inner, Cmp(">", x, t))):
+        return None
+    own = [part for part in summands(bound) if part != bound]
+    crossing = [simplified(context.scope, c) for c in islice(solve(t.name, logarithm(height), ZERO), 1)]
+    for start in dict.fromkeys(map(normal_term, (ZERO, *own, *crossing, ONE))):
+        area = app("integral", height, t, start, INFINITY)
+        enough = context.prove(Cmp("<=", add(start, area), bound), Effort.DIRECT)
+        if enough and (found := _below(context, x, _Tail(t, height), start)):
+            values = {"y": mean(x), "a": add(start, area), "b": bound}
+            return law(context, ["y <= a", "a <= b"], "y <= b", [found, enough], **values)
     return None
 
 
@@ -75,9 +70,7 @@ def _below(context: Context, x: Term, tail: _Tail, start: Term) -> Fact | None:
         return None
 
     def at_a_point(here: Context, goal: Formula, value: Term) -> Fact | None:
-        events = [(Cmp(">", x, value), False), (Cmp(">=", x, value), True)]
-        implied = law(here, [], "not (x > t) or x >= t", [], x=x, t=value)
-        return briefly(here, goal, *([one_of(here, events, implied)] if tail.op == ">=" else []))
+        return events.at_most(here, Cmp(">", x, value), cast(Cmp, goal).right)
 
     def compared(top: Term, first: Term, last: Term) -> Fact | None:
         """That the area under the tail is at most that under `top`."""

@@ -5,14 +5,15 @@ from dataclasses import dataclass
 from functools import partial
 
 from symlearn.claims.derive.context import Context
-from symlearn.claims.derive.facts import Fact, Lead
+from symlearn.claims.derive.facts import Fact, Lead, together
 from symlearn.claims.derive.probability.cumulants import cumulants
 from symlearn.claims.derive.probability.finiteness import averaged
-from symlearn.claims.derive.probability.forms import logarithm
-from symlearn.claims.derive.probability.library import law
+from symlearn.claims.derive.probability.forms import logarithm, simplified
+from symlearn.claims.derive.probability.library import law, shipped
 from symlearn.claims.derive.probability.moments import Cumulant, at_most, mgf
-from symlearn.claims.derive.probability.parameters import Exponent, Shape, choices, shape_of
+from symlearn.claims.derive.probability.parameters import Choice, Exponent, Shape, choices, shape_of
 from symlearn.claims.derive.probability.steps import (
+    Combination,
     briefly,
     chained,
     chance,
@@ -112,11 +113,53 @@ def of_a_mean(context: Context, way: int, x: Term, bound: Term) -> Fact | None:
     )
 
 
-def _optimised(context: Context, aim: _Aim) -> Fact | None:
+def _parameter(context: Context) -> tuple[Var, Context]:
     s = Var(context.session.new_name("s"))
     context.session.scope = context.scope.with_name(s.name, Sort.REAL)
     free = context.knowing(Fact(compare(s, ">=", 0)))
     free.names.add(s.name)
+    return s, free
+
+
+def gaussian_bound(context: Context, event: Cmp) -> Term | None:
+    """The bound that the method should give, if the likeliest exponent is a parabola."""
+    s, free = _parameter(context)
+    for own in cumulants(free, mul(s, event.left)).values():
+        shape = shape_of(context, s, estimates(free, own.exponent)[0])
+        if shape and shape.exact and shape.scale == ZERO != shape.variance:
+            exponent = sub(shape.budget, app("/", app("^", shape.gap, 2), mul(2, shape.variance)))
+            return simplified(context.scope, app("exp", exponent))
+    return None
+
+
+def of_a_square(context: Context, x: Term, bound: Term) -> Fact | None:
+    """That E[x^2] is at most a variance proxy. Were it larger, so would E[cosh(s*x)] be for a small s."""
+    m = mean(mul(x, x))
+    s = app("/", app("sqrt", sub(m, bound)), m)
+    h, sides = app("/", mul(bound, s, s), 2), (mul(s, x), mul(-1, s, x))
+
+    def absurd(here: Context, _: Formula) -> Fact | None:
+        found = []
+        for y in sides:
+            own = next(iter(cumulants(here, y).values()), None)
+            needs = own and together(TRUE, *(plainly(here, need) for need in own.conditions))
+            if not (own and needs and (smaller := plainly(here, Cmp("<=", own.exponent, h)))):
+                return None
+            values = {"y": mgf(y), "a": own.exponent, "b": h}
+            facts = [own.derive(needs.premises), smaller]
+            found.append(law(here, ["y <= exp(a)", "a <= b"], "y <= exp(b)", facts, **values))
+        parts: Combination = [*((1, app("exp", y)) for y in sides), (-2, ONE), (mul(-1, s, s), mul(x, x))]
+        below = averaged(here, parts, ">=", law(here, [], "exp(x) + exp(-x) >= 2 + x^2", [], x=sides[0]))
+        values = {"a": mgf(sides[0]), "b": mgf(sides[1]), "m": m, "v": bound}
+        facts = [below, *found, plainly(here, compare(bound, ">=", 0))]
+        return shipped(here, "small-variance", facts, **values)
+
+    goal = Cmp("<=", m, bound)
+    return context.logic(goal, context.within("assume", absurd, that=Not(goal), then=goal))
+
+
+def _optimised(context: Context, aim: _Aim) -> Fact | None:
+    s, free = _parameter(context)
     for own in cumulants(free, mul(s, aim.y)).values():
         task = Exponent(
             s, [compare(s, ">=", 0), *dict.fromkeys(own.conditions)], own.exponent, aim.op, aim.target
@@ -149,13 +192,20 @@ def _chosen(context: Context, aim: _Aim, task: Exponent, shape: Shape, every: Le
     if plainly(context, compare(shape.gap, "<=", 0)):
         return None
     fixed = [x for x in task.conditions if task.s.name not in variables(x)]
-    usual = [*fixed, compare(shape.gap, ">", 0), compare(shape.variance, ">", 0)]
-    doubts = [x for x in usual if is_ground(x) and not plainly(context, x) and not plainly(context, Not(x))]
-    hoping = context.knowing(*map(Fact, doubts))
-    choice = next((x for x in choices(hoping, task, shape) if x.prove(hoping)), None)
-    if choice is None or (general := every.fact) is None:
-        return None
-    for doubt in reversed(list(doubts)):
+    for choice in choices(context.knowing(*map(Fact, filter(is_ground, fixed))), task, shape):
+        doubts: list[Formula] = []
+        for x in filter(is_ground, (*fixed, *choice.hopes)):
+            here = context.knowing(*map(Fact, doubts))
+            doubts += [] if plainly(here, x) or plainly(here, Not(x)) else [x]
+        if choice.prove(context.knowing(*map(Fact, doubts))):
+            return every.fact and _concluded(context, aim, task, choice, doubts, every.fact)
+    return None
+
+
+def _concluded(
+    context: Context, aim: _Aim, task: Exponent, choice: Choice, doubts: list[Formula], general: Fact
+) -> Fact | None:
+    for doubt in reversed(list(doubts)) if choice.spare else ():
         fewer = [x for x in doubts if x != doubt]
         doubts = fewer if choice.prove(context.knowing(*map(Fact, fewer))) else doubts
 

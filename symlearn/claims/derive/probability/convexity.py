@@ -7,10 +7,11 @@ from typing import cast
 
 from symlearn.claims.derive.context import Context
 from symlearn.claims.derive.facts import Fact, Lead
-from symlearn.claims.derive.probability.finiteness import averaged, compared, integrable
+from symlearn.claims.derive.probability.finiteness import averaged, compared, integrable, taken_as_finite
 from symlearn.claims.derive.probability.forms import (
     Scalars,
     body_of,
+    degree,
     factors,
     is_op,
     linear,
@@ -20,6 +21,7 @@ from symlearn.claims.derive.probability.forms import (
     weighted,
 )
 from symlearn.claims.derive.probability.library import shipped
+from symlearn.claims.derive.probability.products import sequence
 from symlearn.claims.derive.probability.steps import Combination, briefly, plainly, step, unless
 from symlearn.claims.derive.probability.supports import support
 from symlearn.claims.prove.methods.plans import DEAD_ENDS
@@ -42,6 +44,7 @@ from symlearn.kernel.language.terms import (
 )
 from symlearn.kernel.logic.normal import as_term, expand, normal_term
 from symlearn.kernel.logic.probability import mean
+from symlearn.kernel.logic.sums import term_at
 from symlearn.kernel.scalar import algebra
 from symlearn.kernel.scalar.calculus import derivative
 
@@ -140,7 +143,7 @@ def chords(context: Context, f: Term, g: Term, phi: Term) -> Iterator[Lead]:
         yield from (_lead(context, [(mul(way, w), x) for w, x in parts]) for way in (1, -1))
 
 
-def _root(square: Term) -> Term | None:
+def square_root(square: Term) -> Term | None:
     """A term whose square is this one."""
     if isinstance(square, Indicator):
         return None
@@ -153,7 +156,10 @@ def _root(square: Term) -> Term | None:
 def squares(context: Context, bodies: Sequence[Term]) -> Iterator[Lead]:
     """The inequality of Cauchy and Schwarz, for the roots of those bodies that are squares."""
     sizes_of = (cast(App, x).args[0] for x in bodies if is_op(x, "abs"))
-    roots = list(dict.fromkeys([*filter(None, map(_root, bodies)), *sizes_of]))
+    events = (
+        x for x in bodies if isinstance(x, Indicator) and any(x in random_parts(y) for y in bodies if y != x)
+    )
+    roots = list(dict.fromkeys([*filter(None, map(square_root, bodies)), *sizes_of, *events]))
     for u, v in combinations([*roots, ONE], 2):
         sizes = app("abs", mul(u, v)), mul(*(app("abs", x) for x in (u, v) if x != ONE))
         for both in dict.fromkeys([mul(u, v), *(x for x in sizes if normal_term(x) in bodies)]):
@@ -184,8 +190,22 @@ def _cauchy_schwarz(context: Context, uu: Term, vv: Term, uv: Term) -> Fact | No
     return shipped(context, "discriminant", forms, a=a, b=b, c=c)
 
 
+def _of_a_maximum(context: Context, fold: App) -> Lead:
+    """The squared mean of a maximum is at most the mean of the sum of squares."""
+    m, total = mean(fold), App("sum", (app("^", fold.args[0], 2), *fold.args[1:]))
+
+    def derive() -> Fact | None:
+        pointwise = shipped(context, "square-of-maximum", [], c=m, **sequence(fold))
+        return averaged(context, [(1, total), (mul(-2, m), fold), (mul(m, m), ONE)], ">=", pointwise)
+
+    return Lead(Cmp("<=", mul(m, m), mean(total)), derive)
+
+
 def between_means(context: Context, bodies: Sequence[Term]) -> Iterator[Lead]:
     yield from squares(context, bodies)
+    for fold in (cast(App, x) for x in bodies if is_op(x, "maximum")):
+        if any(degree(x) == 2 for x in taken_as_finite(context, term_at(fold, fold.args[2]))):
+            yield _of_a_maximum(context, fold)
     for f in bodies:
         for g in dict.fromkeys([*bodies, *coordinates(f)]):
             if (

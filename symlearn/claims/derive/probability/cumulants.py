@@ -22,8 +22,9 @@ from symlearn.claims.derive.probability.library import law, shipped
 from symlearn.claims.derive.probability.moments import Cumulant, at_most, mgf
 from symlearn.claims.derive.probability.products import regrouped, sequence
 from symlearn.claims.derive.probability.steps import Combination, briefly, plainly, step
-from symlearn.claims.derive.probability.values import estimates
+from symlearn.claims.derive.probability.values import estimates, uniform
 from symlearn.kernel.language.terms import (
+    ONE,
     ZERO,
     And,
     App,
@@ -209,10 +210,17 @@ def _of_maximum(context: Context, u: Term, fold: App) -> Iterator[tuple[str, Cum
         bounds = index.summed(margin, ">=", own.derive(_throughout(index, own)[1](facts)))
         pointwise = shipped(outer, "exp-of-maximum", [], s=u, **sequence(fold))
         below = averaged(outer, [(1, total), (-1, app("exp", mul(u, fold)))], ">=", pointwise)
-        goal = at_most(mul(u, fold), add(app("ln", count), own.exponent))
-        return briefly(outer, goal, bounds, below, termwise(outer, cast(App, normal_term(total))))
+        needs = [bounds, below, termwise(outer, cast(App, normal_term(total)))]
+        needs += [
+            outer.by("count", first=index.first, last=index.last),
+            plainly(outer, Cmp(">=", count, ONE)),
+        ]
+        given = ["q <= exp(h)*k", "z <= p", "p == q", "k == c", "c >= 1"]
+        values = {"z": mgf(mul(u, fold)), "p": app("E", total), "q": index.sum(mgf(y)), "k": index.sum(ONE)}
+        return law(outer, given, "z <= exp(ln(c) + h)", needs, **values, c=count, h=own.exponent)
 
-    for name, own in _at(index, y):
+    for name, each in _at(index, y):
+        own = _weakened(index.inner, each, uniform(index, each.exponent))
         if index.variable.name not in variables(normal_term(own.exponent)):
             own = own._replace(exponent=normal_term(own.exponent))
             yield (

@@ -1,38 +1,72 @@
 """Bound the probability of an event from above, by its parts."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import permutations
 from typing import cast
 
-from symlearn.claims.derive.context import Context
-from symlearn.claims.derive.facts import Fact
+from symlearn.claims.derive.context import Context, Effort, Index
+from symlearn.claims.derive.facts import Fact, together
 from symlearn.claims.derive.probability import chernoff
 from symlearn.claims.derive.probability.closing import by_leads, settled
-from symlearn.claims.derive.probability.forms import factors, is_op, linear, logarithm, outermost, summands
+from symlearn.claims.derive.probability.finiteness import averaged, taken_as_finite
+from symlearn.claims.derive.probability.forms import (
+    are_independent,
+    as_one_sum,
+    bound_on,
+    edge_of,
+    factors,
+    is_op,
+    linear,
+    logarithm,
+    names_of,
+    outermost,
+    simplified,
+    summands,
+    weighted,
+)
 from symlearn.claims.derive.probability.library import law, shipped
 from symlearn.claims.derive.probability.products import regrouped, sequence
-from symlearn.claims.derive.probability.steps import briefly, chained, chance, one_of, restated, sign
-from symlearn.claims.derive.probability.tails import upper_bounds
+from symlearn.claims.derive.probability.stated import about
+from symlearn.claims.derive.probability.steps import (
+    briefly,
+    chained,
+    chance,
+    one_of,
+    plainly,
+    restated,
+    sign,
+    step,
+    switch,
+)
+from symlearn.claims.derive.probability.tails import clauses, upper_bounds
 from symlearn.claims.derive.probability.values import product_below
-from symlearn.claims.derive.shapes import mentions
+from symlearn.claims.derive.shapes import mentions, unknowns
+from symlearn.claims.derive.termwise import by_terms
 from symlearn.kernel.language.sorts import is_infinite, is_random
 from symlearn.kernel.language.terms import (
+    ONE,
     ZERO,
     And,
     App,
     Cmp,
     Formula,
+    Indicator,
     Not,
+    Num,
     Or,
     Quantified,
     Term,
     add,
     app,
+    compare,
     indicator,
     mul,
     sub,
+    term,
     variables,
 )
+from symlearn.kernel.logic.definedness import finite
 from symlearn.kernel.logic.normal import normal, normal_term
 from symlearn.kernel.logic.quantifiers import body_at
 from symlearn.kernel.logic.sums import term_at
@@ -58,6 +92,9 @@ def at_least(context: Context, event: Formula, bound: Term) -> Fact | None:
 def _attempts(context: Context, event: Formula, bound: Term) -> Iterator[Fact | None]:
     goal = Cmp("<=", chance(event), bound)
     yield settled(context, goal)
+    for other, fact in _stated_events(context, event):
+        if other != event and (found := clauses(context, [event, other])):
+            yield briefly(context, goal, fact, *found)
     stated = And((goal, *(fact.formula for fact in context.plain_facts(variables(goal)))))
     exponential = mentions(stated, "exp", "ln", "log2", "log", "e", "kl")
     if not exponential:
@@ -65,12 +102,95 @@ def _attempts(context: Context, event: Formula, bound: Term) -> Iterator[Fact | 
     covers = list(_covers(context, event))
     for parts, implied in covers:
         yield _by_cover(context, event, bound, parts, implied)
-    if isinstance(event, Quantified) and event.limits and not any(map(is_infinite, event.limits)):
+    if isinstance(event, Quantified) and event.limits and not is_infinite(event.limits[0]):
         yield _of_all(context, event, bound) if event.every else _of_any(context, event, bound)
     if isinstance(event, Cmp) and event.op in (">", ">=") and not covers:
-        yield chernoff.tail(context, event, bound, lambda here: at_most(here, event, bound))
+        yield chernoff.tail(context, event, bound, partial(_degenerate, event, bound))
     if exponential:
         yield by_leads(context, goal, upper_bounds(context, event))
+    if isinstance(event, Cmp) and event.op in (">", ">=") and is_random(event):
+        for parts in _inverted(context, event):
+            yield _by_cover(context, event, bound, parts, None)
+        for parts, implied in _by_terms(context, event):
+            yield _by_cover(context, event, bound, parts, implied)
+
+
+def _degenerate(event: Cmp, bound: Term, context: Context) -> Fact | None:
+    """With no gap or no variance, the bound is often trivial, or the event cannot happen."""
+    goal, flag = Cmp("<=", chance(event), bound), indicator(event)
+    if found := settled(context, goal):
+        return found
+    never = by_terms(context, normal(Not(event)), Effort.SIDE)
+    zero = context.logic(compare(flag, "==", 0), never, switch(context, event))
+    null = averaged(context, [(1, flag)], "==", zero)
+    return briefly(context, goal, null) or at_most(context, event, bound)
+
+
+def _stated_events(context: Context, event: Formula) -> Iterator[tuple[Formula, Fact]]:
+    """The events about the same variables whose chances a hypothesis speaks of."""
+    for fact in about(context, normal_term(indicator(event))):
+        for x in unknowns(fact.formula):
+            if x.op == "E" and isinstance(flag := x.args[0], Indicator) and names_of(flag) == names_of(event):
+                yield flag.condition, fact
+
+
+def guess(context: Context, event: Formula) -> Term | None:
+    """A bound on the chance that is likely to be provable."""
+    event = normal(event)
+    for other, fact in _stated_events(context, event):
+        cases = fact.formula.parts if isinstance(fact.formula, Or) else (fact.formula,)
+        for op, value in filter(None, (bound_on(x, normal_term(chance(other))) for x in cases)):
+            if isinstance(event, Cmp) and isinstance(other, Cmp) and edge_of(event)[0] == edge_of(other)[0]:
+                return simplified(context.scope, sub(1, value) if ">" in op else value)
+    covers = [parts for parts, _ in _covers(context, event)]
+    if isinstance(event, Cmp) and event.op in (">", ">=") and not covers:
+        if found := chernoff.gaussian_bound(context, event):
+            return found
+        covers = list(_inverted(context, event))
+    for parts in covers:
+        possible = [x for x in parts if not plainly(context, Not(x))]
+        if all(bounds := [guess(context, part) for part in possible]):
+            return normal_term(add(*filter(None, bounds)))
+    return None
+
+
+def _inverted(context: Context, event: Cmp) -> Iterator[Sequence[Formula]]:
+    """An event on an increasing function of a term, as one on the term."""
+    x, edge = edge_of(event)
+    inner: Term
+    match x:
+        case App("^", (base, power)) if not is_random(power):
+            even = isinstance(power, Num) and power.value % 2 == 0
+            inner, value = app("abs", base) if even else base, app("^", edge, app("/", 1, power))
+        case App("sqrt" | "exp" | "ln", (inner,)):
+            value = app("^", edge, 2) if x.op == "sqrt" else app("ln" if x.op == "exp" else "exp", edge)
+        case App("abs", (base,)) if taken_as_finite(context, x).keys() & {app("^", base, 4)}:
+            inner, value = app("^", base, 2), app("^", edge, 2)  # whose variance is then known
+        case _:
+            return
+    yield from ([Cmp(op, inner, simplified(context.scope, value))] for op in _side(context, event))
+
+
+def _by_terms(context: Context, event: Cmp) -> Iterator[tuple[Sequence[Formula], Fact | None]]:
+    """A sum can only be large if one of its terms is. Independent terms are left to Chernoff's method."""
+    constant, parts = own = linear(event.left)
+    if are_independent(context.scope, names_of(event)):
+        return
+    if event.op == ">" and (fold := as_one_sum(own.random)):
+        share = app("/", constant, add(sub(fold.args[3], fold.args[2]), 1))
+        values = sequence(App("sum", (add(fold.args[0], share), *fold.args[1:])))
+        if fact := shipped(context, "some-term-is-positive", [], **values):
+            small, some = cast(Or, fact.formula).parts
+            implied = briefly(context, Or((Not(event), Not(small))))
+            yield [some], context.logic(Or((Not(event), some)), fact, implied)
+    elif len({names_of(x) for _, x in parts}) == len(parts) > 1:
+        yield [Cmp(event.op, add(mul(len(parts), w, x), constant), ZERO) for w, x in parts], None
+
+
+def _side(context: Context, event: Cmp) -> Iterator[str]:
+    """How the event's term compares with its edge, if that is plain."""
+    if own := sign(context, weighted(linear(event.left).random)[0], (">", "<")):
+        yield event.op if own[0] == ">" else event.op.replace(">", "<")
 
 
 def _covers(context: Context, event: Formula) -> Iterator[tuple[Sequence[Formula], Fact | None]]:
@@ -150,27 +270,51 @@ def _by_cover(
 
 
 def _of_any(context: Context, event: Quantified, bound: Term) -> Fact | None:
-    """The union bound over a range. Each event gets its own term of the bound, or an equal share."""
-    union, index = context.by("union", of=event), context.index(*event.limits)
+    """The union bound over a range, which may be endless."""
+    index = context.index(*event.limits)
     each = body_at(event, index.variable)
     total = index.sum(chance(each))
-    if found := settled(context, Cmp("<=", total, bound)):
-        return chained(context, union, restated(Cmp("<=", total, bound), found))
+    for share in dict.fromkeys(map(normal_term, _portions(index, each, bound))):
+        enough = Cmp("<=", index.sum(share), bound)
+        rest = context.prove(enough, Effort.DIRECT) if is_infinite(index.last) else settled(context, enough)
+        if rest and (summed := _summed(index, chance(each), share, at_most(index.inner, each, share))):
+            union = step(context, "union", [summed], of=event)
+            below = restated(Cmp("<=", total, index.sum(share)), summed)
+            return chained(context, chained(context, union, below), restated(enough, rest))
+    whole = None if is_infinite(index.last) else settled(context, Cmp("<=", total, bound))
+    return whole and chained(context, context.by("union", of=event), restated(Cmp("<=", total, bound), whole))
+
+
+def _portions(index: Index, event: Formula, bound: Term) -> Iterator[Term]:
+    """The bound for one event: its own term of the whole bound, what it is likely to get, or an equal share."""
     atoms = (x for part in summands(bound) for x, _ in factors(part) if isinstance(x, App) and x.op == "sum")
-    sums: dict[Term, Term] = {x: term_at(x, index.variable) for x in atoms if x.args[2:] == event.limits}
-    share = outermost(bound, sums) if sums else app("/", bound, add(sub(index.last, index.first), 1))
-    summed = index.summed(sub(share, chance(each)), ">=", at_most(index.inner, each, share))
-    rest = summed and restated(
-        Cmp("<=", index.sum(share), bound), briefly(context, Cmp("<=", index.sum(share), bound))
-    )
-    return rest and chained(
-        context, chained(context, union, restated(Cmp("<=", total, index.sum(share)), summed)), rest
-    )
+    limits = index.first, index.last
+    if sums := {cast(Term, x): term_at(x, index.variable) for x in atoms if x.args[2:] == limits}:
+        yield outermost(bound, sums)
+    elif not is_infinite(index.last):
+        yield app("/", bound, add(sub(index.last, index.first), 1))
+    if (own := guess(index.inner, event)) and index.variable.name in variables(own):
+        yield own
+
+
+def _summed(index: Index, small: Term, large: Term, each: Fact | None) -> Fact | None:
+    """From a bound on each term that is not negative, one on the sum, which converges if it is endless."""
+    if each is None or not is_infinite(index.last):
+        return index.summed(sub(large, small), ">=", each)
+    context, series = index.outer, [index.sum(large), index.sum(small)]
+    facts = [context.prove(finite(series[0]), Effort.DIRECT), index.every(each.formula, each)]
+    size = And((Cmp("<=", app("neg", large), small), Cmp("<=", small, large)))
+    positive = plainly(index.inner, compare(small, ">=", 0))
+    between = law(index.inner, ["0 <= x <= y"], "-y <= x", [positive, each], x=small, y=large)
+    facts.append(index.every(size, together(size, between, each)))
+    converges = step(context, "majorant", facts, of=series[1], by=series[0])
+    below = step(context, "pointwise", [*facts, converges], weights=[ONE, term(-1)], of=series, relation=">=")
+    return converges and below and together(And((converges.formula, below.formula)), converges, below)
 
 
 def _of_all(context: Context, event: Quantified, bound: Term) -> Fact | None:
     """Independent events: each gets the same root of the bound."""
-    if regrouped(context, normal_term(indicator(event))) is None:
+    if is_infinite(event.limits[1]) or regrouped(context, normal_term(indicator(event))) is None:
         return None
     index = context.index(*event.limits)
     each, root = (

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import cast
 
-from symlearn.claims.derive.context import SIDE_WORK, Context
+from symlearn.claims.derive.context import SIDE_WORK, Context, Effort
 from symlearn.claims.derive.facts import Fact
 from symlearn.claims.derive.probability import named
 from symlearn.claims.derive.probability.forms import (
@@ -57,7 +57,8 @@ def integrable(context: Context, body: Term) -> Fact | None:
     goal = is_integrable(body)
 
     def derive(site: Context) -> Fact | None:
-        return restated(goal, next(filter(None, (way(site, body) for way in _WAYS)), None))
+        ways = (_bounded, *_WAYS) if is_op(body, "random") else _WAYS  # a stated mean has guards to show
+        return restated(goal, next(filter(None, (way(site, body) for way in ways)), None))
 
     return context.find(goal) or remembered(context, ("finite", body), derive, body)
 
@@ -235,9 +236,10 @@ def _of_an_extreme(context: Context, body: Term, fold: App) -> Fact | None:
     if bound is None:
         return None
     total = cast(Cmp, bound.formula).right
-    return _dominated(
-        context, body, [(1, total)], briefly(context, Cmp("<=", app("abs", body), app("abs", total)), bound)
-    )
+    small = "abs(x)" if body == fold else "exp(x)"
+    show = "abs(x) <= abs(y)" if body == fold else "abs(exp(x)) <= abs(y)"
+    size = law(context, [f"{small} <= y"], show, [bound], x=body if body == fold else body_of(body), y=total)
+    return _dominated(context, body, [(1, total)], size)
 
 
 def _by_squares(context: Context, body: Term) -> Fact | None:
@@ -282,6 +284,15 @@ def _by_domination(context: Context, body: Term) -> Fact | None:
                     context.knowing(found), [(weight, base), (app("neg", mul(weight, constant)), ONE)]
                 )
     return None
+
+
+def by_its_density(context: Context, body: Term) -> Fact | None:
+    """That the mean is finite, since its integral converges. It is too slow for `integrable`."""
+    if not named.lone_member(context, body) or (found := context.by("density", of=body)) is None:
+        return None
+    same = cast(Cmp, next(found.parts()).formula)
+    converges = context.prove(Cmp("==", same.right, ONE), Effort.DIRECT) if same.right != ONE else found
+    return law(context, ["a == b", "b == 1"], "a == 1", [found, converges], a=same.left, b=same.right)
 
 
 def _bases(power: Term) -> Iterator[Term]:

@@ -1,10 +1,12 @@
 """The forms of random terms: combinations, independent blocks, logarithms. Nothing here proves anything."""
 
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from typing import NamedTuple, cast
 
 from symlearn.claims.derive.leaves import Names
 from symlearn.claims.derive.shapes import is_unknown, margin, unknowns
+from symlearn.claims.prove.methods.plans import DEAD_ENDS
 from symlearn.kernel.language.parser import ProofScope
 from symlearn.kernel.language.scope import Scope
 from symlearn.kernel.language.sorts import is_infinite, is_random
@@ -12,6 +14,7 @@ from symlearn.kernel.language.terms import (
     ONE,
     ZERO,
     App,
+    Cmp,
     Formula,
     Node,
     Num,
@@ -34,6 +37,8 @@ from symlearn.kernel.logic.sums import term_at
 from symlearn.kernel.scalar import algebra, display
 from symlearn.kernel.scalar.algebra import Expr, Monomial
 from symlearn.kernel.scalar.context import PLAIN
+
+_ARITHMETIC = ("+", "*", "neg", "/", "^")
 
 
 class Linear(NamedTuple):
@@ -152,6 +157,12 @@ def weighted(term: Term) -> tuple[Term, Term]:
     return weight, normal_term(add(*(mul(cast(Term, ratio), part) for ratio, part in ratios)))
 
 
+def edge_of(event: Cmp) -> tuple[Term, Term]:
+    """The random term that an event in normal form compares, and the value at which it turns."""
+    weight, x = weighted(linear(event.left).random)
+    return x, app("/", app("neg", linear(event.left).constant), weight)
+
+
 def _ratio(top: Expr, bottom: Expr) -> Term | None:
     """The quotient, if it is a polynomial."""
     if bottom.rational:
@@ -248,11 +259,26 @@ def logarithm(x: Term) -> Term:
     return ZERO if x == ONE else app("ln", x)
 
 
-class Scalars:
-    """Terms as expressions of the scalar algebra, which can cancel and differentiate, and back."""
+class _Whole(Names):
+    """Names for the values of functions too, unless they move with one variable."""
 
-    def __init__(self, scope: Scope) -> None:
-        self.names = Names(scope)
+    def __init__(self, scope: Scope, moving: str) -> None:
+        super().__init__(scope)
+        self.moving = moving
+
+    def term(self, term: Term) -> Term:
+        whole = isinstance(term, App) and term.op not in _ARITHMETIC and self.moving not in term.free
+        return self._name(term) if whole else super().term(term)
+
+
+class Scalars:
+    """Terms as expressions of the scalar algebra, which can cancel and differentiate, and back.
+
+    If only one variable is `moving`, the logarithms and roots of the others stay as they were written.
+    """
+
+    def __init__(self, scope: Scope, moving: str | None = None) -> None:
+        self.names = Names(scope) if moving is None else _Whole(scope, moving)
 
     def expr(self, term: Term) -> Expr:
         return algebra.together(PLAIN.expr(self.names.term(normal_term(term))))
@@ -262,3 +288,11 @@ class Scalars:
 
     def term(self, e: Expr) -> Term:
         return substitute(display.as_term(algebra.together(e)), self.names.values)
+
+
+def simplified(scope: Scope, term: Term) -> Term:
+    """With what cancels where it has a value cancelled."""
+    scalars = Scalars(scope)
+    with suppress(*DEAD_ENDS):
+        return scalars.term(scalars.expr(term))
+    return term

@@ -11,16 +11,20 @@ from symlearn.claims.derive.facts import Fact, Lead, together
 from symlearn.claims.derive.probability import chernoff, events, tails
 from symlearn.claims.derive.probability.areas import by_its_tail
 from symlearn.claims.derive.probability.closing import by_leads, jointly, settled
-from symlearn.claims.derive.probability.convexity import between_means
+from symlearn.claims.derive.probability.convexity import between_means, square_root
 from symlearn.claims.derive.probability.cumulants import cumulants
-from symlearn.claims.derive.probability.finiteness import averaged, integrable
+from symlearn.claims.derive.probability.finiteness import averaged, by_its_density, compared, integrable
 from symlearn.claims.derive.probability.forms import (
     Scalars,
     body_of,
+    bound_on,
+    degree,
     is_finite_fold,
     is_op,
     isolated,
+    linear,
     members,
+    weighted,
 )
 from symlearn.claims.derive.probability.moments import Cumulant, at_most
 from symlearn.claims.derive.probability.stated import about
@@ -49,17 +53,20 @@ from symlearn.kernel.language.terms import (
     Cmp,
     Formula,
     Indicator,
+    Quantified,
     Term,
     Var,
     add,
     app,
+    indicator,
     mul,
     sub,
     substitute,
     subterms,
 )
-from symlearn.kernel.logic.normal import as_term, normal_term
+from symlearn.kernel.logic.normal import as_term, normal, normal_term
 from symlearn.kernel.logic.probability import mean
+from symlearn.kernel.logic.quantifiers import body_at, replaced
 from symlearn.kernel.logic.sums import term_at
 from symlearn.kernel.scalar import algebra
 from symlearn.kernel.scalar.calculus import derivative
@@ -71,7 +78,7 @@ def of_unknown(context: Context, x: App) -> Iterator[Fact | None]:
     if x.op == "random":
         yield from of_member(context, x)
     elif x.op == "finite" and is_op(x.args[0], "E"):
-        yield integrable(context, body_of(x.args[0]))
+        yield integrable(context, body := body_of(x.args[0])) or by_its_density(context, body)
     elif mentions(x, "E") and not is_random(x):
         own = related(context, x)
         means = all_unknowns([Cmp("==", x, ZERO), *(fact.formula for fact in equations(context, x))])
@@ -107,11 +114,17 @@ def _attempts(context: Context, goal: Formula) -> Iterator[Fact | None]:
         yield _by_its_bound(context, goal, x)
     yield by_leads(context, goal, _leads(context, [x.args[0] for x in means[:_MOST_MEANS]]))
     for x in ours:
+        yield _by_the_sign(context, goal, x)
         yield _by_its_tail(context, goal, x)
+    yield _by_densities(context, goal, ours)
 
 
 def _signs(context: Context, goal: Formula) -> Iterator[Fact]:
     """Those that a scalar proof would miss: of sums as written, and of the bounds for a whole range."""
+    ranges = [x for fact in context.facts() if isinstance(x := fact.formula, Quantified) and x.limits]
+    for every in ranges if is_plain(goal) else ():
+        for member in members(body_at(every, every.limits[0])) if not is_infinite(every.limits[0]) else ():
+            yield from filter(None, _of_the_first(context, member))
     for fold in dict.fromkeys(free_parts(goal)):
         if is_finite_fold(fold, "sum") and not is_random(fold) and not mentions(fold, *MOMENTS):
             yield from folds.sign(context, fold)
@@ -161,9 +174,9 @@ def _by_multipliers(context: Context, goal: Formula, hypothesis: Fact | None) ->
     A multiple of a hypothesis may first be taken off, to cancel a variable that it shares with the goal.
     """
     e, op = cast(tuple[algebra.Expr, str], margin(goal))
-    scalars, target = Scalars(context.scope), as_term(e)
+    scalars, target, carrier = Scalars(context.scope), as_term(e), _density(hypothesis)
     try:
-        if hypothesis is not None:
+        if hypothesis is not None and carrier == ONE:
             if (own := margin(hypothesis.formula)) is None:
                 return None
             h = as_term(own[0])
@@ -176,7 +189,7 @@ def _by_multipliers(context: Context, goal: Formula, hypothesis: Fact | None) ->
     except DEAD_ENDS:
         return None
     rest = normal_term(sub(target, add(*map(mul, slopes, means))))
-    parts = [*zip(slopes, map(body_of, means), strict=True), (rest, ONE)]
+    parts = [*zip(slopes, map(body_of, means), strict=True), (rest, carrier)]
     if (
         op == "!="
         or not means
@@ -186,6 +199,13 @@ def _by_multipliers(context: Context, goal: Formula, hypothesis: Fact | None) ->
     pointwise = briefly(context, Cmp(op, add(*(mul(w, x) for w, x in parts)), ZERO))
     found = averaged(context, parts, op, pointwise)
     return found and briefly(context, goal, found, *filter(None, [hypothesis]))
+
+
+def _density(hypothesis: Fact | None) -> Term:
+    """The term that the hypothesis says has mean 1, or else 1. It carries what the multipliers leave."""
+    own = unknowns(hypothesis.formula) if hypothesis else ()
+    fits = hypothesis and len(own) == 1 and bound_on(hypothesis.formula, own[0]) == ("==", ONE)
+    return own[0].args[0] if fits and is_op(own[0].args[0], "random") else ONE
 
 
 _INVERSES = {"y": "b", "ln(y)": "exp(b)", "sqrt(y)": "b^2", "exp(y)": "ln(b)"}  # of increasing functions
@@ -216,12 +236,55 @@ def _by_its_bound(context: Context, goal: Formula, x: App) -> Fact | None:
 
 
 def _by_its_tail(context: Context, goal: Formula, x: App) -> Fact | None:
-    if is_op(x.args[0], "indicator", "exp") or not (solved := _solved(context, goal, x)):
+    if is_op(x.args[0], "indicator") or not (solved := _solved(context, goal, x)):
         return None
     way = 1 if solved[0] else -1
-    found = by_its_tail(context, x.args[0], solved[1]) if solved[0] else None
-    found = found or chernoff.of_a_mean(context, way, x.args[0], mul(way, solved[1]))
-    return found and briefly(context, goal, found)
+    (body,), bound = x.args, solved[1]
+
+    def attempts() -> Iterator[Fact | None]:
+        if solved[0] and degree(body) == 2 and (root := square_root(body)):
+            yield chernoff.of_a_square(context, linear(root).random, bound)
+        if solved[0]:
+            yield _by_its_support(context, body, bound)
+            yield by_its_tail(context, body, bound)
+        if not is_op(body, "exp"):
+            yield chernoff.of_a_mean(context, way, body, mul(way, bound))
+
+    return next(filter(None, (briefly(context, goal, found) for found in attempts())), None)
+
+
+def _by_its_support(context: Context, body: Term, bound: Term) -> Fact | None:
+    """A term that is often 0 has a mean of at most its height times the chance that it is positive."""
+    if not is_op(body, "max") or (high := support(context, body).high) is None:
+        return None
+    event = Cmp(">", body, ZERO)
+    if (rare := events.at_most(context, event, app("/", bound, high.value))) is None:
+        return None
+    below = compared(context.knowing(high.fact), [(high.value, indicator(event)), (-1, body)])
+    return briefly(context, Cmp("<=", mean(body), bound), rare, below)
+
+
+def _by_densities(context: Context, goal: Formula, means: Sequence[App]) -> Fact | None:
+    """With integrals or sums for the means of functions of one variable with a law."""
+    for x in means:
+        if not is_op(x.args[0], "indicator") and (found := context.by("density", of=x.args[0])):
+            value = cast(Cmp, list(found.parts())[-1].formula).right
+            rest = context.prove(replaced(normal(goal), x, value), Effort.METHOD)
+            return context.rewritten(normal(goal), x, value, found, rest)
+    return None
+
+
+def _by_the_sign(context: Context, goal: Formula, x: App) -> Fact | None:
+    """The bounds from a variance are for one sign of the exponent's weight at a time."""
+    if not is_op(x.args[0], "exp") or not (own := linear(body_of(x.args[0]))).parts:
+        return None
+    if sign(context, weight := weighted(own.random)[0]):
+        return None
+
+    def inside(here: Context, _: Formula) -> Fact | None:
+        return by_leads(here, goal, _leads(here, x.args))
+
+    return context.cases(Cmp(">=", weight, ZERO), goal, inside)
 
 
 def _leads(context: Context, bodies: Sequence[Term]) -> Iterator[Lead]:

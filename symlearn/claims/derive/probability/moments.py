@@ -66,9 +66,12 @@ def families(context: Context, u: Term, x: Term) -> dict[str, Cumulant]:
     found = {f"stated {k}": own for k, own in enumerate(_stated(context, mul(u, x)))}
     found |= {f"law {k}": own for k, own in enumerate(_of_its_law(context, mul(u, x)))}
     low, high = support(context, x)
+    second = _by_second_moments(context, u, x)
+    if named.lone_member(context, x) is None:  # the claim itself speaks of these moments
+        found |= second
     if low and high:
         found["hoeffding"] = _Range(context, u, x, low, high).hoeffding()
-    found |= _by_second_moments(context, u, x)
+    found |= second
     if low and high:
         found |= _Range(context, u, x, low, high).chords()
     return found
@@ -192,6 +195,7 @@ _PARABOLAS = {
         "u^2/(2*(1 - u*b/3))", lambda u, b: (compare(b, ">=", 0), compare(mul(u, b), "<", 3))
     ),
     "bennett": _Parabola("(exp(u*b) - 1 - u*b)/b^2", lambda _, b: (compare(b, ">", 0),)),
+    "freedman": _Parabola("u^2*(e - 2)", lambda u, b: (compare(mul(u, b), "<=", 1),)),
 }
 
 
@@ -209,7 +213,7 @@ def _by_second_moments(context: Context, u: Term, x: Term) -> dict[str, Cumulant
         return {}
     way, (low, high) = 1 if own[0] == ">=" else -1, support(context, x)
     near, far = (high, low) if way == 1 else (low, high)
-    found = {}
+    found, ranged = {}, context.knowing(*(end.fact for end in (low, high) if end))
     for place, centre in wanted.items() if near else ():
         end = cast(Bound, near).value
         reaches = [value_of(context, mul(way, sub(end, centre)))]
@@ -217,7 +221,7 @@ def _by_second_moments(context: Context, u: Term, x: Term) -> dict[str, Cumulant
         for k, b in enumerate(dict.fromkeys(b for b in reaches if not mentions(b, "E"))):
             for name in _PARABOLAS:
                 found[f"{name} {place} {k}"] = _below_a_parabola(
-                    context, name, mul(way, u), mul(way, sub(x, centre)), b, mul(u, x)
+                    ranged, name, mul(way, u), mul(way, sub(x, centre)), b, mul(u, x)
                 )
     return found
 
@@ -231,7 +235,8 @@ def _below_a_parabola(context: Context, name: str, u: Term, x: Term, b: Term, y:
 
     def derive(facts: Sequence[Fact]) -> Fact | None:
         inner = context.knowing(*facts)
-        needs = [plainly(inner, need) for need in (compare(u, ">=", 0), Cmp("<=", x, b), *conditions)]
+        needs = [plainly(inner, need) for need in (compare(u, ">=", 0), *conditions)]
+        needs.append(briefly(inner, Cmp("<=", x, b)))
         parabola = shipped(inner, name, needs, u=u, x=x, b=b)
         given, show = ["exp(p) <= q"], "exp(c + p) <= exp(c)*q"
         pointwise = law(

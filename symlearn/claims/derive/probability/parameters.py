@@ -12,6 +12,7 @@ from symlearn.claims.derive.probability.forms import Scalars, is_op, isolated, o
 from symlearn.claims.derive.probability.library import law, shipped
 from symlearn.claims.derive.probability.steps import (
     briefly,
+    plainly,
     step,
 )
 from symlearn.claims.derive.shapes import mentions, unknowns
@@ -28,6 +29,7 @@ from symlearn.kernel.language.terms import (
     Quantified,
     Term,
     Var,
+    add,
     app,
     compare,
     mul,
@@ -61,6 +63,8 @@ class Exponent(NamedTuple):
 class Choice(NamedTuple):
     value: Term
     prove: Callable[[Context], Fact | None]  # what is wanted, at this value
+    hopes: tuple[Formula, ...]  # the usual case, such as that the gap is positive
+    spare: bool = False  # whether it may do without some of them
 
 
 class Shape(NamedTuple):
@@ -72,12 +76,13 @@ class Shape(NamedTuple):
     variance: Term
     scale: Term
     stationary: list[Term]  # where its slope is 0
+    exact: bool  # whether that holds for every s
 
 
 def shape_of(context: Context, s: Var, excess: Term) -> Shape | None:
     if any(s.name in x.free for x in unknowns(excess)):
         return None
-    scalars = Scalars(context.scope)
+    scalars = Scalars(context.scope, s.name)
     try:
         name, slopes = scalars.name(s), [scalars.expr(excess)]
         for _ in range(3):
@@ -86,8 +91,10 @@ def shape_of(context: Context, s: Var, excess: Term) -> Shape | None:
         budget, slope, variance, third = (PLAIN.substitute(x, origin) for x in slopes)
         scale = third / (variance * 3) if third.terms else third
         stationary = list(_stationary(scalars, slopes[1], name))
-        term = scalars.term
-        return Shape(excess, term(budget), term(-slope), term(variance), term(scale), stationary)
+        x = algebra.variable(name)
+        rest = (slopes[0] - budget - slope * x) * (algebra.ONE - scale * x) * 2 - variance * x * x
+        parts = map(scalars.term, (budget, -slope, variance, scale))
+        return Shape(excess, *parts, stationary, exact=not algebra.together(rest).terms)
     except DEAD_ENDS:
         return None
 
@@ -107,28 +114,38 @@ def _stationary(scalars: Scalars, slope: Expr, s: str) -> Iterator[Term]:
 
 def choices(context: Context, task: Exponent, shape: Shape) -> Iterator[Choice]:
     """Those at which no sample point shows the exponent to be too large."""
-    for choice in _choices(context, task, shape):
-        goal = Cmp(task.op, substitute(shape.excess, {task.s.name: choice.value}), ZERO)
+    ends, usual = list(_ends(task)), (compare(shape.gap, ">", 0), compare(shape.variance, ">", 0))
+    scales = [ZERO if plainly(context, compare(shape.scale, "<=", 0)) else shape.scale]
+    if not shape.exact:
+        scales += [_cancelled(context, ONE, end) for end, _ in ends]
+    sub_gamma = [_sub_gamma(task, shape._replace(scale=scale)) for scale in scales]
+    yield from sub_gamma if shape.exact else ()
+    hoping = context.knowing(*(Fact(x) for x in usual if not plainly(context, Not(x))))
+    for value in dict.fromkeys(map(normal_term, _values(context, task, shape, ends))):
+        goal = Cmp(task.op, substitute(shape.excess, {task.s.name: value}), ZERO)
         termwise = any(x.op == "sum" and not mentions(x, "E") for x in unknowns(goal))
-        if termwise or briefly(context, goal, work=1) or context.session.leaves.last_was_cut_short:
-            yield choice
+        if termwise or briefly(hoping, goal, work=1) or context.session.leaves.last_was_cut_short:
+            yield Choice(
+                value, partial(_shown, substitute(task.wanted, {task.s.name: value})), usual, spare=True
+            )
+    yield from () if shape.exact else sub_gamma
 
 
-def _choices(context: Context, task: Exponent, shape: Shape) -> Iterator[Choice]:
-    _, budget, gap, variance, scale, stationary = shape
-    by_target, by_variance = (_cancelled(context, *x) for x in ((mul(2, budget), gap), (gap, variance)))
-    values, ends = [*stationary, by_target, by_variance], list(_ends(task))
-    if {x for x in unknowns(variance) if x.op == "sum"} - set(unknowns(budget)):
-        values.insert(0, by_target)  # the target does not know this variance, which may be 0
-    if scale != ZERO and task.op == "<=":
-        yield from (_sub_gamma(task, shape, name, value) for name, value in _SUB_GAMMA.items())
-    values += [*(app("min", values[0], end) for end in ends), *ends, app("/", by_target, 2)]
-    for value in dict.fromkeys(map(normal_term, values)):
-        yield Choice(value, partial(_shown, substitute(task.wanted, {task.s.name: value})))
+def _values(context: Context, task: Exponent, shape: Shape, ends: list[tuple[Term, bool]]) -> list[Term]:
+    by_target = _cancelled(context, mul(2, shape.budget), shape.gap)
+    by_variance = _cancelled(context, shape.gap, shape.variance)
+    values = [*shape.stationary, *(() if shape.exact else (by_target, by_variance))]
+    if task.op == "<" and shape.budget == ZERO:  # any small s will do, and the variance may be 0
+        values.insert(0, app("/", shape.gap, add(shape.variance, 1)))
+    if shape.exact and shape.scale != ZERO:
+        return values
+    last = [end if allowed else app("/", end, 2) for end, allowed in ends]
+    halved = [] if shape.exact else [app("/", by_target, 2)]
+    return [*values, *(app("min", x, end) for x in values[:1] for end in last), *last, *halved]
 
 
 def _cancelled(context: Context, top: Term, bottom: Term) -> Term:
-    scalars = Scalars(context.scope)
+    scalars = Scalars(context.scope, moving="")
     with suppress(*DEAD_ENDS):
         return scalars.term(scalars.expr(app("/", top, bottom)))
     return ZERO
@@ -143,27 +160,14 @@ def _shown(wanted: And, context: Context) -> Fact | None:
     return together(wanted, *facts)
 
 
-class _SubGamma(NamedTuple):
-    """A value of s for a tail of Bernstein's kind, and what it asks of the gap t and the budget l."""
-
-    value: str
-    needs: tuple[str, ...]
-
-
-_SUB_GAMMA = {
-    "sub-gamma-tail": _SubGamma("t/(v + c*t)", ("2*l*(v + c*t) <= t^2", "t >= 0")),
-    "sub-gamma-quantile": _SubGamma(
-        "sqrt(2*l)/(sqrt(v) + c*sqrt(2*l))", ("sqrt(2*v*l) + c*l <= t", "l >= 0")
-    ),
-}
-
-
-def _sub_gamma(task: Exponent, shape: Shape, name: str, kind: _SubGamma) -> Choice:
-    """Compare the exponent with its shape for every s, and leave the choice of s to a shipped lemma."""
+def _sub_gamma(task: Exponent, shape: Shape) -> Choice:
+    """Compare the exponent with its shape for every s. Then s = 2*l/(t + c*l) is as good as any."""
     values = {"l": shape.budget, "t": shape.gap, "v": shape.variance, "c": shape.scale}
-    value = substitute(parse_term(kind.value), values)
+    value = substitute(parse_term("2*l/(t + c*l)"), values)
+    name, op = ("sub-gamma", "<=") if task.op == "<=" else ("sub-gamma-strictly", "<")
+    asked = (f"2*v*l {op} (t - c*l)^2", "t > c*l", "l > 0", "c >= 0")
     excess = substitute(parse_term("l - t*s + v*s^2/(2*(1 - c*s))"), {**values, "s": task.s})
-    allowed = And((compare(task.s, ">=", 0), compare(mul(shape.scale, task.s), "<", 1)))
+    allowed = And((compare(task.s, ">", 0), compare(mul(shape.scale, task.s), "<", 1)))
     below = And((Cmp("<=", sub(task.value, task.target), excess), *task.conditions))
     every = Quantified(True, Or((Not(allowed), below)), task.s)
 
@@ -172,20 +176,23 @@ def _sub_gamma(task: Exponent, shape: Shape, name: str, kind: _SubGamma) -> Choi
         return inner.within("assume", lambda here, _: _shown(then, here), that=that, then=then)
 
     def prove(context: Context) -> Fact | None:
-        needs = And(tuple(substitute(parse_formula(x), values) for x in (*kind.needs, "c >= 0", "v > 0")))
+        needs = And(tuple(substitute(parse_formula(x), values) for x in asked))
         lemma = shipped(context, name, [_shown(needs, context)], **values)
         instance = lemma and step(context, "instance", [context.for_all(every, inside)], of=every, at=value)
         at = {task.s.name: value}
         holds = context.logic(substitute(below, at), instance, lemma)
         h, q = (substitute(x, at) for x in (task.value, excess))
-        small = law(context, ["h - l <= q", "q <= 0"], "h <= l", [holds, lemma], h=h, l=task.target, q=q)
+        small = law(
+            context, ["h - l <= q", f"q {op} 0"], f"h {op} l", [holds, lemma], h=h, l=task.target, q=q
+        )
         return together(substitute(task.wanted, at), small, holds)
 
-    return Choice(value, prove)
+    trivial = [compare(shape.budget, ">", 0)] if op == "<=" else []
+    return Choice(value, prove, (compare(shape.gap, ">", 0), *trivial))
 
 
-def _ends(task: Exponent) -> Iterator[Term]:
-    """The largest s that a condition allows, or half of it if that is not allowed itself."""
+def _ends(task: Exponent) -> Iterator[tuple[Term, bool]]:
+    """The limit that each condition puts on s, and whether it is allowed itself."""
     for condition in task.conditions[1:]:
         if isinstance(made := normal(condition), Cmp):
             e = made.left
@@ -195,5 +202,4 @@ def _ends(task: Exponent) -> Iterator[Term]:
             if (found := isolated(Cmp(made.op, e, ZERO), task.s)) and task.s.name not in variables(
                 mul(*found[:2])
             ):
-                end = app("/", app("neg", found[1]), found[0])
-                yield end if made.op == ">=" else app("/", end, 2)
+                yield app("/", app("neg", found[1]), found[0]), made.op == ">="

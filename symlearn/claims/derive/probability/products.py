@@ -54,11 +54,29 @@ def halves(context: Context, product: Term) -> tuple[Term, Term] | None:
     return (normal_term(groups[0]), normal_term(mul(*groups[1:]))) if len(groups) > 1 else None
 
 
+def _without_powers(product: Term) -> Term:
+    """The same product of atoms, with no power of an indicator or an exponential, nor an even one of a size."""
+
+    def lowered(x: Term, k: int) -> Term:
+        match x:
+            case Indicator():
+                return x
+            case App("exp", (inner,)):
+                return app("exp", mul(k, inner))
+            case App("abs", (inner,)) if k % 2 == 0:
+                return app("^", inner, k)
+        return app("^", x, k)
+
+    return normal_term(mul(*(lowered(x, k) for x, k in factors(product))))
+
+
 def regrouped(context: Context, atom: Term) -> Regrouped | None:
-    """The exponential of a sum, or the indicator of a conjunction, as a product."""
+    """The exponential of a sum, or the indicator of a conjunction, as a product; or a simpler product."""
     found: Fact | None = None
     independent = are_independent(context.scope, names_of(atom))
     match atom:
+        case App("^" | "*") if (fewer := _without_powers(atom)) != atom:
+            found = briefly(context, Cmp("==", atom, fewer))
         case App("exp", (exponent,)):
             constant, parts = own = linear(exponent)
             first, *rest = blocks(context.scope, [mul(*part) for part in parts], add)

@@ -1,14 +1,26 @@
 """What the hypotheses say of an expectation, at the indices and real values that make them speak of it."""
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import cast
 
 from symlearn.claims.derive.context import Context, Effort
 from symlearn.claims.derive.facts import Fact, positive, together
 from symlearn.claims.derive.instances import instance, values_at
-from symlearn.claims.derive.probability.forms import body_of, is_op, linear, names_of, solved_for
+from symlearn.claims.derive.probability.forms import (
+    body_of,
+    edge_of,
+    is_op,
+    linear,
+    names_of,
+    simplified,
+    solved_for,
+)
 from symlearn.claims.derive.probability.steps import plainly, remembered
 from symlearn.claims.derive.shapes import is_ground, mentions
+from symlearn.claims.refute.landmarks import solve
+from symlearn.kernel.language.scope import Scope
+from symlearn.kernel.language.sorts import is_random
 from symlearn.kernel.language.terms import (
     ONE,
     App,
@@ -60,7 +72,11 @@ def _concerns(formula: Formula, body: Term, finiteness: bool) -> bool:
 def _consequences(context: Context, fact: Fact, body: Term, finiteness: bool) -> Iterator[Fact]:
     formula, found = fact.formula, list[Fact | None]()
     if isinstance(formula, Quantified) and formula.every:
-        values = values_at(formula, [app("E", body)]) if formula.limits else _reals(formula, body, finiteness)
+        values = (
+            values_at(formula, [app("E", body)])
+            if formula.limits
+            else _reals(context.scope, formula, body, finiteness)
+        )
         found = [instance(context, fact, value) for value in values]
     elif isinstance(formula, Or):
         wanted = [part for part in formula.parts if _concerns(part, body, finiteness)][-1]
@@ -98,7 +114,7 @@ def _is_over_a_range(formula: Formula) -> bool:
     return isinstance(formula, Quantified) and formula.every and bool(formula.limits)
 
 
-def _reals(every: Quantified, body: Term, finiteness: bool) -> list[Term]:
+def _reals(scope: Scope, every: Quantified, body: Term, finiteness: bool) -> list[Term]:
     """Values at which an exponent differs from the body's by a constant, or an event is the body's."""
     if not isinstance(every.variable, Var):
         return []
@@ -107,7 +123,19 @@ def _reals(every: Quantified, body: Term, finiteness: bool) -> list[Term]:
     patterns = (body_of(x) for x in subterms(renamed) if is_op(x, "E") and name in variables(x))
     differences = (_difference(pattern, normal_term(body)) for pattern in patterns)
     found = list(dict.fromkeys(filter(None, (solved_for(e, name) for e in differences if e is not None))))
+    events = (x.condition for x in subterms(renamed) if isinstance(x, Indicator) and name in x.free)
+    if not found and isinstance(own := normal_term(body), Indicator):
+        found = [x for event in events for x in _same_edge(scope, name, event, own.condition)]
     return found or ([ONE, app("neg", ONE)] if finiteness else [])
+
+
+def _same_edge(scope: Scope, name: str, ours: Formula, theirs: Formula) -> list[Term]:
+    """The value of the variable at which two events set one threshold for one term."""
+    if not (isinstance(ours, Cmp) and isinstance(theirs, Cmp) and is_random(ours) and is_random(theirs)):
+        return []
+    (x, moving), (y, fixed) = edge_of(ours), edge_of(theirs)
+    values = solve(name, moving, fixed) if x == y and name not in variables(x) else ()
+    return [simplified(scope, value) for value in islice(values, 1)]
 
 
 def _difference(pattern: Term, body: Term) -> Term | None:

@@ -165,6 +165,8 @@ def _support(context: Context, x: Term) -> Support | None:
         both = zero_or_one(context, x.condition)
         return Support(Bound(ZERO, both), Bound(ONE, both)) if both else None
     found: dict[str, Bound] = {}
+    if is_op(x, "exp") and (positive := law(context, [], "exp(x) >= 0", [], x=body_of(x))):
+        found[">="] = Bound(ZERO, positive)
     for op, value, fact in _stated(context, x):
         if op not in found and not is_random(value) and (own := briefly(context, Cmp(op, x, value), fact)):
             found[op] = Bound(value, own)
@@ -184,7 +186,7 @@ def _stated(context: Context, x: Term) -> Iterator[tuple[str, Term, Fact]]:
 
 def _guesses(context: Context, x: Term) -> Iterator[tuple[str, Term]]:
     own = members(x)
-    if is_op(x, "exp", "abs", "sqrt"):
+    if is_op(x, "abs", "sqrt"):
         yield ">=", ZERO
     if only_member(x) and not is_op(x, "exp") and not mentions(x, "E"):
         if few := points(context, own[0]):
@@ -199,7 +201,7 @@ def _guesses(context: Context, x: Term) -> Iterator[tuple[str, Term]]:
         yield from ((op, normal_term(mul(a, b))) for a in both[0] for b in both[1] for op in (">=", "<="))
     if not is_op(x, "random"):
         yield ">=", ZERO
-        yield from (("<=", ONE), (">=", term(-1))) if is_op(x, "sign", "sin", "cos") else ()
+        yield from (("<=", ONE), (">=", term(-1))) if is_op(x, "sign", "sin", "cos", "max", "min") else ()
 
 
 def _without_sizes(context: Context, fact: Fact) -> Iterator[Fact]:
@@ -213,8 +215,10 @@ def _without_sizes(context: Context, fact: Fact) -> Iterator[Fact]:
 
 
 def _implied(formula: Formula, x: Term) -> Iterator[tuple[str, Term]]:
-    """The bounds on x in a comparison whose random part is a multiple of that of x."""
-    if not isinstance(made := normal(formula), Cmp) or not linear(x).parts:
+    """The bounds on x in a comparison whose random part is a multiple of that of x, or in one of several."""
+    if isinstance(made := normal(formula), Or):
+        yield from (bound for part in made.parts for bound in _implied(part, x))
+    if not isinstance(made, Cmp) or not linear(x).parts:
         return
     weight, part = linear(x).parts[0]
     theirs = next((w for w, y in linear(made.left).parts if y == part), ZERO)

@@ -6,6 +6,7 @@ from typing import cast
 from symlearn.claims.derive.context import SIDE_WORK, Context, Index
 from symlearn.claims.derive.facts import Fact, Lead, together
 from symlearn.claims.derive.folds import closed_form
+from symlearn.claims.derive.instances import instances
 from symlearn.claims.derive.probability import named
 from symlearn.claims.derive.probability.chances import chances
 from symlearn.claims.derive.probability.covariance import covariance
@@ -22,6 +23,7 @@ from symlearn.claims.derive.probability.forms import (
     degree,
     factors,
     is_finite_fold,
+    is_op,
     linear,
     only_member,
     outermost,
@@ -231,6 +233,15 @@ def estimates(context: Context, term: Term) -> list[Term]:
     return list(dict.fromkeys([evaluated(term, [*exact, *upper_first]), evaluated(term, exact)]))
 
 
+def uniform(index: Index, term: Term) -> Term:
+    """The term with the stated upper bounds for those of its unknowns that move with the index."""
+    moving = [x for x in unknowns(term) if index.variable.name in x.free]
+    stated = (x for fact in index.inner.facts() if moving for x in instances(index.inner, fact, moving))
+    limits = ((x, bound_on(fact.formula, x)) for fact in stated for x in moving)
+    upper = {cast(Term, x): own[1] for x, own in limits if own and own[0] in ("<", "<=", "==")}
+    return normal_term(outermost(normal_term(term), upper))
+
+
 def _of_fold(context: Context, fold: App) -> Iterator[Fact | None]:
     """A sum or product of means whose values are known."""
     index = context.index(*fold.args[2:])
@@ -275,7 +286,10 @@ def _of_body(context: Context, body: Term) -> Iterator[Fact | None]:
                 return
     low, high = support(context, body)
     if low:
-        strict = None if isinstance(body, Indicator) else plainly(context, Cmp(">", body, low.value))
+        if is_op(body, "exp") and low.value == ZERO:
+            strict = law(context, [], "exp(x) > 0", [], x=body_of(body))
+        else:
+            strict = None if isinstance(body, Indicator) else plainly(context, Cmp(">", body, low.value))
         yield averaged(
             context, [(1, body), (app("neg", low.value), ONE)], ">" if strict else ">=", strict or low.fact
         )
