@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from flint import ctx
 
+from symlearn.claims.derive.bounds import learn_signs
 from symlearn.claims.derive.context import Context, Effort, OutOfWork, Session
 from symlearn.claims.derive.facts import Fact, Lemma, positive, together
 from symlearn.claims.derive.leaves import Leaves
@@ -161,6 +162,7 @@ def _prove(
                 context.learn(found)
                 pending.remove(fact)
     context.learn(*pending)
+    learn_signs(context)
     learn_invariants(context)
     for hint in hints:
         context.role = "the invariant"

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterator
 
+from symlearn.claims.derive import totals
+from symlearn.claims.derive.bounds import by_bounds
 from symlearn.claims.derive.context import Context, Effort
 from symlearn.claims.derive.facts import Fact
 from symlearn.claims.derive.instances import positions
@@ -73,10 +75,15 @@ def on_a_limit(context: Context, goal: Formula, effort: Effort) -> Fact | None:
                 every = Quantified(True, invariant, k, (first, last))
                 if found := by_induction(context, every, effort, start):
                     final = context.knowing(found).by("instance", of=every, at=last)
-                    if final and (done := context.using(final).prove(goal, effort)):
+                    if final and (done := _concluded(context.using(final), goal, effort)):
                         return done
                 break
     return None
+
+
+def _concluded(context: Context, goal: Formula, effort: Effort) -> Fact | None:
+    """The invariant may bound the goal's sum by another, whose terms are bounded."""
+    return context.prove(goal, effort) or by_bounds(context, goal, effort)
 
 
 def _counters(context: Context, goal: Formula) -> list[Var]:
@@ -131,3 +138,5 @@ def _invariants(context: Context, goal: Formula, last: Var, k: Var) -> Iterator[
     )
     yield from stronger  # there is one only where the terms telescope, and then it is needed
     yield from plain
+    for compared in filter(None, map(margin, plain[1:2] or plain[:1])):
+        yield from totals.invariants(context, compared[0], k, last) if compared[1] in (">", ">=") else ()

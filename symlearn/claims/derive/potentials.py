@@ -8,6 +8,7 @@ from functools import partial
 from typing import cast
 
 from symlearn.claims.derive import folds, vectors
+from symlearn.claims.derive.bounds import about_each_index, index_knowing
 from symlearn.claims.derive.combination import Cone
 from symlearn.claims.derive.context import Context, Effort, Index
 from symlearn.claims.derive.direct import combined, conclude
@@ -89,7 +90,7 @@ def _by_summing(context: Context, goal: Formula) -> Fact | None:
     if margin(goal) is None or _is_geometric(goal):
         return None
     for first, last in _ranges(context, goal):
-        index = context.index(first, last)
+        index = index_knowing(context, about_each_index(context, goal), first, last)
         steps = _step_facts(index, goal)
         if not steps:
             continue
@@ -106,13 +107,6 @@ def _by_summing(context: Context, goal: Formula) -> Fact | None:
             ):
                 return found
     return None
-
-
-def _quantified(context: Context, goal: Formula) -> list[Fact]:
-    """The facts about each index in a range: the hypotheses, and that the goal's maxima bound their terms."""
-    extremes = filter(None, (folds.extreme(context, x) for x in unknowns(goal) if x.op in EXTREMES))
-    facts = (*context.facts(), *(part for fact in extremes for part in fact.parts()))
-    return [f for f in facts if isinstance(f.formula, Quantified) and f.formula.every and f.formula.limits]
 
 
 def _inner_sums(inner: Context) -> Iterator[Lead]:
@@ -147,8 +141,6 @@ def _ranges(context: Context, goal: Formula) -> list[tuple[Term, Term]]:
 
 def _step_facts(index: Index, goal: Formula) -> list[Lead]:
     inner, t = index.inner, index.variable
-    for fact in _quantified(index.outer, goal):
-        inner.learn(*filter(None, [instance(inner, fact, t)]))
     own = [x for x in free_parts(normal(goal)) if x.op == "sum" and not is_vector(x)]
     seeds = [term_at(x, t) for x in own] + [
         x for x in unknowns(goal) if x.op == "call" and not _moves(x, index)

@@ -6,21 +6,11 @@ from itertools import permutations
 
 from symlearn.claims.derive.context import Context, Effort
 from symlearn.claims.derive.facts import Fact
-from symlearn.claims.derive.shapes import offset, unknowns
-from symlearn.kernel.language.sorts import is_infinite, is_vector
+from symlearn.claims.derive.shapes import is_finite_sum, offset, unknowns
 from symlearn.kernel.language.terms import ZERO, App, Cmp, Formula, Term, Var, app, fresh, mul, sub, variables
 from symlearn.kernel.logic.normal import expand, normal, normal_term, term_of
 from symlearn.kernel.logic.quantifiers import replaced
 from symlearn.kernel.logic.sums import term_at
-
-
-def _is_finite_sum(term: Term) -> bool:
-    return (
-        isinstance(term, App)
-        and term.op == "sum"
-        and not is_vector(term)
-        and not any(map(is_infinite, term.args))
-    )
 
 
 def _factors(fold: App, i: Var) -> dict[Term, int]:
@@ -39,7 +29,7 @@ def _with_terms(context: Context, fold: App, body: Term, i: Var) -> Fact | None:
 
 def cancelled(context: Context, fold: App) -> Fact | None:
     """The sum with x/x and sqrt(x)^2 simplified in its terms."""
-    if not _is_finite_sum(fold):
+    if not is_finite_sum(fold):
         return None
     i = Var(fresh("i", fold.free))
     before, powers = _factors(fold, i), dict[Term, int]()
@@ -81,12 +71,12 @@ def _by_rewriting(
 
 
 def _exchanged(context: Context, fold: App) -> Fact | None:
-    if not _is_finite_sum(fold):
+    if not is_finite_sum(fold):
         return None
     i = Var(fresh("i", fold.free))
     factors = _factors(fold, i)
     for inner in factors:
-        if isinstance(inner, App) and _is_finite_sum(inner) and factors[inner] == 1:
+        if isinstance(inner, App) and is_finite_sum(inner) and factors[inner] == 1:
             j = Var(fresh("j", fold.free | {i.name}))
             body = mul(term_at(inner, j), *(app("^", x, k) for x, k in factors.items() if x != inner))
             if found := context.by(
@@ -98,7 +88,7 @@ def _exchanged(context: Context, fold: App) -> Fact | None:
 
 def proportional(context: Context, listed: Sequence[App]) -> Iterator[Fact]:
     """Two sums whose terms differ by a fixed factor, as discounted sums do from one step to the next."""
-    for a, b in permutations([x for x in listed if _is_finite_sum(x)], 2):
+    for a, b in permutations([x for x in listed if is_finite_sum(x)], 2):
         if a.args[2] == b.args[2] and (offset(a.args[3], b.args[3]) or 0) <= 0:
             i = Var(fresh("i", a.free | b.free))
             ratio = _ratio(_factors(b, i), _factors(a, i))

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from symlearn.claims.derive import reductions
 from symlearn.claims.derive.analysis.method import by_analysis
+from symlearn.claims.derive.bounds import by_bounds
 from symlearn.claims.derive.context import Context, Effort
 from symlearn.claims.derive.direct import direct, glance
 from symlearn.claims.derive.facts import Fact, positive, together
@@ -15,7 +16,8 @@ from symlearn.claims.derive.lemmas import by_lemmas
 from symlearn.claims.derive.potentials import by_summing, by_summing_vectors
 from symlearn.claims.derive.probability import method as probability
 from symlearn.claims.derive.rearranging import by_cancelling, by_exchanging
-from symlearn.claims.derive.shapes import is_ground, is_plain, margin
+from symlearn.claims.derive.shapes import is_finite_sum, is_ground, is_plain, margin, unknowns
+from symlearn.claims.derive.stronger import by_a_stronger_goal
 from symlearn.claims.derive.termwise import by_mixed_terms, by_terms
 from symlearn.kernel.errors import Undecided
 from symlearn.kernel.language.sorts import is_infinite, is_random
@@ -43,6 +45,20 @@ class Method(NamedTuple):
     reduces: bool  # it only changes the shape of the goal, so what it leaves gets the same effort
 
 
+def _states_a_total(context: Context) -> bool:
+    """Whether a hypothesis is about a whole sum, as that probabilities add up to 1. No prefix meets it."""
+    stated = (fact.formula for fact in context.chain()[0].known.values())
+    return any(is_finite_sum(x) for formula in stated if is_ground(formula) for x in unknowns(formula))
+
+
+def _by_early_induction(context: Context, goal: Formula, effort: Effort) -> Fact | None:
+    return None if _states_a_total(context) else on_a_limit(context, goal, effort)
+
+
+def _by_late_induction(context: Context, goal: Formula, effort: Effort) -> Fact | None:
+    return on_a_limit(context, goal, effort) if _states_a_total(context) else None
+
+
 METHODS = [
     Method(by_lemmas, reduces=False),
     Method(by_analysis, reduces=False),
@@ -50,7 +66,9 @@ METHODS = [
     Method(reductions.by_squaring, reduces=True),
     Method(by_summing_vectors, reduces=False),
     Method(by_terms, reduces=False),
-    Method(on_a_limit, reduces=False),
+    Method(by_bounds, reduces=False),
+    Method(by_a_stronger_goal, reduces=False),
+    Method(_by_early_induction, reduces=False),
     Method(by_summing, reduces=False),
     Method(by_mixed_terms, reduces=False),
     Method(by_exchanging, reduces=True),
@@ -58,6 +76,7 @@ METHODS = [
     Method(reductions.by_pieces, reduces=True),
     Method(reductions.by_a_bound, reduces=True),
     Method(reductions.by_sides, reduces=True),
+    Method(_by_late_induction, reduces=False),
 ]
 
 

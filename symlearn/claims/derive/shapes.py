@@ -44,6 +44,16 @@ def is_plain(node: Term | Formula) -> bool:
     return is_scalar(node) and all(degree_of_power_sum(part) is None for part in subterms(node))
 
 
+def is_finite_sum(term: Term) -> bool:
+    """Of numbers."""
+    return (
+        isinstance(term, App)
+        and term.op == "sum"
+        and not is_vector(term)
+        and not any(map(is_infinite, term.args))
+    )
+
+
 def degree_of_power_sum(term: Term) -> int | None:
     """The d of a sum of i^d, in normal form."""
     match term:
