@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import product
+from itertools import filterfalse, product
 
 from symlearn.claims.derive import folds
 from symlearn.claims.derive.context import GLANCE_WORK, Context, Effort, Index
@@ -10,6 +10,7 @@ from symlearn.claims.derive.facts import Fact
 from symlearn.claims.derive.instances import instance, positions
 from symlearn.claims.derive.shapes import (
     all_unknowns,
+    is_cumulative,
     is_finite_sum,
     is_ground,
     margin,
@@ -40,10 +41,12 @@ _MOST_SUMS, _MOST_GUESSES = 4, 6  # in a goal, and for each sum
 
 def by_bounds(context: Context, goal: Formula, _: Effort) -> Fact | None:
     sums = [x for x in all_unknowns([goal, *context.focus]) if is_finite_sum(x)][:_MOST_SUMS]
+    if not context.focus and any(map(is_cumulative, sums)):
+        return None
     every = about_each_index(context, goal)
     found = [
         fact
-        for x in sums
+        for x in filterfalse(is_cumulative, sums)
         for fact in context.once(("bounds", x, len(every)), partial(_of_sum, context, x, every)) or ()
     ]
     inner = context.using(*found)

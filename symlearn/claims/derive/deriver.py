@@ -93,9 +93,10 @@ class Deriver:
 
     def _steps(self) -> Steps[Json | Stuck]:
         choices = list(_constants(self.claim))
+        exhausted: list[tuple[Effort, Mapping[str, Fraction]]] = []  # more work would find no more
         for own in _ROUNDS:
             undecided = 0
-            for constants in list(choices):
+            for constants in (x for x in choices if (own.effort, x) not in exhausted):
                 before, self._leaves.cut_short = self._leaves.spent, False
                 try:
                     found = self._round(constants, own)
@@ -104,8 +105,8 @@ class Deriver:
                 if found:
                     return found
                 yield 1 + self._leaves.spent - before
-                if not self._leaves.cut_short and own.effort == Effort.NESTED:
-                    choices.remove(constants)
+                if not self._leaves.cut_short:
+                    exhausted += [(effort, constants) for effort in Effort if effort <= own.effort]
                 if (undecided := undecided + int(self._leaves.cut_short)) == _MOST_OPEN:
                     break
         return Stuck("no method applies", self._obstacle)

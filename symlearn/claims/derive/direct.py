@@ -24,7 +24,7 @@ from symlearn.kernel.language.parser import parse_formula
 from symlearn.kernel.language.sorts import is_vector
 from symlearn.kernel.language.terms import ZERO, App, Cmp, Formula, app, substitute, variables
 from symlearn.kernel.logic.normal import as_term, expand, normal, term_of
-from symlearn.kernel.scalar.algebra import Expr, Monomial
+from symlearn.kernel.scalar.algebra import Expr, Monomial, coefficients
 
 _REACHES = {
     Effort.SIDE: (Reach(1, brief=True), Reach(2, brief=True)),
@@ -137,6 +137,12 @@ def combined(context: Context, goal: Formula, leads: Sequence[Lead]) -> Fact | N
     """By a combination of the facts that is linear in the unknown terms."""
     if (compared := margin(goal)) is None or not (leads or mentions(normal(goal), "dot")):
         return None
+    return _by_a_cone(context, goal, compared, leads) or _for_each_piece(context, goal, leads)
+
+
+def _by_a_cone(
+    context: Context, goal: Formula, compared: tuple[Expr, str], leads: Sequence[Lead]
+) -> Fact | None:
     leads = [*leads, *_squares_of_sizes(context, goal, leads)]
     leads = [*leads, *_bounds_of_pieces(context, [goal, *(x.formula for x in leads)])]
     if any(x.op == "dot" for x in all_unknowns([goal, *(x.formula for x in leads)])):
@@ -159,6 +165,29 @@ def combined(context: Context, goal: Formula, leads: Sequence[Lead]) -> Fact | N
             found = cone.prove(goal)
         if found:
             return found
+    return None
+
+
+def _for_each_piece(context: Context, goal: Formula, leads: Sequence[Lead]) -> Fact | None:
+    """An upper bound on abs or max, or a lower bound on min, is one on each of its two values."""
+    if (compared := margin(goal)) is None or compared[1] not in (">", ">="):
+        return None
+    e, op = compared
+    for atom in e.atoms:
+        piece, parts = term_of(atom), coefficients(e, atom)
+        if not isinstance(piece, App) or piece.op not in _PIECES or is_plain(piece) or len(piece.args) > 2:
+            continue
+        if parts.keys() <= {0, 1} and all((c > 0) == (piece.op == "min") for c in parts[1].terms.values()):
+            values = dict(zip("xy", piece.args, strict=False))
+            values |= {"c": as_term(parts[1]), "r": as_term(e - parts[1] * expand(piece))}
+            cases = [f"r + c*{x} {op} 0" for x in ("x", "(-x)" if piece.op == "abs" else "y")]
+            found: list[Fact] = []
+            for case in cases:
+                if not (fact := combined(context, substitute(parse_formula(case), values), leads)):
+                    return None
+                found.append(fact)
+            whole = "abs(x)" if piece.op == "abs" else f"{piece.op}(x, y)"
+            return context.law(cases, f"r + c*{whole} {op} 0", found, **values)
     return None
 
 

@@ -68,7 +68,11 @@ def on_a_limit(context: Context, goal: Formula, effort: Effort) -> Fact | None:
     k = Var(context.session.new_name("k"))
     context.session.scope = context.scope.with_name(k.name, Sort.INT)
     for last in _counters(context, goal):
+        tried = set()
         for invariant in _invariants(context, goal, last, k):
+            if normal(invariant) in tried:
+                continue
+            tried.add(normal(invariant))
             for first in _starts(context, last):
                 if not (start := _base(context, substitute(invariant, {k.name: first}), effort)):
                     continue
@@ -137,6 +141,7 @@ def _invariants(context: Context, goal: Formula, last: Var, k: Var) -> Iterator[
         for slack in slacks(context, compared[0], k, last)
     )
     yield from stronger  # there is one only where the terms telescope, and then it is needed
+    own = margin(plain[0]) if plain else None
+    if own and own[1] in (">", ">="):
+        yield from totals.invariants(context, own[0], k, last)
     yield from plain
-    for compared in filter(None, map(margin, plain[1:2] or plain[:1])):
-        yield from totals.invariants(context, compared[0], k, last) if compared[1] in (">", ">=") else ()

@@ -227,7 +227,8 @@ def _rewritten(context: Context, known: Lead, equation: Lead) -> Lead:
 def _with_ends(index: Index, goal: Formula, summed: Sequence[Lead]) -> list[Lead]:
     """Add the equations that bring all sums to one range, and what is known of the terms that this frees."""
     context = index.outer
-    sums = [x for x in all_unknowns([goal, *(x.formula for x in summed)]) if x.op == "sum"]
+    stated = [fact for fact in context.facts() if is_ground(fact.formula)]
+    sums = [x for x in all_unknowns([goal, *(x.formula for x in (*summed, *stated))]) if x.op == "sum"]
     links = list(
         filter(
             None, (context.once(("link", x, index.first, index.last), partial(_link, index, x)) for x in sums)
@@ -238,7 +239,6 @@ def _with_ends(index: Index, goal: Formula, summed: Sequence[Lead]) -> list[Lead
     ends = [x for x in in_play if x.op != "sum" or x in unknowns(goal)]
     seed = And(tuple(Cmp("!=", x, ZERO) for x in ends))
     facts = context.once(("ends", seed), lambda: gather(context, seed, Reach(1))) or []
-    stated = [fact for fact in context.facts() if is_ground(fact.formula)]
     around = vectors.about(context, [*facts, *stated], [seed])
     return [*summed, *links, *closed, *(lead(part) for f in (*facts, *stated, *around) for part in f.parts())]
 

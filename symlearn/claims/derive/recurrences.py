@@ -23,6 +23,7 @@ from symlearn.kernel.language.terms import (
     variables,
 )
 from symlearn.kernel.logic.normal import as_term, expand, normal_term
+from symlearn.kernel.logic.quantifiers import replaced
 from symlearn.kernel.scalar.algebra import coefficients
 
 
@@ -79,5 +80,15 @@ def _solutions(value: Term, before: App, initial: Term, t: Term, start: Term, sh
             mul(power, initial), ZERO if rest == ZERO else app("/", mul(rest, sub(1, power)), sub(1, rate))
         )
     elif rest == ZERO:
-        yield mul(initial, app("exp", app("sum", sub(rate, 1), t, *limits)))
+        yield from (mul(initial, app("exp", app("sum", x, t, *limits))) for x in _logarithms(rate))
         yield mul(initial, app("prod", rate, t, *limits))
+
+
+def _logarithms(rate: Term) -> Iterator[Term]:
+    """Terms that may bound ln(rate): its tangent at 1, and its chord if an entry is 0 or 1."""
+    if isinstance(rate, App) and rate.op == "exp":
+        yield rate.args[0]
+        return
+    yield sub(rate, 1)
+    if len(entries := unknowns(rate)) == 1 and normal_term(replaced(rate, entries[0], ZERO)) == ONE:
+        yield mul(entries[0], app("ln", replaced(rate, entries[0], ONE)))

@@ -96,6 +96,11 @@ def folds(node: Term | Formula) -> list[App]:
     return list(dict.fromkeys(x for part in children(node) for x in folds(part)))
 
 
+def is_cumulative(fold: App) -> bool:
+    """Whether its term has a sum up to the index, which calls for an induction."""
+    return any(variables(fold.args[1]) & variables(inner.args[3]) for inner in folds(fold.args[0]))
+
+
 def free_parts(node: Term | Formula, bound: frozenset[str] = frozenset()) -> Iterator[App]:
     """Each application, however deep, that mentions no variable which is bound around it."""
     if isinstance(node, App) and node.free.isdisjoint(bound):

@@ -7,7 +7,15 @@ from typing import NamedTuple
 from symlearn.claims.derive.bounds import by_bounds
 from symlearn.claims.derive.context import Context, Effort
 from symlearn.claims.derive.facts import Fact
-from symlearn.claims.derive.shapes import is_finite_sum, is_ground, margin, plain_names, solved, unknowns
+from symlearn.claims.derive.shapes import (
+    is_cumulative,
+    is_finite_sum,
+    is_ground,
+    margin,
+    plain_names,
+    solved,
+    unknowns,
+)
 from symlearn.claims.derive.termwise import by_terms
 from symlearn.kernel.language.parser import parse_formula
 from symlearn.kernel.language.terms import (
@@ -51,7 +59,8 @@ class _Stronger(NamedTuple):
 
 
 def by_a_stronger_goal(context: Context, goal: Formula, effort: Effort, depth: int = _DEPTH) -> Fact | None:
-    if not any(map(is_finite_sum, unknowns(goal))):
+    sums = list(filter(is_finite_sum, unknowns(goal)))
+    if not sums or any(map(is_cumulative, sums)):
         return None
     for own in (*_implying(context, goal), *_inverted(context, goal)):
         found = by_terms(context, own.goal, effort) or by_bounds(context, own.goal, effort)
@@ -88,7 +97,7 @@ def _in_sums(goal: Formula) -> frozenset[str]:
 
 
 def _soft_extremes(goal: Formula) -> Iterator[tuple[Term, Term]]:
-    """Where the goal has the sum Z of exp(c*x), ln(Z)/c bounds the greatest x if c > 0, and else the least."""
+    """For the sum Z of exp(c*x), ln(Z)/c bounds the greatest x if c > 0, and the least if c < 0."""
     for extreme in (x for x in unknowns(goal) if x.op in EXTREMES):
         for total in (x for x in unknowns(goal) if is_finite_sum(x) and x.args[2:] == extreme.args[2:]):
             i = Var(fresh("i", total.free | extreme.free))

@@ -15,7 +15,7 @@ from symlearn.claims.derive.facts import Fact
 from symlearn.claims.derive.folds import throughout
 from symlearn.claims.derive.gathering import Reach, gather
 from symlearn.claims.derive.leaves import Names
-from symlearn.claims.derive.shapes import folds, is_ground, margin, solved, unknowns
+from symlearn.claims.derive.shapes import folds, is_cumulative, is_ground, margin, solved, unknowns
 from symlearn.claims.prove.methods.plans import DEAD_ENDS
 from symlearn.kernel.language.terms import (
     ONE,
@@ -62,7 +62,7 @@ def _by(
         return None
     e, op = compared
     sums = [x for x in unknowns(goal) if x.op == "sum" and x in folds(x)]
-    if any(_is_cumulative(x) for x in sums):
+    if any(is_cumulative(x) for x in sums):
         return None
     for limits in dict.fromkeys(x.args[2:] for x in sums):
         index = context.index(*limits)
@@ -70,7 +70,7 @@ def _by(
         own = [x for x in sums if x.args[2:] == limits]
         target = normal.as_term(e)
         for x, value in _stated(index).items():
-            if x in own and len(own) > 1:
+            if x in own and len(own) > 1 and variables(value) <= variables(target):
                 target, own = replaced(target, x, value), [other for other in own if other != x]
         for body in bodies(index, target, own):
             for relation in ("==",) if op == "==" else (">=",) if op == ">=" else (">", ">="):
@@ -80,11 +80,6 @@ def _by(
                 ):
                     return found
     return None
-
-
-def _is_cumulative(fold: App) -> bool:
-    """Whether its term has a sum up to the index, which calls for an induction."""
-    return any(variables(fold.args[1]) & variables(inner.args[3]) for inner in folds(fold.args[0]))
 
 
 def _briefly(context: Context, goal: Formula) -> Fact | None:
@@ -105,10 +100,18 @@ def _plain_bodies(index: Index, target: Term, sums: Sequence[App]) -> Iterator[T
 def _mixed_bodies(index: Index, target: Term, sums: Sequence[App]) -> Iterator[Term]:
     stated = _stated_weights(index)
     pairs = [*combinations(stated, 2), *product(stated, _other_weights(index, sums))]
+    multiples = [*_MULTIPLES, *(mul(sign, c) for c in _plain_slopes(target, sums) for sign in (1, -1))]
     for (u, v), (tangent, rest) in product(pairs, _linearised(index, target, sums)):
         for share in _SHARES if rest != ZERO else _SHARES[:1]:
             spread = mul(rest, add(mul(share, u), mul(1 - share, v)))
-            yield from (add(tangent, spread, mul(c, sub(u, v))) for c in _MULTIPLES)
+            yield from (add(tangent, spread, mul(c, sub(u, v))) for c in multiples)
+
+
+def _plain_slopes(target: Term, sums: Sequence[App]) -> list[Term]:
+    """The goal's coefficients that have parameters, which set the scale of the terms."""
+    e = normal.expand(target)
+    slopes = (algebra.coefficients(e, normal.expand(x).atoms[0]).get(1, algebra.ZERO) for x in sums)
+    return [c for c in dict.fromkeys(map(normal.as_term, slopes)) if variables(c) and not unknowns(c)]
 
 
 def _linearised(index: Index, target: Term, sums: Sequence[App]) -> Iterator[tuple[Term, Term]]:

@@ -56,17 +56,19 @@ def invariants(context: Context, e: Expr, k: Var, last: Term) -> Iterator[Formul
         above = all(c < 0 for c in coefficients(e, atom).get(1, e).terms.values())
         # A lagging total costs the greatest step times the whole fall of h.
         steps = [x for x in guesses(index, own.step) if is_plain(x)] if own.lags and above else []
-        yield from (Cmp(">=", as_term(e), mul(step, own.at(own.h, k))) for step in steps)
-        if (area := _antiderivative(own.h, own.s)) is None:
-            continue
-        for potential in [sub(area, mul(step, own.h)) for step in steps] or [area]:
-            first = fold.args[2]
-            # The potential may have no value at 0, as ln has none; then it starts after the first step.
-            for start in (
-                sub(ZERO, own.at(potential, None)),
-                sub(term_at(fold, first), own.at(potential, first)),
-            ):
-                yield Cmp("<=" if above else ">=", fold, add(own.at(potential, k), start))
+        if normal_term(own.at(own.s, k)) in unknowns(as_term(e)):  # the goal has its own potential
+            yield from (Cmp(">=", as_term(e), mul(step, own.at(own.h, k))) for step in steps)
+            yield Cmp(">=", as_term(e), ZERO)
+        if area := _antiderivative(own.h, own.s):
+            for potential in [sub(area, mul(step, own.h)) for step in steps] or [area]:
+                yield from (Cmp("<=" if above else ">=", fold, x) for x in _bounds(own, fold, potential))
+
+
+def _bounds(own: _Riemann, fold: App, potential: Term) -> Iterator[Term]:
+    """The potential's gain. It may have no value at 0, as ln has none; then the first step is apart."""
+    first, last = fold.args[2:]
+    yield sub(own.at(potential, last), own.at(potential, None))
+    yield add(term_at(fold, first), sub(own.at(potential, last), own.at(potential, first)))
 
 
 def _as_riemann_sum(index: Index, fold: App) -> _Riemann | None:
