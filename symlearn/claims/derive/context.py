@@ -273,6 +273,9 @@ class Context:
         return self.knowing(*joined.premises).by("lemma", claim=lemma, values=chosen)
 
 
+Prove = Callable[[Context, Formula, Effort], Fact | None]
+
+
 @dataclass(frozen=True)
 class Index:
     outer: Context

@@ -14,6 +14,7 @@ from symlearn.claims.derive.leaves import Leaves
 from symlearn.claims.derive.probability import method as probability
 from symlearn.claims.derive.recurrences import learn_invariants
 from symlearn.claims.derive.search import search
+from symlearn.claims.derive.shapes import is_plain
 from symlearn.claims.derive.writing import Writer
 from symlearn.claims.prove.methods.sampling import PRECISION
 from symlearn.claims.prove.strategy import Stuck
@@ -176,6 +177,9 @@ def _prove(
         if found is None:
             return None
         facts.append(found)
+        if goal != statement.show:
+            plain = (part for part in found.parts() if is_plain(part.formula))
+            context.learn(*[part for part in plain if not context.prove(part.formula, Effort.GLANCE)])
     return facts
 
 

@@ -33,9 +33,16 @@ from symlearn.kernel.logic.sums import EXTREMES
 
 
 def by_induction(
-    context: Context, goal: Quantified, effort: Effort, start: Fact | None = None
+    context: Context,
+    goal: Quantified,
+    effort: Effort,
+    start: Fact | None = None,
+    advance: Callable[[Context, Var], Fact | None] | None = None,
 ) -> Fact | None:
-    """The first value is a case of its own. The step knows the formula one value earlier."""
+    """The first value is a case of its own. The step knows the formula one value earlier.
+
+    `start` is the first case and `advance` proves the step, if the caller knows how.
+    """
     if not goal.limits or is_infinite(first := goal.limits[0]):
         return None
     k = Var(context.session.new_name("k"))
@@ -51,7 +58,9 @@ def by_induction(
             here.role = "the step of the induction"
             earlier = Quantified(True, goal.body, goal.variable, (first, sub(k, 1)))
             previous = here.by("instance", of=earlier, at=sub(k, 1))
-            return previous and here.using(previous).prove(body, effort)
+            if previous is None:
+                return None
+            return advance(here.using(previous), k) if advance else here.using(previous).prove(body, effort)
 
         return inner.cases(compare(k, "<=", first), body, base, step)
 

@@ -111,7 +111,7 @@ class Leaves:
     def lemma(self, claim: Abstraction, work: int) -> Lemma | None:
         key = claim.given, claim.show, tuple(claim.sorts.items())
         if key not in self.tried:
-            self.tried[key] = _Leaf(Prover(read_claim(claim.table), self.using))
+            self.tried[key] = _Leaf(Prover(read_claim(claim.table), self.using, quiet=True))
             self.spent += _SETTING_UP * (1 + len(claim.given))
         leaf = self.tried[key]
         if leaf.lemma is None and not leaf.hopeless and leaf.granted < work:
@@ -144,5 +144,5 @@ def proved_law(given: tuple[str, ...], show: str, names: tuple[str, ...]) -> Lem
         "show": show,
     }
     claim = read_claim(table)
-    found = Prover(claim).run(2 * SECOND)
+    found = Prover(claim, quiet=True).run(2 * SECOND)
     return None if isinstance(found, Stuck) else Lemma(theorem(claim, {}), found)

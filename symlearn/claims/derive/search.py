@@ -1,13 +1,12 @@
 """Take a goal apart by its logic, and try the methods on what is left."""
 
-from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
 from symlearn.claims.derive import reductions
 from symlearn.claims.derive.analysis.method import by_analysis
 from symlearn.claims.derive.bounds import by_bounds
-from symlearn.claims.derive.context import Context, Effort
+from symlearn.claims.derive.context import Context, Effort, Prove
 from symlearn.claims.derive.direct import direct, glance
 from symlearn.claims.derive.facts import Fact, positive, together
 from symlearn.claims.derive.induction import by_induction, on_a_limit
@@ -17,7 +16,7 @@ from symlearn.claims.derive.potentials import by_summing, by_summing_vectors
 from symlearn.claims.derive.probability import method as probability
 from symlearn.claims.derive.rearranging import by_cancelling, by_exchanging
 from symlearn.claims.derive.shapes import is_finite_sum, is_ground, is_plain, margin, unknowns
-from symlearn.claims.derive.stronger import by_a_stronger_goal
+from symlearn.claims.derive.stronger import by_a_stronger_goal, by_mixed_terms_of_a_stronger_goal
 from symlearn.claims.derive.termwise import by_mixed_terms, by_terms
 from symlearn.kernel.errors import Undecided
 from symlearn.kernel.language.sorts import is_infinite, is_random
@@ -41,7 +40,7 @@ from symlearn.kernel.logic.quantifiers import body_at
 
 
 class Method(NamedTuple):
-    prove: Callable[[Context, Formula, Effort], Fact | None]
+    prove: Prove
     reduces: bool  # it only changes the shape of the goal, so what it leaves gets the same effort
 
 
@@ -71,6 +70,7 @@ METHODS = [
     Method(_by_early_induction, reduces=False),
     Method(by_summing, reduces=False),
     Method(by_mixed_terms, reduces=False),
+    Method(by_mixed_terms_of_a_stronger_goal, reduces=False),
     Method(by_exchanging, reduces=True),
     Method(reductions.by_logarithms, reduces=True),
     Method(reductions.by_pieces, reduces=True),

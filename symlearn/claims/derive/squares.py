@@ -1,6 +1,8 @@
 """The Cauchy-Schwarz inequality, derived each time from a square that is never negative."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
 from itertools import combinations
 
 from symlearn.claims.derive.context import Context, Effort
@@ -13,14 +15,19 @@ from symlearn.kernel.language.terms import (
     ZERO,
     App,
     Cmp,
+    Num,
     Term,
     Var,
     add,
     app,
+    fresh,
     mul,
     sub,
 )
+from symlearn.kernel.logic.normal import as_term, expand
 from symlearn.kernel.logic.sums import term_at
+from symlearn.kernel.numbers.rationals import to_fraction
+from symlearn.kernel.scalar.algebra import monomial
 
 # The least point of the quadratic; and, should it be linear after all, a point where it would be negative.
 _DISCRIMINANT = (
@@ -52,15 +59,46 @@ def of_vectors(context: Context, u: Term, v: Term) -> Fact | None:
 
 
 def among_sums(context: Context, listed: Sequence[App]) -> Iterator[Fact]:
-    """For three sums over one range, where the square of one's term is at most the product of the others'."""
+    """For three sums over one range, where the square of one's term is the product of the others'."""
     sums = [x for x in listed if x.op == "sum" and not is_vector(x)]
     for limits in dict.fromkeys(x.args[2:] for x in sums):
         group = [x for x in sums if x.args[2:] == limits]
         outer = [x for x in group if not_negative(context, x)]
         for f, w in combinations(dict.fromkeys([*outer, app("sum", ONE, Var("i"), *limits)]), 2):
             for x in group:
-                if x not in (f, w) and not is_plain(x) and (found := _of_sums(context, f, x, w)):
-                    yield found
+                if x not in (f, w) and not is_plain(x) and _degrees_match(f, x, w):
+                    yield from filter(None, [_of_sums(context, f, x, w)])
+
+
+def _degrees_match(f: App, x: App, w: App) -> bool:
+    """Whether x's term can be the geometric mean of the others', to judge by the powers of its factors."""
+    i = Var(fresh("i", f.free | x.free | w.free))
+    gap: dict[Term, Fraction] = defaultdict(Fraction)
+    for fold, power in ((f, 1), (w, 1), (x, -2)):
+        for base, k in _powers(term_at(fold, i), Fraction(power)):
+            gap[base] += k
+    return not any(gap.values())
+
+
+def _powers(term: Term, k: Fraction) -> Iterator[tuple[Term, Fraction]]:
+    match term:
+        case Num():
+            pass
+        case App("*" | "abs" | "neg", parts):
+            yield from (power for part in parts for power in _powers(part, k))
+        case App("/", (top, bottom)):
+            yield from (*_powers(top, k), *_powers(bottom, -k))
+        case App("sqrt", (base,)):
+            yield from _powers(base, k / 2)
+        case App("^", (base, Num(exponent))):
+            yield from _powers(base, k * exponent)
+        case App("dot", (u, v)) if u == v:
+            yield app("norm", u), 2 * k
+        case App("exp", (x,)):
+            for m, c in expand(x).terms.items():
+                yield app("exp", as_term(monomial(m))), k * to_fraction(c)
+        case _:
+            yield term, k
 
 
 def _of_sums(context: Context, f: App, x: App, w: App) -> Fact | None:

@@ -1,13 +1,14 @@
 """Goals that imply the one asked, and whose terms are easier to compare."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
 from symlearn.claims.derive.bounds import by_bounds
-from symlearn.claims.derive.context import Context, Effort
+from symlearn.claims.derive.context import Context, Effort, Prove
 from symlearn.claims.derive.facts import Fact
 from symlearn.claims.derive.shapes import (
+    folds,
     is_cumulative,
     is_finite_sum,
     is_ground,
@@ -16,15 +17,18 @@ from symlearn.claims.derive.shapes import (
     solved,
     unknowns,
 )
-from symlearn.claims.derive.termwise import by_terms
+from symlearn.claims.derive.termwise import by_mixed_terms, by_terms
+from symlearn.claims.derive.vectors import is_product_of_sums, term_by_term
 from symlearn.kernel.language.parser import parse_formula
 from symlearn.kernel.language.terms import (
     App,
     Formula,
     Term,
     Var,
+    add,
     app,
     fresh,
+    sub,
     substitute,
     subterms,
     variables,
@@ -58,14 +62,20 @@ class _Stronger(NamedTuple):
     conclude: Callable[[Fact], Fact | None]
 
 
-def by_a_stronger_goal(context: Context, goal: Formula, effort: Effort, depth: int = _DEPTH) -> Fact | None:
-    sums = list(filter(is_finite_sum, unknowns(goal)))
-    if not sums or any(map(is_cumulative, sums)):
+def by_a_stronger_goal(context: Context, goal: Formula, effort: Effort) -> Fact | None:
+    return _by((by_terms, by_bounds), context, goal, effort, _DEPTH)
+
+
+def by_mixed_terms_of_a_stronger_goal(context: Context, goal: Formula, effort: Effort) -> Fact | None:
+    return _by((by_mixed_terms,), context, goal, effort, _DEPTH)
+
+
+def _by(methods: Sequence[Prove], context: Context, goal: Formula, effort: Effort, depth: int) -> Fact | None:
+    if not depth or not folds(normal(goal)) or any(map(is_cumulative, folds(normal(goal)))):
         return None
     for own in (*_implying(context, goal), *_inverted(context, goal)):
-        found = by_terms(context, own.goal, effort) or by_bounds(context, own.goal, effort)
-        if not found and depth > 1:
-            found = by_a_stronger_goal(context, own.goal, effort, depth - 1)
+        attempts = (method(context, own.goal, effort) for method in methods)
+        found = next(filter(None, attempts), None) or _by(methods, context, own.goal, effort, depth - 1)
         if found and (done := own.conclude(found)):
             return done
     return None
@@ -75,7 +85,7 @@ def _implying(context: Context, goal: Formula) -> Iterator[_Stronger]:
     def conclude(fact: Fact) -> Fact | None:
         return context.using(fact).prove(goal, Effort.DIRECT)
 
-    for old, new in (*_stated_totals(context, goal), *_soft_extremes(goal)):
+    for old, new in (*_stated_totals(context, goal), *_soft_extremes(goal), *_tangents(goal)):
         yield _Stronger(replaced(normal(goal), old, new), conclude)
 
 
@@ -106,6 +116,13 @@ def _soft_extremes(goal: Formula) -> Iterator[tuple[Term, Term]]:
                 parts = coefficients(expand(weight.args[0]), entry.lone)
                 if parts.keys() == {1} and i.name not in variables(rate := as_term(parts[1])):
                     yield extreme, app("/", app("ln", total), rate)
+
+
+def _tangents(goal: Formula) -> Iterator[tuple[Term, Term]]:
+    """The inner product of two sums is its own tangent, in which each sum is taken term by term."""
+    for product in filter(is_product_of_sums, unknowns(goal)):
+        u, v = product.args
+        yield product, sub(add(term_by_term(u, v), term_by_term(v, u)), product)
 
 
 def _inverted(context: Context, goal: Formula) -> Iterator[_Stronger]:

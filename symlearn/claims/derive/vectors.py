@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import combinations, permutations
+from typing import cast
 
 from symlearn.claims.derive.context import SIDE_WORK, Context
 from symlearn.claims.derive.facts import Fact, Lead
@@ -21,11 +22,13 @@ from symlearn.kernel.language.terms import (
     Var,
     add,
     app,
+    fresh,
     mul,
     sub,
     variables,
 )
 from symlearn.kernel.logic.normal import as_term, components, expand, normal, normal_term, term_of
+from symlearn.kernel.logic.sums import term_at
 from symlearn.kernel.scalar.algebra import Expr, coefficients, total
 
 _MOST_POINTS, _MOST_DIRECTIONS = 5, 10
@@ -34,6 +37,36 @@ _MOST_POINTS, _MOST_DIRECTIONS = 5, 10
 def of_unknown(context: Context, term: App) -> Iterator[Fact | None]:
     if term.op == "norm" or (term.op == "dot" and term.args[0] == term.args[1]):
         yield context.by("length", of=term.args[0])
+    if term.op == "dot" and term.args[0] == term.args[1]:
+        yield _positive_square(context, term.args[0])
+    if is_product_of_sums(term):
+        yield _distributed(context, term)
+
+
+def _positive_square(context: Context, u: Term) -> Fact | None:
+    length = app("norm", u)
+    for op in (">", "!="):
+        if known := context.find(Cmp(op, length, ZERO)):
+            return context.law([f"x {op} 0"], "x^2 > 0", [known], x=length)
+    return None
+
+
+def is_product_of_sums(term: App) -> bool:
+    return term.op == "dot" and all(isinstance(u, App) and u.op == "sum" for u in term.args)
+
+
+def term_by_term(total: Term, other: Term) -> App:
+    """The inner product with a sum, as the sum of those with its terms."""
+    i, fold = Var(fresh("i", variables(total) | variables(other))), cast(App, total)
+    return app("sum", app("dot", term_at(fold, i), other), i, *fold.args[2:])
+
+
+def _distributed(context: Context, product: App) -> Fact | None:
+    """The normal form distributes a product with any vector but a second sum, so that is an instance."""
+    total, other = product.args
+    u = app("vector", Var(context.session.new_name("u")))
+    every = Quantified(True, Cmp("==", app("dot", total, u), term_by_term(total, u)), u, ())
+    return context.by("instance", of=every, at=other)
 
 
 def directions(formulas: Iterable[Formula]) -> list[Term]:

@@ -54,9 +54,15 @@ class Prover:
     """
 
     def __init__(
-        self, claim: Claim, using: Sequence[Json] = (), strict: bool = True, table: Sequence[Row] = TABLE
+        self,
+        claim: Claim,
+        using: Sequence[Json] = (),
+        strict: bool = True,
+        table: Sequence[Row] = TABLE,
+        *,
+        quiet: bool = False,  # whether a failure may leave out its subgoal, which is slow to write
     ) -> None:
-        self.claim, self._strict = claim, strict
+        self.claim, self._strict, self._quiet = claim, strict, quiet
         self._earlier = {read_claim(proof["claim"]): proof for proof in using}
         self._rows = list(table)
         if self._earlier:
@@ -80,7 +86,10 @@ class Prover:
     def obstacle(self) -> str:
         """The open goal that has taken most of the work so far, if there is one."""
         left = [goal for goal in self._roots if goal not in self._search.proofs]
-        return goal_text(self._search.obstacle(left[0]), self.claim) if left else ""
+        return self._subgoal(self._search.obstacle(left[0])) if left else ""
+
+    def _subgoal(self, goal: Goal) -> str:
+        return "" if self._quiet else goal_text(goal, self.claim)
 
     def _steps(self) -> Steps[Json | Stuck]:
         try:
@@ -107,7 +116,7 @@ class Prover:
             self._roots = obligations(self.claim)
             for goal in self._roots:
                 if not plausible(goal):
-                    return Stuck("a sample point seems to break it", goal_text(goal, self.claim))
+                    return Stuck("a sample point seems to break it", self._subgoal(goal))
         except DEAD_ENDS as problem:
             return Stuck(str(problem))
         checked = Task(self._search.steps(self._roots))

@@ -1,5 +1,6 @@
 """The rules of logic: propositions, quantifiers, induction and equality."""
 
+from functools import lru_cache
 from typing import cast
 
 from symlearn.kernel.errors import Rejected
@@ -30,7 +31,7 @@ from symlearn.kernel.language.terms import (
     with_children,
 )
 from symlearn.kernel.logic.inference import Block, Inference, not_random, whole, within
-from symlearn.kernel.logic.normal import expand, normal
+from symlearn.kernel.logic.normal import expand, normal, normal_term
 
 MAX_BRANCHES = 20_000
 
@@ -149,8 +150,15 @@ def _like(old: Term, new: Term) -> Term:
     return read
 
 
+@lru_cache(maxsize=1000)
+def _variables_kept(term: Term) -> frozenset[str]:
+    return variables(normal_term(term))
+
+
 def replaced(node: Node, old: Term, new: Term) -> Node:
     """Replace each part that has the normal form of `old`, and whose variables are not bound around it."""
+    if not _variables_kept(old) <= variables(node):
+        return node
     comparable = isinstance(node, Num | Var | App) and is_vector(node) == is_vector(old)
     if comparable and not is_infinite(term := cast(Term, node)) and expand(term) == expand(old):
         return cast(Node, new)
