@@ -20,6 +20,7 @@ from symlearn.claims.derive.shapes import (
     skeleton,
     unknowns,
 )
+from symlearn.claims.derive.triangles import triangles
 from symlearn.kernel.language.parser import parse_formula
 from symlearn.kernel.language.sorts import is_vector
 from symlearn.kernel.language.terms import ZERO, App, Cmp, Formula, app, substitute, variables
@@ -87,6 +88,11 @@ def conclude(
         if reduced.goal != goal:  # the laws of norms see only what is written
             kept = relevant(reduced.goal, [f for f in reduced.facts if not _defines_a_vector(f.formula)])
             return reduced.restore(conclude(context, reduced.goal, kept, effort, work))
+    if main and (more := list(triangles(context, [goal, *(fact.formula for fact in facts)]))):
+        linear = [fact for fact in (*facts, *more) if not mentions(normal(fact.formula), "dot")]
+        if not mentions(normal(goal), "dot") and (found := combined(context, goal, list(map(lead, linear)))):
+            return found
+        facts = [*facts, *more]
     few = main and len(vectors.directions([goal, *(fact.formula for fact in facts)])) <= _MOST_VECTORS
     if few and (more := list(vectors.cauchy_schwarz(context, [goal, *(f.formula for f in facts)]))):
         facts = [*facts, *(part for fact in more for part in fact.parts())]

@@ -149,7 +149,9 @@ def _step_facts(index: Index, goal: Formula) -> list[Lead]:
     # The value of a function at the next point, and the products with the vectors that stay.
     for u in vectors.directions(stated):
         if isinstance(u, App) and u.op == "grad" and t.name in u.free:
-            seeds += [app("call", *substitute(u, {t.name: add(t, k)}).args) for k in (0, 1)]
+            implicit = any(offset(i, t) == 1 for _, i in positions(u))  # as in a proximal step
+            shifts = (-1, 0) if implicit else (0, 1)
+            seeds += [app("call", *substitute(u, {t.name: add(t, k)}).args) for k in shifts]
     outer = [fact.formula for fact in index.outer.facts() if is_ground(fact.formula)]
     seeds += [app("dot", u, u) for u in vectors.directions([goal, *outer]) if not positions(u)]
     seed = And((*stated, *(Cmp("!=", x, ZERO) for x in seeds)))
@@ -275,7 +277,7 @@ def _by_summaries(context: Context, goal: Formula, leads: Sequence[Lead], last: 
     ]
     if not final or len(final) > _MOST_BOUNDED:
         return None
-    cone = Cone(context, leads)
+    cone = Cone(context, leads, [x for x in unknowns(goal) if x.op == "sum"])
     bounds = list(filter(None, (cone.bound(expand(x) * sign) for x in final for sign in (1, -1))))
     stated = [
         f

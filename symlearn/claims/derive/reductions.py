@@ -8,7 +8,7 @@ from symlearn.claims.derive.facts import Fact
 from symlearn.claims.derive.gathering import Reach, gather
 from symlearn.claims.derive.shapes import is_plain, margin, skeleton, solved, unknowns
 from symlearn.claims.derive.vectors import solved_for_norm
-from symlearn.kernel.language.terms import ZERO, App, Cmp, Formula, Term, app
+from symlearn.kernel.language.terms import ZERO, App, Cmp, Formula, Term, app, mul
 from symlearn.kernel.logic.normal import as_term, normal
 from symlearn.kernel.logic.quantifiers import replaced
 
@@ -36,12 +36,20 @@ def by_pieces(context: Context, goal: Formula, effort: Effort) -> Fact | None:
 
 
 def by_squaring(context: Context, goal: Formula, effort: Effort) -> Fact | None:
-    """Compare the squares, when one side is a norm."""
+    """Compare the squares, when one side is a norm; or multiply both sides by it."""
     if (solved := solved_for_norm(goal)) is None or solved[3] == "==":
         return None
     _, larger, smaller, op = solved
-    sign = context.prove(Cmp(">=", larger, ZERO), Effort.SIDE)
-    squares = sign and context.prove(Cmp(op, app("^", larger, 2), app("^", smaller, 2)), effort)
+    if not (sign := context.prove(Cmp(">=", larger, ZERO), Effort.SIDE)):
+        return None
+    if op == ">=" and not unknowns(larger):
+        times = context.prove(Cmp(op, mul(larger, smaller), mul(smaller, smaller)), Effort.DIRECT)
+        if found := context.law(["x >= 0", "x*y >= y*y"], "x >= y", [sign, times], x=larger, y=smaller):
+            return found
+    equivalent = context.prove(Cmp(">=", smaller, ZERO), Effort.SIDE)  # or else the squares may well be false
+    squares = context.prove(
+        Cmp(op, app("^", larger, 2), app("^", smaller, 2)), effort if equivalent else Effort.DIRECT
+    )
     return context.law(["x >= 0", f"x^2 {op} y^2"], f"x {op} y", [sign, squares], x=larger, y=smaller)
 
 

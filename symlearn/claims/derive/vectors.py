@@ -212,27 +212,20 @@ def cauchy_schwarz(context: Context, formulas: Sequence[Formula]) -> Iterator[Fa
     in_play = all_unknowns(formulas)
     norms = [x.args[0] for x in in_play if x.op == "norm"]
     for u, v in combinations(norms[:4], 2):
-        yield from filter(None, context.once(("norms", u, v), partial(_of_norms, context, u, v, norms)) or ())
+        yield from filter(None, [context.once(("norms", u, v), partial(bounded_product, context, u, v))])
     for x in in_play:
         mixed = x.op == "dot" and x.args[0] != x.args[1] and not all(u in norms for u in x.args)
         if mixed and all(app("dot", u, u) in in_play for u in x.args):
             yield from filter(None, [context.once(("dot", x), partial(of_vectors, context, *x.args))])
 
 
-def _of_norms(context: Context, u: Term, v: Term, others: Sequence[Term]) -> list[Fact | None]:
-    a, b = app("norm", u), app("norm", v)
+def bounded_product(context: Context, u: Term, v: Term) -> Fact | None:
+    """The inner product is at most the product of the norms, in absolute value."""
     facts = [of_vectors(context, u, v), context.by("length", of=u), context.by("length", of=v)]
     given = ["x^2 <= a^2*b^2", "a >= 0", "b >= 0"]
-    bound = context.law(given, "-a*b <= x <= a*b", facts, x=app("dot", u, v), a=a, b=b)
-    found = [bound]
-    for sign in (1, -1):
-        w, x = add(u, mul(sign, v)), mul(sign, app("dot", u, v))
-        if any(expand(app("norm", w)) == expand(app("norm", other)) for other in others):
-            given = ["c^2 == a^2 + 2*x + b^2", "x <= a*b", "a >= 0", "b >= 0"]
-            found.append(
-                context.law(given, "c <= a + b", [bound, *facts[1:]], c=app("norm", w), x=x, a=a, b=b)
-            )
-    return found
+    return context.law(
+        given, "-a*b <= x <= a*b", facts, x=app("dot", u, v), a=app("norm", u), b=app("norm", v)
+    )
 
 
 def squares(
