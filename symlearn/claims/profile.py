@@ -6,13 +6,14 @@ from dataclasses import dataclass, replace
 from decimal import Decimal, InvalidOperation
 from fractions import Fraction
 from random import Random
-from typing import cast
+from typing import TypeGuard, cast
 
 from flint import arb
 
 from symlearn.claims.model_instances import ModelInstance
 from symlearn.claims.refute.refuter import Refuter
-from symlearn.claims.results import Irrational, Refuted, Result, Values
+from symlearn.claims.results import Irrational, Proved, Refuted, Result, Unsettled, Values
+from symlearn.claims.statements import with_constants
 from symlearn.kernel.checks.counterexample import Coordinate, Instance
 from symlearn.kernel.errors import InputError, Undecided, Undefined, excerpt, suggestion
 from symlearn.kernel.evaluation.evaluate import Effort
@@ -20,7 +21,17 @@ from symlearn.kernel.language.claims import Claim, read_claim
 from symlearn.kernel.language.parser import parse_term
 from symlearn.kernel.language.printer import text
 from symlearn.kernel.language.sorts import Sort, is_random, is_vector
-from symlearn.kernel.language.terms import App, Cmp, Term, comparisons, sub, variables
+from symlearn.kernel.language.terms import (
+    And,
+    App,
+    Cmp,
+    Formula,
+    Term,
+    comparisons,
+    conjuncts,
+    sub,
+    variables,
+)
 from symlearn.kernel.numbers.rationals import to_fmpq
 from symlearn.runtime.budget import SECOND
 
@@ -76,10 +87,15 @@ def profiles(result: Result, along: str | None = None) -> Iterator[Profile]:
     >>> [reading.state for reading in found.readings[:4]]
     ['holds', 'holds', 'refuted', 'holds']
     """
+    if result.claim.named(Sort.CONSTANT):
+        yield from _at_constants(result, along)
+        return
     claim, failed = result.claim, [f.text for f in result.failures] if isinstance(result, Refuted) else []
-    parts = list(comparisons(claim.show))
+    parts = list(comparisons(claim.show) if claim.is_scalar else filter(_has_sides, conjuncts(claim.show)))
+    if not parts:
+        return
     part = next((p for p in parts if text(p) in failed), max(parts, key=lambda p: len(variables(p))))
-    if (start := _point(result) if claim.is_scalar else _model(result)) is None:
+    if (start := _point(result) if claim.is_scalar else _model(result, part)) is None:
         return
     values, model = start
     # In a model, a number may also act through a law.
@@ -98,19 +114,39 @@ def profiles(result: Result, along: str | None = None) -> Iterator[Profile]:
         yield from (line.profile(low, high, steps) for steps in (_STEPS // 4, _STEPS))
 
 
+def _has_sides(formula: Formula) -> TypeGuard[Cmp]:
+    """Whether it compares two numbers."""
+    return isinstance(formula, Cmp) and not (is_random(formula) or is_vector(formula.left))
+
+
+def _at_constants(result: Result, along: str | None) -> Iterator[Profile]:
+    """At the constants of the proof. Without a proof, each is 1."""
+    names = result.claim.named(Sort.CONSTANT)
+    chosen = result.constants if isinstance(result, Proved) else dict.fromkeys(names, "1")
+    claim = with_constants(result.claim, chosen)
+    own: Result = Unsettled(claim=claim, reason="")
+    if result.counterexample is not None:
+        if (found := (refuter := Refuter(claim)).run(SECOND)) is None:
+            return
+        values = refuter.scene(found).values()
+        own = Refuted(claim=claim, certificate=found.certificate, counterexample=values)
+    for profile in profiles(own, along):
+        yield replace(profile, fixed={**{name: Fraction(x) for name, x in chosen.items()}, **profile.fixed})
+
+
 def _point(result: Result) -> tuple[Values, None] | None:
     values = _inside(result.claim) if result.counterexample is None else result.counterexample
     return None if values is None else (values, None)
 
 
-def _model(result: Result) -> tuple[Values, ModelInstance] | None:
-    """The counterexample, or else a model in which the sides differ. The claim must compare two numbers."""
-    claim, show = result.claim, result.claim.show
-    if not isinstance(show, Cmp) or is_random(show) or is_vector(show.left) or claim.named(Sort.CONSTANT):
-        return None
+def _model(result: Result, part: Cmp) -> tuple[Values, ModelInstance] | None:
+    """The counterexample, or else a model in which the sides differ."""
+    claim = result.claim
     if result.counterexample is not None and result.certificate:
         return result.counterexample, ModelInstance(claim, result.certificate, _EFFORT)
-    refuter = Refuter(read_claim({**claim.table, "show": text(Cmp("==", show.left, show.right))}))
+    # With the conclusion kept, a counterexample is a model even if this part is only about numbers.
+    false = And((Cmp("!=" if part.op == "==" else "==", part.left, part.right), claim.show))
+    refuter = Refuter(read_claim({**claim.table, "show": text(false)}))
     if (found := refuter.run(SECOND)) is None:
         return None
     return refuter.scene(found).values(), ModelInstance(claim, found.certificate, _EFFORT)

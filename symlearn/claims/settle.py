@@ -1,7 +1,7 @@
 """Settle claims: refutation and proof take turns of counted work, in a worker that the clock can kill."""
 
 import time
-from collections.abc import Generator, Iterator, Mapping, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
 from contextlib import closing
 from dataclasses import replace
@@ -13,6 +13,7 @@ from symlearn.claims.prove.strategy import Prover, Stuck
 from symlearn.claims.refute.confirm import Counterexample, Scene
 from symlearn.claims.refute.refuter import Refuter
 from symlearn.claims.results import Entry, IllDefined, Proved, Refuted, Result, Unsettled
+from symlearn.claims.statements import with_constants
 from symlearn.kernel.checks.verify import verify
 from symlearn.kernel.errors import SymlearnError
 from symlearn.kernel.evaluation.limits.values import is_limit
@@ -132,13 +133,6 @@ def _checked(claim: Claim, found: Json) -> tuple[Json, Verified] | Stuck:
         return Stuck(f"the kernel rejected the proof that was found: {problem}")
 
 
-def _as_proved(claim: Claim, constants: Mapping[str, str]) -> Claim:
-    """With the values of its constants, since those may leave nothing that meets the hypotheses."""
-    if not constants:
-        return claim
-    return read_claim({**claim.table, "exists": [], "let": {**constants, **claim.table.get("let", {})}})
-
-
 def _fault(error: Exception) -> str:
     return str(error) if isinstance(error, SymlearnError) else f"a fault in symlearn: {error!r}"
 
@@ -181,7 +175,7 @@ class _Attempt:
             return
         relies_on = (*verified.lemmas, "z3") if verified.unchecked else verified.lemmas
         result = Proved(claim=self.claim, certificate=certificate, relies_on=relies_on)
-        claim = _as_proved(self.claim, result.constants)
+        claim = with_constants(self.claim, result.constants)  # those may leave nothing that meets it
         meeting = self.refuting if claim == self.claim else _Refuting(claim)
         has_hypotheses = claim.given or any(own.properties for own in claim.sorts.values())
         if has_hypotheses and not meeting.admissible:

@@ -115,6 +115,13 @@ def open_claim(
     return checked_claim(table, declare=True)
 
 
+def with_constants(claim: Claim, values: Mapping[str, str]) -> Claim:
+    """The claim at these values of all its constants, if it has any."""
+    if not values:
+        return claim
+    return read_claim({**claim.table, "exists": [], "let": {**values, **claim.table.get("let", {})}})
+
+
 def checked_invariants(claim: Claim, invariants: Iterable[str]) -> tuple[str, ...]:
     """Hints for an induction, in the standard spelling. Each is a condition on the claim's variables."""
     speller, found = Speller(claim.sorts), []

@@ -13,8 +13,9 @@ from symlearn.kernel.language.claims import Claim
 from symlearn.kernel.language.declarations import LAWS
 from symlearn.kernel.language.parser import Scope, parse_formula, parse_term
 from symlearn.kernel.language.scope import split_head
+from symlearn.kernel.language.sentences import has_open_expectation
 from symlearn.kernel.language.sorts import Sort
-from symlearn.kernel.language.terms import TRUE, App, Num, Var, add, app
+from symlearn.kernel.language.terms import TRUE, And, App, Num, Var, add, app
 from symlearn.notation.authors import as_written
 from symlearn.notation.latex import cell, latex, root, symbol, words
 from symlearn.notation.numbers import trimmed
@@ -80,6 +81,8 @@ def _scope_lines(claim: Claim, scope: Scope) -> Iterator[str]:
         head.append(rf"\ ({', '.join(map(symbol, claim.independent))} \text{{ independent}})")
     if given := claim.table.get("given"):
         head.append(r"\text{ with } " + r",\quad ".join(latex(parse_formula(part, scope)) for part in given))
+    if has_open_expectation(And((*claim.given, claim.show)), claim.sorts):
+        head.append(words(", if each expectation is finite"))
     if head:
         yield " ".join(head)
 
@@ -139,7 +142,9 @@ def _side(x: Number) -> str:
     if x.exact is None or max(abs(x.exact.numerator), x.exact.denominator) > _SHORT:
         return rounded
     exactly = f"= {latex(Num(x.exact))}"
-    return f"{exactly} {rounded}" if x.exact.denominator > 1 else exactly
+    if x.exact.denominator == 1:
+        return exactly
+    return f"{exactly} = {_decimal(x.decimal)}" if Fraction(x.decimal) == x.exact else f"{exactly} {rounded}"
 
 
 def _wrapped(facts: list[str]) -> list[list[str]]:

@@ -18,8 +18,10 @@ from symlearn.claims.repair.trials import Trials
 from symlearn.claims.results import Entry
 from symlearn.claims.settle import settle
 from symlearn.claims.statements import checked_claim, open_claim
+from symlearn.claims.typeset import statement_lines
 from symlearn.claims.values import Law, NamedLaw, Sample, Samples, Table, Vector
 from symlearn.cli.app import run
+from symlearn.kernel.language.printer import text
 from symlearn.reports.counterexamples import point_text, values_json
 from symlearn.reports.repairs import claim_table, command
 
@@ -153,3 +155,39 @@ def test_a_series_that_sympy_has_compared_is_not_silently_proved():
         sl.prove(series <= 2, timeout=60)
     stated = state(sympy.Le(series, 2, evaluate=False))
     assert stated.claim.table["show"] == "sum(1/k^2, (k, 1, oo)) <= 2" and not stated.warnings
+
+
+@pytest.mark.parametrize(("show", "value"), [("sqrt(x) <= C*x", 1), ("ln(1 + x) <= C*x", 4)])
+def test_a_picture_says_which_constants_it_takes(show, value):
+    result = sl.prove(show, "x > 0", exists="C", timeout=120)
+    profile = next(profiles(result))
+    assert profile.fixed == {"C": value}
+    assert ("refuted" in {x.state for x in profile.readings}) == (result.verdict == "refuted")
+
+
+def test_a_picture_of_a_chain_has_the_link_that_fails():
+    result = sl.prove("0 <= a[1]^2 <= x*a[1]^2", "x > 0", timeout=120)
+    assert text(next(profiles(result)).comparison) == "a[1]^2 <= x*a[1]^2"
+
+
+def test_the_value_of_a_series_is_enclosed():
+    found = sl.best("c", "sum(1/k^2, (k, 1, oo)) <= c", digits=2, timeout=200)
+    assert (found.lower, found.upper) == (Fraction("1.6"), Fraction("1.7"))
+    assert "c <= 1.6" in sl.verify(found.certificates["beyond"]).statement
+
+
+def test_only_the_weakest_forgotten_hypothesis_is_offered():
+    found = sl.repair("Pr[X >= 1] <= E[X]", random="X", timeout=120)
+    assert [x.change for x in found if "X" in x.change] == ["assume X >= 0"] == [found[0].change]
+
+
+def test_a_range_is_offered_where_no_constant_works():
+    claim = open_claim("sqrt(x) <= C*x", ["x > 0"], exists=["C"])
+    trials = Trials(claim, 120)
+    trials.remember_certificate(claim, settle(claim, 120).certificate)
+    assert any(x.change == "assume x >= 1" for x in candidates(claim, trials))
+
+
+def test_a_typeset_statement_says_that_expectations_are_finite():
+    open_, fixed = (open_claim("E[X^2] >= 0", random=[x]) for x in ("X", "X ~ normal(0, 1)"))
+    assert "finite" in statement_lines(open_)[0] and "finite" not in statement_lines(fixed)[0]

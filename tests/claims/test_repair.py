@@ -6,6 +6,7 @@ import pytest
 
 from symlearn.claims.repair import search, trials
 from symlearn.claims.repair.best import best
+from symlearn.claims.repair.candidates import candidates
 from symlearn.claims.repair.dials import between
 from symlearn.claims.repair.emptiness import says_little
 from symlearn.claims.results import Entry, Unsettled
@@ -140,7 +141,8 @@ def test_a_gap_behind_a_guard_is_no_failure():
     ("show", "given", "empty"),
     [
         ("x <= y", ["y >= x"], True),
-        ("x^2 <= x^2", [], True),
+        ("x^2 <= x", ["x^2 == x"], True),
+        ("x^2 <= x*x", [], False),
         ("binom_ge(n, 1/2, n) <= 3*exp(-n/9)", ["1 <= n <= 9"], True),
         ("binom_ge(n, 1/2, n) <= 3*exp(-n/9)", ["1 <= n"], False),
         ("x^2 + 0.25 >= x", [], False),
@@ -148,10 +150,18 @@ def test_a_gap_behind_a_guard_is_no_failure():
 )
 def test_a_claim_that_was_emptied(show, given, empty):
     claim = open_claim(show, given, ["n"])
-    assert says_little(claim, trials.Trials(claim, PATIENT)) == empty
+    assert says_little(claim, trials.Trials(open_claim(show, [], ["n"]), PATIENT)) == empty
 
 
 def test_a_repair_that_empties_the_claim_comes_last(monkeypatch):
     found = repairs(monkeypatch, open_claim("n <= m", ["n >= 0", "m >= n - 1"], ["n", "m"]), most=3)
     assert [repair.says_little for repair in found] == sorted(repair.says_little for repair in found)
     assert found[0].change != "assume m >= n" and "«" in found[0].where
+
+
+def test_an_exponent_gets_the_factor_that_it_lacks():
+    claim = open_claim("1 - x <= exp(-x*y)", ["x >= 0", "y == 2"])
+    tried = trials.Trials(claim, PATIENT)
+    assert tried.guess(claim) is trials.Guess.FALSE
+    shown = (found.claim.table["show"] for found in candidates(claim, tried))
+    assert "1 - x <= exp(-0.5*x*y)" in shown

@@ -29,6 +29,7 @@ MAX_DIGITS = 12
 _NEAR_EXPONENTS, _FAR_EXPONENTS = (0, 1, -1, 2, -2), (3, -3, 6, -6, 12, -12)
 _MOST_LANDMARKS = 6
 _NUDGES = (Fraction(101, 100), Fraction(99, 100))
+_NUMBERS = (Declared(Sort.INT), Declared(Sort.REAL))
 _GRACE = 0.5  # seconds
 
 
@@ -77,12 +78,11 @@ def best(claim: Claim, name: str, digits: int, seconds: float, strict: bool = Fa
     name = standard_name(name)
     if name in claim.named(Sort.CONSTANT):  # its best value is wanted, and not just any
         claim = _declared_real(claim, name)
-    numbers = (Declared(Sort.INT), Declared(Sort.REAL))
     parameters = (
         part for own in claim.sorts.values() for part in (own.law, *own.properties) if part is not None
     )
     mentioned = variables(And((*claim.given, claim.show))).union(*map(variables, parameters))
-    used = {x for x in mentioned if claim.sorts.get(x) in numbers}
+    used = {x for x in mentioned if claim.sorts.get(x) in _NUMBERS}
     if name not in used:
         raise InputError(f"the claim does not mention a number {excerpt(name)}{suggestion(name, used)}")
     if not 1 <= digits <= MAX_DIGITS:
@@ -111,7 +111,7 @@ def _enclosures(claim: Claim, name: str, digits: int, seconds: float, strict: bo
     dial = Dial(partial(_fixed, claim, name), Fraction(0), None if whole else digits)
     ladder = _ladder(claim, whole)
     with suppress(Undecided):
-        if (start := _straddle(dial, trials, ladder)) is None:
+        if (start := _straddle(dial, trials, ladder) or _second_look(dial, trials, ladder)) is None:
             yield Best(reason=_why_no_edge(dial, trials, ladder))
             return
         dial.false, far = start
@@ -147,17 +147,13 @@ def _closed(found: Best, claim: Claim, name: str, dial: Dial, trials: Trials) ->
     if (refuted := trials.models.get(dial.claim(edge))) is not None:
         further = constant_beyond(claim, name, edge, found.direction == "largest")
         carried = carried_over(refuted.certificate, further)
-        certificate = (
-            settle(further, max(1, trials.left), strict=trials.strict).certificate
-            if carried is None
-            else carried.certificate
-        )
-        if certificate and certificate.get("verdict") == "refuted":
-            checked = verify(certificate)
-            trusted = (*checked.lemmas, "z3") if checked.unchecked else checked.lemmas
-            if not (trials.strict and checked.unchecked):
-                yield _enclosed(found, certificate, trusted)
-        return
+        if carried is not None:
+            yield from _refuted_beyond(found, carried.certificate, trials.strict)
+            return
+        if not all(own in _NUMBERS for own in claim.sorts.values()):  # or else the model is only a point
+            result = settle(further, max(1, trials.left), strict=trials.strict)
+            yield from _refuted_beyond(found, result.certificate, trials.strict)
+            return
     for gaps in (False, True):
         further = failure_beyond(
             claim, name, edge, found.direction == "largest", dial.claim(edge), trials, gaps
@@ -167,6 +163,14 @@ def _closed(found: Best, claim: Claim, name: str, dial: Dial, trials: Trials) ->
             yield _enclosed(replace(found, partly_undefined=gaps), result.certificate, result.relies_on)
         if not isinstance(result, IllDefined):
             return
+
+
+def _refuted_beyond(found: Best, certificate: Json | None, strict: bool) -> Iterator[Best]:
+    if certificate and certificate.get("verdict") == "refuted":
+        checked = verify(certificate)
+        trusted = (*checked.lemmas, "z3") if checked.unchecked else checked.lemmas
+        if not (strict and checked.unchecked):
+            yield _enclosed(found, certificate, trusted)
 
 
 def _enclosed(found: Best, certificate: Json, relies_on: tuple[str, ...]) -> Best:
@@ -203,6 +207,14 @@ def _straddle(dial: Dial, trials: Trials, ladder: list[Fraction]) -> tuple[Fract
             pair = min(pairs, key=lambda ends: abs(ends[0] - ends[1]))
             if trials.guess(dial.claim(pair[1]), THOROUGH) is not Guess.FALSE:
                 return pair
+    return None
+
+
+def _second_look(dial: Dial, trials: Trials, ladder: list[Fraction]) -> tuple[Fraction, Fraction] | None:
+    """The same, if a longer search refutes one of the plainest values."""
+    for x in ladder[: len(_NEAR_EXPONENTS)]:
+        if dial.claim(x) not in trials.witnesses and trials.guess(dial.claim(x), THOROUGH) is Guess.FALSE:
+            return _straddle(dial, trials, ladder)
     return None
 
 

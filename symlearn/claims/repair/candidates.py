@@ -20,6 +20,7 @@ from symlearn.kernel.language.claims import Claim
 from symlearn.kernel.language.printer import text
 from symlearn.kernel.language.sorts import Declared, Sort
 from symlearn.kernel.language.terms import And, App, Term, Var, subterms, variables
+from symlearn.kernel.language.tokens import tokens
 from symlearn.notation.numbers import decimal_text, rounded_text
 
 _FACTORS = (2, 10, 1000)
@@ -88,6 +89,8 @@ def _rewordings(claim: Claim, trials: Trials) -> Iterator[Edit]:
             trials, _SWAP, f"write {new} for {place.text}", place.replaced(new), place.where
         )
     for larger in edits.larger_sides(claim):
+        if _is_number(larger.text):  # it is turned like any other number
+            continue
         # A probability is at most anything plus 1, which repairs nothing.
         idle = larger.replaced("1")
         for distance, change, new in (
@@ -99,12 +102,19 @@ def _rewordings(claim: Claim, trials: Trials) -> Iterator[Edit]:
                 yield from found
 
 
+def _is_number(source: str) -> bool:
+    return [token.kind for token in tokens(source)] == ["number", "end"]
+
+
 def _omitted(claim: Claim, trials: Trials) -> Iterator[Edit]:
     for change, variant in omissions(claim):
         yield from _plausible(trials, _RANGE, change, variant, _IN_THE_HYPOTHESES)
 
 
 def _constants(claim: Claim, trials: Trials) -> Iterator[Turn]:
+    # Near the best constant for a sequence, counterexamples are too long to find.
+    digits = 2 if any(own.indices for own in claim.sorts.values()) else 3
+
     def turns(old: Fraction, place: edits.Place, form: str, wording: str, extra: float) -> Iterator[Turn]:
         def written(x: Fraction) -> str:
             return form.replace("#", f"({decimal_text(x)})" if "/" in decimal_text(x) else decimal_text(x), 1)
@@ -113,7 +123,7 @@ def _constants(claim: Claim, trials: Trials) -> Iterator[Turn]:
         whole = form == "#" and old.denominator == 1 and (old == 1 or place.is_exponent)
         rising, falling = ([_round(old * Fraction(k) ** sign) for k in _FACTORS] for sign in (1, -1))
         for ladder in ([old + 1, old + 10], [old - 1] if old > 1 else []) if whole else (rising, falling):
-            dial = Dial(lambda x: place.replaced(written(x)), old, None if whole else 3)
+            dial = Dial(lambda x: place.replaced(written(x)), old, None if whole else digits)
             with suppress(InputError):  # a grid's dimension, for one, cannot be just any number
                 if x := dial.seek(trials, ladder):
                     distance = abs(math.log(x / old)) + extra
@@ -130,6 +140,8 @@ def _constants(claim: Claim, trials: Trials) -> Iterator[Turn]:
         if not larger.text[0].isdigit():
             form = f"#*{edits.as_factor(larger.text)}"
             yield from turns(Fraction(1), larger, form, "multiply the larger side by #", _HOLE)
+    for exponent in edits.bare_exponents(claim):
+        yield from turns(Fraction(1), exponent, f"#*{exponent.text}", "multiply the exponent by #", 0)
 
 
 def _round(x: Fraction) -> Fraction:
@@ -201,6 +213,10 @@ def _ranges(
                 yield Turn(distance, partial(wording, name, f"{op}="), dial, _IN_THE_HYPOTHESES)
         # At the end of a range, x > 0 says what x != 0 does.
         yield from edges if len(edges) == 1 else hole
+    for term in subjects if claim.named(Sort.CONSTANT) else ():
+        # It fails at values that depend on the constants, so they are very large or very small.
+        for bound in (">= 1", "<= 1") if term not in values and not subjects[term] else ():
+            yield from _assumed(trials, _RANGE, claim, f"{text(term)} {bound}")
     for (a, x), (b, y) in permutations(values.items(), 2):
         if x <= y and subjects[a] == subjects[b]:
             yield from _assumed(

@@ -133,6 +133,27 @@ def larger_sides(claim: Claim) -> Iterator[Place]:
             yield place(k + 1, reach(k, 1)) if "<" in token.kind else place(reach(k, -1) + 1, k)
 
 
+def bare_exponents(claim: Claim) -> Iterator[Place]:
+    """Each product under exp in the conclusion that has no coefficient to change, without its sign.
+
+    >>> [x.text for x in bare_exponents(read_claim({"real": ["t"], "show": "exp(-t^2/2) <= exp(-t^2)"}))]
+    ['t^2']
+    """
+    source = claim.table["show"]
+    found = list(tokens(source))
+    calls = (k for k, (name, after) in enumerate(pairwise(found)) if name.text + after.kind == "exp(")
+    for k in calls:
+        first = end = k + 3 if found[k + 2].kind == "-" else k + 2
+        depth, is_bare = 0, True
+        while depth or found[end].kind != ")":
+            kind = found[end].kind
+            is_coefficient = kind == "number" and found[end - 1].text not in ("^", "**")
+            is_bare = is_bare and not (depth == 0 and (is_coefficient or kind in ("+", "-")))
+            depth, end = depth + _DEPTH.get(kind, 0), end + 1
+        if is_bare:
+            yield Place(claim, "show", None, found[first].start, len(source[: found[end].start].rstrip()))
+
+
 def as_factor(side: str) -> str:
     """
     >>> as_factor("n^(d + 1)/2"), as_factor("n + 1")

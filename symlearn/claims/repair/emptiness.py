@@ -1,4 +1,4 @@
-"""Tell a repair that mends a claim from one that only empties it."""
+"""Tell a repair that mends a claim from one that only empties it, or that adds nothing to another."""
 
 from symlearn.claims.repair.trials import Guess, Trials
 from symlearn.kernel.language.claims import Claim, read_claim
@@ -9,8 +9,8 @@ from symlearn.kernel.language.terms import ONE, ZERO, And, Cmp, Formula, Term, v
 def says_little(variant: Claim, trials: Trials) -> bool:
     """A guess at whether the variant of an inequality is true for a trivial reason.
 
-    It is if it assumes its conclusion, if its sides are always equal, or if 0 or 1 has come to lie between
-    them, as when a bound on a probability is never below 1.
+    It is if it assumes its conclusion, if new hypotheses leave only the case of equality, or if 0 or 1 has
+    come to lie between its sides, as when a bound on a probability is never below 1.
 
     >>> claim = read_claim({"real": ["x"], "given": ["x >= 0"], "show": "exp(-x) <= 1/(1 + x^3)"})
     >>> says_little(read_claim({**claim.table, "given": ["x == 0"]}), Trials(claim, 60))
@@ -20,15 +20,31 @@ def says_little(variant: Claim, trials: Trials) -> bool:
         return False
     smaller, larger = sides
 
-    def seems_true(formula: Formula) -> bool:
-        return trials.guess(read_claim({**variant.table, "show": text(formula)})) is Guess.PLAUSIBLE
-
     if any(_ordered(part) == sides for part in variant.given):
         return True
     if not (variables(smaller) and variables(larger)):
         return False
     between = (And((Cmp("<=", smaller, k), Cmp("<=", k, larger))) for k in (ZERO, ONE))
-    return seems_true(Cmp("==", smaller, larger)) or any(map(seems_true, between))
+    is_narrowed = variant.given != trials.claim.given  # a constant that makes the sides equal is the best one
+    if is_narrowed and _seems_to_follow(Cmp("==", smaller, larger), variant, trials):
+        return True
+    return any(_seems_to_follow(x, variant, trials) for x in between)
+
+
+def is_special_case(variant: Claim, other: Claim, trials: Trials) -> bool:
+    """A guess at whether the variant only assumes more than another does.
+
+    >>> claim = read_claim({"real": ["x"], "given": ["x >= 0"], "show": "abs(x) <= x"})
+    >>> is_special_case(read_claim({**claim.table, "given": ["x > 1"]}), claim, Trials(claim, 60))
+    True
+    """
+    if {**variant.table, "given": []} != {**other.table, "given": []}:
+        return False
+    return all(x in variant.given or _seems_to_follow(x, variant, trials) for x in other.given)
+
+
+def _seems_to_follow(formula: Formula, variant: Claim, trials: Trials) -> bool:
+    return trials.guess(read_claim({**variant.table, "show": text(formula)})) is Guess.PLAUSIBLE
 
 
 def _ordered(formula: Formula) -> tuple[Term, Term] | None:

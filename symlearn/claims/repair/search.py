@@ -8,7 +8,7 @@ from itertools import islice
 from operator import itemgetter
 
 from symlearn.claims.repair.candidates import Candidate, Edit, candidates
-from symlearn.claims.repair.emptiness import says_little
+from symlearn.claims.repair.emptiness import is_special_case, says_little
 from symlearn.claims.repair.trials import THOROUGH, Guess, Trials, established
 from symlearn.claims.results import Entry, IllDefined, Proved, Refuted, Result, Unsettled
 from symlearn.kernel.errors import Outcome, Undecided
@@ -94,6 +94,9 @@ def _repairs(
         while waiting and len(proved) < MOST:
             distance, candidate, attempts = waiting.popleft()
             if any(distance > nearer + _MUCH_FURTHER for nearer, _ in proved.values()):
+                continue
+            is_edit = isinstance(candidate, Edit)
+            if is_edit and any(is_special_case(candidate.claim, other, trials) for other in proved):
                 continue
             # Once there is a repair, others are only worth having if they come easily.
             trials.patience = seconds / 3 if proved else 0.8 * seconds

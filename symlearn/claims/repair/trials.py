@@ -65,7 +65,7 @@ class Trials:
         strict: bool = False,
         invariants: Sequence[str] = (),
     ) -> None:
-        self.invariants = invariants
+        self.claim, self.invariants = claim, invariants
         self.deadline, self.using, self.strict = monotonic() + seconds, using, strict
         self.seconds, self.recorder = seconds, Recorder(claim)
         self.effort = Effort((128, 512), 20_000, self.recorder)
@@ -135,7 +135,8 @@ class Trials:
         if self._fails_as_before(claim):
             return Guess.FALSE
         if (claim, work) not in self._guesses:
-            most = work * max(1, min(3, len(claim.variables)))
+            # However few its variables, a model takes the kernel some work to confirm.
+            most = work * (max(1, min(3, len(claim.variables))) if claim.is_scalar else 3)
             refuter = Refuter(claim, shrinking=self.shrinking)
             if (found := refuter.run(most)) is not None:
                 if "model" in found.certificate:

@@ -47,7 +47,7 @@ def sentence(
     head = " ".join(_quantifiers(sorts, independent))
     if demands:
         head += f" with {' and '.join(demands)}"
-    if _has_open_expectation(And((*given, show)), sorts):
+    if has_open_expectation(And((*given, show)), sorts):
         head += ", if each expectation is finite"
     line = f"{head.strip()}: {text(conclusion)}" if head else text(conclusion)
     return f"{line}, where {', '.join(where)}" if where else line
@@ -73,7 +73,7 @@ def _family(name: str, family: Family) -> str:
     return f"{name} is {{{', '.join(family.vars)}: {text(family.written)}}}{condition}"
 
 
-def _has_open_expectation(formula: Formula, sorts: Mapping[str, Declared]) -> bool:
+def has_open_expectation(formula: Formula, sorts: Mapping[str, Declared]) -> bool:
     """Whether a mean or variance involves a random variable whose law is not fixed."""
     lawless = {name for name, own in sorts.items() if own.sort == Sort.RANDOM and own.law is None}
     return any(isinstance(t, App) and t.op in ("E", "Var") and t.free & lawless for t in subterms(formula))

@@ -59,7 +59,7 @@ def plot_claim(result: Result, along: object = None, *, timeout: float = 10) -> 
         return _curves(result, worker.values[-1])
     if isinstance(result, Refuted) and result.failures and name is None:
         return _bars(result)
-    reason = worker.interruption or "no range of a variable was found on which the hypotheses hold"
+    reason = worker.interruption or "no range of a variable was found on which the claim can be evaluated"
     raise Undecided(f"there is no picture: {reason}")
 
 

@@ -248,7 +248,7 @@ class _Narrator:
     def _heading(self, step: Step, block: Block) -> Words:
         every, new = step.inference.conclusion, step.inference.variable
         if step.rule == "assume":
-            that = self.starts.get(normal(step.choices["that"]), step.choices["that"])
+            that = self.starts.get(normal(step.choices["that"])) or step.choices["that"]
             return say("if {that}", that=self.respeller.formula(that))
         if not (new and isinstance(every, Quantified)):
             return (self.respeller.formula(every),)
