@@ -208,11 +208,11 @@ class _Reader:
         return tuple(map(Atom, chances, self.numbers(read(table, "values", list), len(chances))))
 
 
-_KEYS = ("dimension", "values", "rest", "invariant", "functions", "laws", "each", "coupled")
+KEYS = ("dimension", "values", "rest", "invariant", "functions", "laws", "each", "coupled")
 
 
 def read_model(claim: Claim, table: Json) -> Model:
-    for key in sorted(table.keys() - _KEYS):
+    for key in sorted(table.keys() - KEYS):
         raise InputError(f"{excerpt(key)} is not a key of a model")
     dimension = read(table, "dimension", int, 1)
     demand(1 <= dimension <= MAX_DIMENSION, f"the dimension must be from 1 to {MAX_DIMENSION:,}")

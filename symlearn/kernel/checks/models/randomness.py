@@ -32,7 +32,7 @@ from symlearn.kernel.checks.models.model import Atom, JointLaw, Member
 from symlearn.kernel.errors import Undecided, Undefined
 from symlearn.kernel.evidence import demand
 from symlearn.kernel.language.sorts import Sort
-from symlearn.kernel.language.terms import ONE, ZERO, App, Formula, Num, Term, Var, app, variables
+from symlearn.kernel.language.terms import ONE, ZERO, App, Formula, Num, Term, Var, app, term, variables
 
 T = TypeVar("T")
 
@@ -100,6 +100,10 @@ class Randomness(Members):
             yield from self._distribution(tuple(atom.probability for atom in atoms))
         for law in self.model.laws:
             yield from self._distribution(law.probabilities)
+            for name, at in law.values:  # a listed member has its fixed law, even if it is not reached
+                if self.claim.sorts[name].law and len(at) == len(self.claim.sorts[name].indices):
+                    with suppress(Undrawn):
+                        self.random(name, tuple(map(term, at)), Frame())
             members = self._independent(list(law.values))
             # The products then add up to 1 over these outcomes, so they vanish at all other values.
             for k in range(len(law.probabilities)) if independence and len(members) > 1 else ():

@@ -462,3 +462,9 @@ def test_a_witness_does_not_hide_an_infinite_expectation(law, refuted):
     """With the exponential law the mean is infinite at s = 1, so the claim is about no X at all."""
     table = claim("all(E[exp(s*Z) + X^2] > 2, s)", random=f"X; Z ~ {law}")
     assert accepts(table, {}, witnesses=[["0"]]) == refuted
+
+
+@pytest.mark.parametrize(("chances", "accepted"), [("1/2 1/2", True), ("1/3 2/3", False)])
+def test_a_listed_variable_has_its_law_although_it_is_not_reached(chances, accepted):
+    table = claim("0 == 1 and N == 0", random="N ~ bernoulli(1/2)")
+    assert accepts(table, {"laws": [law(chances, N=(0, 1))]}) == accepted
