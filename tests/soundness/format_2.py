@@ -129,11 +129,14 @@ def check_proved(rng, tally, kind, evidence):
     if found is None or found.unchecked:
         return
     claim, constants = evidence["claim"], {x: Fraction(c) for x, c in evidence.get("constants", {}).items()}
+    held = False
     for _ in range(8):
         model = random_model(rng, claim)
-        if (truly := model_verdict(claim, model, constants)) in ("holds", *FAILS):
-            tally.compare(kind, truly == "holds", f"the claim is proved, but {truly}", [evidence, model], {})
+        if (truly := model_verdict(claim, model, constants)) in FAILS:
+            tally.compare(kind, False, f"the claim is proved, but {truly}", [evidence, model], {})
             return
+        held |= truly == "holds"
+    tally.compared[kind] += held
 
 
 @cache
@@ -151,4 +154,4 @@ def forgeries(rng, tally):
     check_proved(rng, tally, "forged derivation", forged(rng, rng.choice(stored_derivations())))
 
 
-ROUNDS = {models: 30, normal_forms: 15, obligations: 15, inferences: 40}
+ROUNDS = {models: 30, normal_forms: 15, obligations: 15, inferences: 40, forgeries: 8}

@@ -45,6 +45,15 @@ def test_every_rule_is_reached_and_accepted(name):
     assert tally.faults == []
 
 
+@pytest.mark.parametrize(
+    ("kind", "play"), [("derivation", format_2.inferences), ("forged derivation", format_2.forgeries)]
+)
+def test_whole_proofs_are_accepted(kind, play):
+    tally = Tally()
+    assert until(lambda: tally.compared[kind] >= 2, play, tally, 300)
+    assert tally.faults == []
+
+
 @pytest.mark.parametrize("name", ["instance", "peel", "split", "count", "termwise", "independent", "lemma"])
 def test_a_rule_that_forgets_a_premise_is_caught(monkeypatch, name):
     rule, tally = subject.FORMAT_2_RULES[name], Tally()

@@ -2,7 +2,11 @@
 
 import pytest
 
-from symlearn.kernel.checks.verify import CHECKERS, verify
+from symlearn.kernel.checks.models.model import KEYS
+from symlearn.kernel.checks.verify import FORMATS, verify
+from symlearn.kernel.logic import rules as logic
+from symlearn.kernel.logic.analysis.quantities import STANDARD
+from symlearn.kernel.logic.laws import LAWS
 from symlearn.kernel.scalar.library import LEMMAS
 from symlearn.kernel.scalar.rules import CHOICES, RULES
 from symlearn.readers.certificates import matching_entry
@@ -70,9 +74,30 @@ def test_the_library_keeps_its_lemmas():
 
 
 def test_every_kind_and_rule_is_stored():
-    assert {found["kind"] for found in CERTIFICATES} == CHECKERS.keys()
+    kinds = {(version, kind) for version, checkers in FORMATS.items() for kind in checkers}
+    assert {(found["format"], found["kind"]) for found in CERTIFICATES} == kinds
     steps = [step for found in CERTIFICATES if found["format"] == 1 for step in found.get("steps", ())]
     assert {step["rule"] for step in steps} == RULES.keys()
+
+
+def steps_within(proof):
+    for step in proof.get("steps", ()):
+        yield step
+        yield from steps_within(step)
+
+
+def test_every_rule_fact_and_key_of_format_2_is_stored():
+    """A step must give exactly its rule's choices, so replaying these pins those too."""
+    later = [found for found in CERTIFICATES if found["format"] == 2]
+    steps = [step for found in later for step in steps_within(found)]
+    assert {step["rule"] for step in steps} == logic.RULES.keys()
+    assert {step["fact"] for step in steps if step["rule"] == "standard"} == STANDARD.keys()
+    for name, law in LAWS.items():
+        own = (
+            step for found in later if found["name"].startswith(f"law {name}") for step in steps_within(found)
+        )
+        assert {step["fact"] for step in own if step["rule"] == "law"} == law.facts.keys()
+    assert {key for found in later for key in found.get("model", ())} == set(KEYS)
 
 
 def test_a_stored_claim_file_still_says_what_its_certificates_settle():
