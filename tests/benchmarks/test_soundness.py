@@ -51,6 +51,12 @@ def test_a_million_cases(tmp_path):
     assert sum(sum(row["compared"].values()) for row in records) > cases / 2
 
 
+def test_a_long_run_of_format_2(tmp_path):
+    records = generate(tmp_path / "results.jsonl", 100_000, "--format", "2")
+    assert list(numbered_faults(records)) == []
+    assert sum(sum(row["compared"].values()) for row in records) > 50_000
+
+
 @pytest.mark.parametrize(
     ("fold", "other", "cases", "options"),
     [
