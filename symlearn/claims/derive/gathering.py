@@ -96,7 +96,7 @@ def gather(context: Context, goal: Formula, reach: Reach) -> list[Fact]:
             about += filter(None, (folds.term_below_sum(context, x) for x in sums))
         names = frozenset().union(*(x.free for x in targets))
         for fact in (*about, *context.facts()):
-            if fact in about or not variables(fact.formula).isdisjoint(names):
+            if fact in about or not (free := variables(fact.formula)) or not free.isdisjoint(names):
                 derived = (
                     x for x in instances(context, fact, targets) if unknowns(x.formula) or fact in about
                 )
