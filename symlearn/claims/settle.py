@@ -19,6 +19,7 @@ from symlearn.kernel.errors import SymlearnError
 from symlearn.kernel.evaluation.limits.values import is_limit
 from symlearn.kernel.evidence import Json, Verified
 from symlearn.kernel.language.claims import Claim, read_claim
+from symlearn.kernel.language.sorts import Sort
 from symlearn.kernel.language.terms import subterms
 from symlearn.runtime.budget import SECOND
 from symlearn.runtime.caches import clear_caches
@@ -38,10 +39,12 @@ class _Round(NamedTuple):
 
 def _rounds(claim: Claim) -> Iterator[_Round]:
     # Most false claims fall at once and most proofs are short, so the first turns are brief.
-    # A guess at a series or an integral cannot be paused, so a few points are evaluated before it.
+    # A guess at a series, an integral or a tail cannot be paused, so a few models are tried before it.
     analytic = any(is_limit(part) for formula in (*claim.given, claim.show) for part in subterms(formula))
     opening = (
-        _Round(refuting=SECOND / 4 if analytic else SECOND / 500, proving=SECOND / 50),
+        _Round(
+            refuting=SECOND / 4 if analytic or claim.named(Sort.RANDOM) else SECOND / 500, proving=SECOND / 50
+        ),
         _Round(refuting=SECOND / 10, proving=SECOND / 10),
         _Round(refuting=SECOND / 5, proving=SECOND / 5),
     )

@@ -78,6 +78,7 @@ METHODS = [
     Method(reductions.by_sides, reduces=True),
     Method(_by_late_induction, reduces=False),
 ]
+_FOR_TAILS = [method for method in METHODS if method.reduces or method.prove in (by_lemmas, by_analysis)]
 
 
 def search(context: Context, goal: Formula, effort: Effort) -> Fact | None:
@@ -129,7 +130,7 @@ def _comparison(context: Context, goal: Formula, effort: Effort) -> Fact | None:
         return found
     if found := context.prove(goal, Effort(effort - 1)):
         return found
-    for method in METHODS:
+    for method in _FOR_TAILS if probability.is_about_a_tail(goal) else METHODS:
         attempt = partial(method.prove, context, goal, effort if method.reduces else Effort(effort - 1))
         if found := attempt() if method.reduces else session.at_most(session.method_work, attempt):
             return found

@@ -40,7 +40,7 @@ from symlearn.claims.derive.probability.steps import (
     switch,
 )
 from symlearn.claims.derive.probability.tails import clauses, upper_bounds
-from symlearn.claims.derive.probability.values import product_below
+from symlearn.claims.derive.probability.values import estimates, product_below
 from symlearn.claims.derive.shapes import mentions, unknowns
 from symlearn.claims.derive.termwise import by_terms
 from symlearn.kernel.language.sorts import is_infinite, is_random
@@ -70,6 +70,7 @@ from symlearn.kernel.logic.definedness import finite
 from symlearn.kernel.logic.normal import normal, normal_term
 from symlearn.kernel.logic.quantifiers import body_at
 from symlearn.kernel.logic.sums import term_at
+from symlearn.kernel.logic.theorems import Value
 
 
 def at_most(context: Context, event: Formula, bound: Term) -> Fact | None:
@@ -91,6 +92,8 @@ def at_least(context: Context, event: Formula, bound: Term) -> Fact | None:
 
 def _attempts(context: Context, event: Formula, bound: Term) -> Iterator[Fact | None]:
     goal = Cmp("<=", chance(event), bound)
+    if isinstance(event, Quantified) and event.limits and not is_infinite(event.limits[0]):
+        yield _of_all(context, event, bound) if event.every else _of_any(context, event, bound)
     yield settled(context, goal)
     for other, fact in _stated_events(context, event):
         if other != event and (found := clauses(context, [event, other])):
@@ -102,8 +105,6 @@ def _attempts(context: Context, event: Formula, bound: Term) -> Iterator[Fact | 
     covers = list(_covers(context, event))
     for parts, implied in covers:
         yield _by_cover(context, event, bound, parts, implied)
-    if isinstance(event, Quantified) and event.limits and not is_infinite(event.limits[0]):
-        yield _of_all(context, event, bound) if event.every else _of_any(context, event, bound)
     if isinstance(event, Cmp) and event.op in (">", ">=") and not covers:
         yield chernoff.tail(context, event, bound, partial(_degenerate, event, bound))
     if exponential:
@@ -250,7 +251,9 @@ def _by_cover(
     context: Context, event: Formula, bound: Term, parts: Sequence[Formula], implied: Fact | None
 ) -> Fact | None:
     """Boole's inequality, with the bound shared among the parts."""
-    for shares in _shares(bound, len(parts)):
+    never = {x: fact for x in parts if not is_random(x) and (fact := plainly(context, Not(x)))}
+    parts = [x for x in parts if x not in never]
+    for shares in _shares(bound, len(parts)) if parts else ():
         found = []
         for part, share in zip(parts, shares, strict=True):
             if (fact := at_most(context, part, share)) is None:
@@ -258,7 +261,7 @@ def _by_cover(
             found.append(fact)
         else:
             some = Or((Not(event), *parts))
-            sure = context.logic(some, *filter(None, [implied])) or briefly(context, some)
+            sure = context.logic(some, *filter(None, [implied]), *never.values()) or briefly(context, some)
             union = one_of(context, [(event, False), *((part, True) for part in parts)], sure)
             values = {"p": chance(event)}
             for k, (part, share) in enumerate(zip(parts, shares, strict=True)):
@@ -286,7 +289,7 @@ def _of_any(context: Context, event: Quantified, bound: Term) -> Fact | None:
 
 
 def _portions(index: Index, event: Formula, bound: Term) -> Iterator[Term]:
-    """The bound for one event: its own term of the whole bound, what it is likely to get, or an equal share."""
+    """The bound for one event: its own term of the whole bound, an equal share, or its likely bound."""
     atoms = (x for part in summands(bound) for x, _ in factors(part) if isinstance(x, App) and x.op == "sum")
     limits = index.first, index.last
     if sums := {cast(Term, x): term_at(x, index.variable) for x in atoms if x.args[2:] == limits}:
@@ -313,13 +316,19 @@ def _summed(index: Index, small: Term, large: Term, each: Fact | None) -> Fact |
 
 
 def _of_all(context: Context, event: Quantified, bound: Term) -> Fact | None:
-    """Independent events: each gets the same root of the bound."""
+    """Independent events: a known chance q is at most exp(q - 1), and any other gets a root of the bound."""
     if is_infinite(event.limits[1]) or regrouped(context, normal_term(indicator(event))) is None:
         return None
     index = context.index(*event.limits)
-    each, root = (
-        body_at(event, index.variable),
-        app("exp", app("/", logarithm(bound), add(sub(index.last, index.first), 1))),
-    )
-    below = product_below(index, chance(each), root, at_most(index.inner, each, root))
-    return below and briefly(context, Cmp("<=", chance(event), bound), below)
+    each = chance(body_at(event, index.variable))
+    goal, stated = Cmp("<=", chance(event), bound), estimates(index.inner, each)[0]
+    if mentions(stated, "E"):
+        root = app("exp", app("/", logarithm(bound), add(sub(index.last, index.first), 1)))
+        rare = at_most(index.inner, body_at(event, index.variable), root)
+        return briefly(context, goal, product_below(index, each, root, rare))
+    facts = [plainly(index.inner, compare(each, ">=", 0)), briefly(index.inner, Cmp("<=", each, stated))]
+    small = law(index.inner, ["0 <= p <= q"], "0 <= p <= exp(q - 1)", facts, p=each, q=stated)
+    values = sequence(app("prod", each, index.variable, *event.limits))
+    exponent = Value(sub(stated, 1), (index.variable.name,))
+    every = small and index.every(small.formula, small)
+    return briefly(context, goal, shipped(context, "product-of-exponentials", [every], **values, b=exponent))

@@ -13,7 +13,13 @@ from symlearn.claims.derive.probability.areas import by_its_tail
 from symlearn.claims.derive.probability.closing import by_leads, jointly, settled
 from symlearn.claims.derive.probability.convexity import between_means, square_root
 from symlearn.claims.derive.probability.cumulants import cumulants
-from symlearn.claims.derive.probability.finiteness import averaged, by_its_density, compared, integrable
+from symlearn.claims.derive.probability.finiteness import (
+    averaged,
+    by_its_density,
+    compared,
+    integrable,
+    taken_as_finite,
+)
 from symlearn.claims.derive.probability.forms import (
     Scalars,
     body_of,
@@ -28,7 +34,7 @@ from symlearn.claims.derive.probability.forms import (
 )
 from symlearn.claims.derive.probability.moments import Cumulant, at_most
 from symlearn.claims.derive.probability.stated import about
-from symlearn.claims.derive.probability.steps import briefly, plainly, sign
+from symlearn.claims.derive.probability.steps import briefly, plainly, sign, switch
 from symlearn.claims.derive.probability.supports import of_member, support
 from symlearn.claims.derive.probability.values import bounds, equations, related, value_of
 from symlearn.claims.derive.shapes import (
@@ -79,6 +85,8 @@ def of_unknown(context: Context, x: App) -> Iterator[Fact | None]:
         yield from of_member(context, x)
     elif x.op == "finite" and is_op(x.args[0], "E"):
         yield integrable(context, body := body_of(x.args[0])) or by_its_density(context, body)
+    elif isinstance(x, Indicator) and not is_random(x) and not is_ground(x.condition):
+        yield context.logic(Cmp("==", x, ONE), plainly(context, x.condition), switch(context, x.condition))
     elif mentions(x, "E") and not is_random(x):
         own = related(context, x)
         means = all_unknowns([Cmp("==", x, ZERO), *(fact.formula for fact in equations(context, x))])
@@ -91,6 +99,12 @@ def by_means(context: Context, goal: Formula, _: Effort) -> Fact | None:
     if margin(goal) is None or is_random(goal) or all(own.sort != Sort.RANDOM for own in declared):
         return None
     return None if mentions(goal, "finite") else next(filter(None, _attempts(context, goal)), None)
+
+
+def is_about_a_tail(goal: Formula) -> bool:
+    """Whether it has the chance that a sum or a maximum is large, which no induction gives."""
+    events = (x.args[0] for x in unknowns(goal) if x.op == "E" and is_op(x.args[0], "indicator"))
+    return any(is_op(x, *BINDERS) and is_random(x) for event in events for x in subterms(event))
 
 
 def _attempts(context: Context, goal: Formula) -> Iterator[Fact | None]:
@@ -112,9 +126,9 @@ def _attempts(context: Context, goal: Formula) -> Iterator[Fact | None]:
         )
     for x in ours:
         yield _by_its_bound(context, goal, x)
+        yield _by_the_sign(context, goal, x)
     yield by_leads(context, goal, _leads(context, [x.args[0] for x in means[:_MOST_MEANS]]))
     for x in ours:
-        yield _by_the_sign(context, goal, x)
         yield _by_its_tail(context, goal, x)
     yield _by_densities(context, goal, ours)
 
@@ -278,11 +292,14 @@ def _by_the_sign(context: Context, goal: Formula, x: App) -> Fact | None:
     """The bounds from a variance are for one sign of the exponent's weight at a time."""
     if not is_op(x.args[0], "exp") or not (own := linear(body_of(x.args[0]))).parts:
         return None
-    if sign(context, weight := weighted(own.random)[0]):
+    weight, rest = weighted(own.random)
+    if all(degree(other) != 2 for other in taken_as_finite(context, rest)) or sign(context, weight):
         return None
 
     def inside(here: Context, _: Formula) -> Fact | None:
-        return by_leads(here, goal, _leads(here, x.args))
+        y = body_of(x.args[0])
+        leads = (_as_lead(here, y, own) for own in cumulants(here, y).values())
+        return next(filter(None, (by_leads(here, goal, [lead]) for lead in leads)), None)
 
     return context.cases(Cmp(">=", weight, ZERO), goal, inside)
 

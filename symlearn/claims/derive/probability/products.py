@@ -55,7 +55,7 @@ def halves(context: Context, product: Term) -> tuple[Term, Term] | None:
 
 
 def _without_powers(product: Term) -> Term:
-    """The same product of atoms, with no power of an indicator or an exponential, nor an even one of a size."""
+    """The same product, with no power of an indicator or an exponential, nor an even one of a size."""
 
     def lowered(x: Term, k: int) -> Term:
         match x:

@@ -16,7 +16,7 @@ from symlearn.claims.derive.probability.forms import (
     simplified,
     solved_for,
 )
-from symlearn.claims.derive.probability.steps import plainly, remembered
+from symlearn.claims.derive.probability.steps import assumed, plainly, remembered
 from symlearn.claims.derive.shapes import is_ground, mentions
 from symlearn.claims.refute.landmarks import solve
 from symlearn.kernel.language.scope import Scope
@@ -59,7 +59,7 @@ def about(context: Context, body: Term, finiteness: bool = False) -> list[Fact]:
 
 
 def _assumptions(context: Context) -> int:
-    return sum(not fact.rule and not fact.premises for fact in context.facts())
+    return sum(map(assumed, context.facts()))
 
 
 def _concerns(formula: Formula, body: Term, finiteness: bool) -> bool:

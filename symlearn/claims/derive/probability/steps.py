@@ -73,10 +73,11 @@ def remembered(
     return cast(T | None, found)
 
 
-def _assumes(context: Context) -> bool:
-    def assumed(fact: Fact) -> bool:
-        return not fact.rule and all(map(assumed, fact.premises))
+def assumed(fact: Fact) -> bool:
+    return not fact.rule and all(map(assumed, fact.premises))
 
+
+def _assumes(context: Context) -> bool:
     return any(
         assumed(fact) and not context.outer.find(fact.formula)
         for fact in context.known.values()

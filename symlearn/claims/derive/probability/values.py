@@ -51,6 +51,7 @@ from symlearn.kernel.language.terms import (
     Formula,
     Indicator,
     Not,
+    Quantified,
     Term,
     add,
     app,
@@ -280,7 +281,8 @@ def _of_body(context: Context, body: Term) -> Iterator[Fact | None]:
     """A mean lies between the bounds of its body."""
     if isinstance(body, Indicator):
         for value, event in ((1, body.condition), (0, Not(body.condition))):
-            if sure := plainly(context, event):
+            somewhere = isinstance(made := normal(event), Quantified) and not made.every
+            if not somewhere and (sure := plainly(context, event)):
                 fixed = context.logic(compare(body, "==", value), sure, switch(context, body.condition))
                 yield averaged(context, [(1, body), (-value, ONE)], "==", fixed)
                 return
@@ -295,6 +297,10 @@ def _of_body(context: Context, body: Term) -> Iterator[Fact | None]:
         )
     if high:
         yield averaged(context, [(-1, body), (high.value, ONE)], ">=", high.fact)
+    if is_op(body, "abs") and is_op(body_of(body), "random"):
+        for way in (1, -1):
+            pointwise = law(context, [], "abs(x) >= x" if way == 1 else "abs(x) >= -x", [], x=body_of(body))
+            yield averaged(context, [(1, body), (-way, body_of(body))], ">=", pointwise)
     if (x := _squared(body)) is not None:
         yield from _of_square(context, x)
 
@@ -336,6 +342,7 @@ def _of_terms(context: Context, fold: App) -> Iterator[Fact | None]:
             guesses.append(outermost(body, {y: app("/", app("^", sub(high, low), 2), 4)}))
     for bound in [x for x in guesses if not mentions(x, "E")][:1]:
         above = briefly(inner, Cmp("<=", body, bound))
+        yield context.by("count", first=index.first, last=index.last) if fold.op == "sum" else None
         if fold.op == "prod":
             yield product_below(index, body, bound, above)
         elif above:
