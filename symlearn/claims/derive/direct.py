@@ -6,12 +6,14 @@ from functools import partial
 from symlearn.claims.derive import vectors
 from symlearn.claims.derive.combination import Cone, split
 from symlearn.claims.derive.context import GLANCE_WORK, SIDE_WORK, Context, Effort
-from symlearn.claims.derive.equations import Reduced, without_equations
+from symlearn.claims.derive.equations import Reduced, defines_a_vector, without_equations
 from symlearn.claims.derive.facts import Fact, Lead, lead
 from symlearn.claims.derive.gathering import Reach, gather, relevant, with_values
 from symlearn.claims.derive.linear import by_a_chain, is_about_indices
 from symlearn.claims.derive.shapes import (
     all_unknowns,
+    folds,
+    is_cumulative,
     is_ground,
     is_plain,
     is_unknown,
@@ -22,7 +24,6 @@ from symlearn.claims.derive.shapes import (
 )
 from symlearn.claims.derive.triangles import triangles
 from symlearn.kernel.language.parser import parse_formula
-from symlearn.kernel.language.sorts import is_vector
 from symlearn.kernel.language.terms import ZERO, App, Cmp, Formula, app, substitute, variables
 from symlearn.kernel.logic.normal import as_term, expand, normal, term_of
 from symlearn.kernel.scalar.algebra import Expr, Monomial, coefficients
@@ -61,7 +62,9 @@ def direct(context: Context, goal: Formula, effort: Effort) -> Fact | None:
     if is_plain(normal(goal)) and (found := glance(context, goal, work)):
         return found
     tried: list[set[Formula]] = []
-    for reach in _REACHES[min(effort, Effort.DIRECT)]:
+    # A sum over running totals needs an induction, in which the goal gets a role.
+    unlikely = not (context.role or context.focus) and any(map(is_cumulative, folds(normal(goal))))
+    for reach in _REACHES[min(effort, Effort.DIRECT)][: 2 if unlikely else None]:
         facts = gather(context, goal, reach)
         if (formulas := {fact.formula for fact in facts}) in tried:
             continue
@@ -83,10 +86,10 @@ def conclude(
         found := combined(context, goal, list(map(lead, facts)))
     ):
         return found
-    if main and mentions(normal(goal), "norm") and any(_defines_a_vector(fact.formula) for fact in facts):
+    if main and mentions(normal(goal), "norm") and any(defines_a_vector(fact.formula) for fact in facts):
         reduced = without_equations(context, goal, facts, vectors_only=True)
         if reduced.goal != goal:  # the laws of norms see only what is written
-            kept = relevant(reduced.goal, [f for f in reduced.facts if not _defines_a_vector(f.formula)])
+            kept = relevant(reduced.goal, [f for f in reduced.facts if not defines_a_vector(f.formula)])
             return reduced.restore(conclude(context, reduced.goal, kept, effort, work))
     if main and (more := list(triangles(context, [goal, *(fact.formula for fact in facts)]))):
         linear = [fact for fact in (*facts, *more) if not mentions(normal(fact.formula), "dot")]
@@ -107,10 +110,6 @@ def conclude(
     if len(left) > (_MOST_UNKNOWNS if main and not any(x.op == "dot" for x in left) else _FEW_UNKNOWNS):
         return None
     return leaf.restore(_partly_linear(context, leaf) or context.leaf(leaf.facts, leaf.goal, work))
-
-
-def _defines_a_vector(formula: Formula) -> bool:
-    return isinstance(formula, Cmp) and formula.op == "==" and is_vector(formula.left)
 
 
 def _partly_linear(context: Context, leaf: Reduced) -> Fact | None:

@@ -48,6 +48,10 @@ def without_equations(
     return Reduced(goal, list(facts), lambda found: found)
 
 
+def defines_a_vector(formula: Formula) -> bool:
+    return isinstance(formula, Cmp) and formula.op == "==" and is_vector(formula.left)
+
+
 def _solution(formula: Formula, has_norms: bool) -> tuple[App, Term] | None:
     """The unknown on the left if there is one, as in a recurrence. A norm's square must keep its products."""
     if isinstance(formula, Cmp) and formula.op == "==" and is_vector(formula.left):
@@ -64,7 +68,8 @@ def _solution(formula: Formula, has_norms: bool) -> tuple[App, Term] | None:
 
 
 def _rewritten(fact: Fact, old: Term, new: Term, equation: Fact) -> Fact:
-    before = normal(fact.formula)
-    if (after := replaced(before, old, new)) == before or normal(after) == before:
+    # The normal form of an equation between vectors no longer says which it defines.
+    before = fact.formula if defines_a_vector(fact.formula) else normal(fact.formula)
+    if (after := replaced(before, old, new)) == before or normal(after) == normal(before):
         return fact
     return Fact(after, "rewrite", {"old": old, "new": new, "of": before}, (equation, fact))

@@ -18,6 +18,7 @@ from symlearn.claims.derive.rearranging import by_cancelling, by_exchanging
 from symlearn.claims.derive.shapes import is_finite_sum, is_ground, is_plain, margin, unknowns
 from symlearn.claims.derive.stronger import by_a_stronger_goal, by_mixed_terms_of_a_stronger_goal
 from symlearn.claims.derive.termwise import by_mixed_terms, by_terms
+from symlearn.claims.derive.weights import by_total_weight
 from symlearn.kernel.errors import Undecided
 from symlearn.kernel.language.sorts import is_infinite, is_random
 from symlearn.kernel.language.terms import (
@@ -61,6 +62,7 @@ def _by_late_induction(context: Context, goal: Formula, effort: Effort) -> Fact 
 METHODS = [
     Method(by_lemmas, reduces=False),
     Method(by_analysis, reduces=False),
+    Method(by_total_weight, reduces=False),
     Method(by_cancelling, reduces=True),
     Method(reductions.by_squaring, reduces=True),
     Method(by_summing_vectors, reduces=False),

@@ -12,14 +12,16 @@ from symlearn.kernel.language.sorts import ORIGIN
 from symlearn.kernel.language.terms import ZERO, Cmp, Formula, Term, add, app, mul
 from symlearn.kernel.logic.normal import as_term, components, expand, normal_term
 
-_MOST_NORMS, _MOST_PARTS, _MOST_WAYS = 6, 3, 2
+_MOST_NORMS, _MOST_PARTS, _MOST_WAYS = 5, 3, 2
 Combination = frozenset[tuple[Term, Term]]  # coefficients and vectors
 
 
 def triangles(context: Context, formulas: Sequence[Formula]) -> Iterator[Fact]:
-    vectors = [x.args[0] for x in all_unknowns(formulas) if x.op == "norm"][:_MOST_NORMS]
-    for whole in vectors:
-        for parts in islice(_combinations(whole, [u for u in vectors if u != whole]), _MOST_WAYS):
+    norms = (x.args[0] for x in all_unknowns(formulas) if x.op == "norm")
+    directions = {u: {x for _, x in components(expand(u))} for u in norms}
+    for whole, own in islice(directions.items(), _MOST_NORMS):
+        others = sorted((u for u in directions if u != whole), key=lambda u: len(directions[u] - own))
+        for parts in islice(_combinations(whole, others[:_MOST_NORMS]), _MOST_WAYS):
             yield from context.once(("triangle", parts), partial(_triangle, context, parts)) or ()
 
 
