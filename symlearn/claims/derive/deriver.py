@@ -115,14 +115,16 @@ class Deriver:
     def _round(self, constants: Mapping[str, Fraction], own: _Round) -> Json | None:
         statement = theorem(self.claim, constants)
         values = {name: Num(value) for name, value in constants.items()}
+        # Each fact about vectors is one about many inner products.
+        scale = 2 if any(x.sort == Sort.VECTOR and x.indices for x in statement.sorts.values()) else 1
         session = Session(
             statement.scope,
             statement.sorts,
             self._leaves,
             search,
             own.leaf,
-            own.method,
-            self._leaves.spent + own.total,
+            scale * own.method,
+            self._leaves.spent + scale * own.total,
             self._lemmas,
             _SOURCES,
         )

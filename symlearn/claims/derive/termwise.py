@@ -11,6 +11,7 @@ from itertools import combinations, product
 
 from symlearn.claims.derive.context import Context, Effort, Index
 from symlearn.claims.derive.direct import as_leaf
+from symlearn.claims.derive.equations import defines_a_vector
 from symlearn.claims.derive.facts import Fact
 from symlearn.claims.derive.folds import throughout
 from symlearn.claims.derive.gathering import Reach, gather
@@ -27,6 +28,7 @@ from symlearn.kernel.language.terms import (
     add,
     app,
     mul,
+    nodes,
     sub,
     substitute,
     variables,
@@ -62,7 +64,7 @@ def _by(
         return None
     e, op = compared
     sums = [x for x in unknowns(goal) if x.op == "sum" and x in folds(x)]
-    if any(is_cumulative(x) for x in sums):
+    if any(is_cumulative(x) for x in sums) or _has_iterates(context, goal):
         return None
     for limits in dict.fromkeys(x.args[2:] for x in sums):
         index = context.index(*limits)
@@ -80,6 +82,14 @@ def _by(
                 ):
                     return found
     return None
+
+
+def _has_iterates(context: Context, goal: Formula) -> bool:
+    """Whether it mentions vectors that a hypothesis defines step by step, which calls for a potential."""
+    stated = (part for fact in context.facts() if not is_ground(fact.formula) for part in nodes(fact.formula))
+    defined = (x.left for x in stated if isinstance(x, Cmp) and defines_a_vector(x))
+    iterates = (x.args[0] for x in defined if isinstance(x, App) and any(i.size > 1 for i in x.args[1:]))
+    return any(variables(name) <= variables(goal) for name in iterates)
 
 
 def _briefly(context: Context, goal: Formula) -> Fact | None:
