@@ -88,7 +88,9 @@ def _has_iterates(context: Context, goal: Formula) -> bool:
     """Whether it mentions vectors that a hypothesis defines step by step, which calls for a potential."""
     stated = (part for fact in context.facts() if not is_ground(fact.formula) for part in nodes(fact.formula))
     defined = (x.left for x in stated if isinstance(x, Cmp) and defines_a_vector(x))
-    iterates = (x.args[0] for x in defined if isinstance(x, App) and any(i.size > 1 for i in x.args[1:]))
+    iterates = (
+        x.args[0] for x in defined if isinstance(x, App) and any(isinstance(i, App) for i in x.args[1:])
+    )
     return any(variables(name) <= variables(goal) for name in iterates)
 
 
