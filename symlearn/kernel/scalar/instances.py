@@ -58,7 +58,7 @@ class _Placing(NamedTuple):
 class Instance:
     """Evaluation at one point, which also sees ties between transcendental numbers.
 
-    >>> from symlearn.kernel.language.parser import parse_formula
+    >>> from symlearn.kernel.language.parser import parse_formula, parse_term
     >>> Instance({"x": parse_term("ln(3)")}).holds(parse_formula("exp(2*x) < 9"))
     False
     """

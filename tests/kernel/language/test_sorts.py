@@ -146,7 +146,9 @@ def test_substitution_respects_every_binder():
     assert is_vector(moved.variable)
 
 
-def test_nested_quantifiers_over_vectors_are_refused_quickly():
+def test_nested_quantifiers_over_vectors_are_refused_quickly(monkeypatch):
+    for module in ("operators", "binders"):
+        monkeypatch.setattr(f"symlearn.kernel.language.{module}.MAX_SIZE", 5000)
     names = [f"v{k}" for k in range(40)]
     source = f"norm({' + '.join(names)}) >= 0"
     for name in names:
