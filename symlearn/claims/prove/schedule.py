@@ -64,6 +64,7 @@ TABLE = (
     Row(tidying.irrelevant, elementary=1.0, combinatorial=1.0, trust=2.0),
     Row(tidying.leftovers, elementary=1.0, combinatorial=1.0, trust=2.0),
     Row(tidying.pieces, elementary=1.0, combinatorial=1.0, trust=2.0),
+    Row(monotonicity.counted_thresholds, elementary=1.0, combinatorial=1.0, trust=3.0),
     Row(recursion.neighbours, elementary=1.0, combinatorial=1.0, trust=2.0),
     Row(bounding.absorbed_logarithms, elementary=1.01, combinatorial=1.8, trust=1.5, cost=1500),
     Row(budgets.shares, elementary=1.02, combinatorial=1.02, trust=1.3),

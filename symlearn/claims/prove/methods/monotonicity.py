@@ -12,6 +12,7 @@ from symlearn.claims.prove.methods.sampling import likely, sample, seen
 from symlearn.claims.prove.methods.shapes import (
     at,
     groups,
+    is_combinatorial,
     is_inequality,
     is_smooth,
     is_transcendental,
@@ -148,6 +149,12 @@ def thresholds(goal: Goal) -> Iterator[Proposal]:
             rising = ">" in found[0].op
             if likely(goal, fact(derivative(goal.show.expr, name), ">=" if rising else "<=")):
                 yield 0, moved(goal, name, found[0].value, rising)
+
+
+def counted_thresholds(goal: Goal) -> Iterator[Proposal]:
+    """The same, early, if the threshold is a count or a tail, which no other method would bring in."""
+    if any(is_combinatorial(known.expr) for known in goal.facts) and not is_combinatorial(goal.show.expr):
+        yield from thresholds(goal)
 
 
 def derivatives(goal: Goal) -> Iterator[Proposal]:

@@ -37,6 +37,8 @@ from symlearn.kernel.scalar.algebra import (
     Atom,
     Expr,
     coefficients,
+    factor,
+    product,
     raised,
     together,
     total,
@@ -81,7 +83,7 @@ def _telescopes(goal: Goal, a: Atom, name: str) -> Iterator[Expr]:
     yield from (value * i for end in a.args[2:] if (value := at(goal, f, name, end)) is not None)
     if any(b.op in COMBINATORIAL for b in f.atoms):  # no calculus applies, so give each term an equal share
         rest = PLAIN.substitute(e, dict.fromkeys(_weighted_sums(e, a), ZERO))
-        yield together(-rest * i / (a.args[3] - a.args[2] + 1))
+        yield together(-rest * i / _count(goal, a, rest))
     if (after := at(goal, f, name, i + 1)) is not None and name not in (ratio := together(after / f)).free:
         yield together(f / (ratio - 1))
         return
@@ -95,6 +97,13 @@ def _telescopes(goal: Goal, a: Atom, name: str) -> Iterator[Expr]:
             return
     if (integral := _integral(f, name)) is not None:
         yield from _shifted(integral, name)
+
+
+def _count(goal: Goal, a: Atom, bound: Expr) -> Expr:
+    """The number of terms; or the bound's algebraic factor, if that seems to be at least as large."""
+    exact = a.args[3] - a.args[2] + 1
+    stated = product(part**k for part, k in factor(bound)[1].items() if not is_transcendental(part))
+    return stated if is_transcendental(bound) and likely(goal, fact(stated - exact, ">=")) else exact
 
 
 def _power_integral(f: Expr, name: str) -> Expr | None:
