@@ -53,3 +53,8 @@ def test_the_memory_of_a_claim(measure):
     )  # fmt: skip
     print(f"\nthe regret of online gradient descent takes {megabytes:.0f} MB")
     assert reply["results"][0]["verdict"] == "proved" and megabytes <= 300
+
+
+def test_the_lemmas_on_random_variables_that_the_search_was_developed_on():
+    for file in read_claim_files(sorted((HERE.parent / "claims/derive/probability").glob("*.toml"))):
+        assert scored(file) >= 0.8

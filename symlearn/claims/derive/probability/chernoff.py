@@ -3,15 +3,25 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import cast
 
 from symlearn.claims.derive.context import Context
 from symlearn.claims.derive.facts import Fact, Lead, together
+from symlearn.claims.derive.probability.closing import settled
 from symlearn.claims.derive.probability.cumulants import cumulants
 from symlearn.claims.derive.probability.finiteness import averaged
-from symlearn.claims.derive.probability.forms import logarithm, simplified
+from symlearn.claims.derive.probability.forms import body_of, logarithm, simplified
 from symlearn.claims.derive.probability.library import law, shipped
 from symlearn.claims.derive.probability.moments import Cumulant, at_most, mgf
-from symlearn.claims.derive.probability.parameters import Choice, Exponent, Shape, choices, shape_of
+from symlearn.claims.derive.probability.parameters import (
+    Choice,
+    Exponent,
+    Shape,
+    choices,
+    ends_of,
+    shape_of,
+    shown,
+)
 from symlearn.claims.derive.probability.steps import (
     Combination,
     briefly,
@@ -24,7 +34,8 @@ from symlearn.claims.derive.probability.steps import (
     unless,
 )
 from symlearn.claims.derive.probability.values import estimates
-from symlearn.claims.derive.shapes import is_ground
+from symlearn.claims.derive.shapes import is_ground, mentions
+from symlearn.kernel.language.parser import parse_formula, parse_term
 from symlearn.kernel.language.sorts import Sort
 from symlearn.kernel.language.terms import (
     FALSE,
@@ -160,7 +171,9 @@ def of_a_square(context: Context, x: Term, bound: Term) -> Fact | None:
 
 def _optimised(context: Context, aim: _Aim) -> Fact | None:
     s, free = _parameter(context)
-    for own in cumulants(free, mul(s, aim.y)).values():
+    families = cumulants(free, mul(s, aim.y))
+    likeliest = "two-point" if mentions(aim.target, "kl") else ""
+    for own in (families[name] for name in sorted(families, key=lambda x: not x.startswith(likeliest))):
         task = Exponent(
             s, [compare(s, ">=", 0), *dict.fromkeys(own.conditions)], own.exponent, aim.op, aim.target
         )
@@ -168,6 +181,7 @@ def _optimised(context: Context, aim: _Aim) -> Fact | None:
         for excess in estimates(free, sub(own.exponent, aim.target)):
             if (shape := shape_of(context, s, excess)) and (
                 found := _chosen(context, aim, task, shape, every)
+                or _in_the_limit(context, aim, task, shape, every)
             ):
                 return found
     return None
@@ -200,6 +214,56 @@ def _chosen(context: Context, aim: _Aim, task: Exponent, shape: Shape, every: Le
         if choice.prove(context.knowing(*map(Fact, doubts))):
             return every.fact and _concluded(context, aim, task, choice, doubts, every.fact)
     return None
+
+
+def _in_the_limit(context: Context, aim: _Aim, task: Exponent, shape: Shape, every: Lead) -> Fact | None:
+    """The best s may be the end of an open range. For too large a chance, an s just short of it does."""
+    open_ends = [end for end, allowed in ends_of(task) if not allowed]
+    if aim.op != "<=" or not (open_ends and shape.exact and shape.scale == ZERO and shape.stationary):
+        return None
+    p, values = aim.left, {"l": shape.budget, "t": shape.gap, "v": shape.variance}
+    small = Cmp("<=", p, app("exp", aim.target))
+
+    def at(u: Term, needs: Fact, here: Context, _: Formula) -> Fact | None:
+        short = substitute(parse_term("u*(l - ln(p))/(2*l)"), {**values, "u": u, "p": p})
+        large = briefly(here, Cmp(">", p, app("exp", app("neg", shape.budget))), here.find(Not(small)))
+        lemma = shipped(
+            here, "open-range", [needs, large, plainly(here, Cmp("<=", p, ONE))], **values, u=u, p=p
+        )
+        parabola = substitute(parse_term("exp(-t*s + v*s^2/2)"), {**values, "s": task.s})
+        inside = And((compare(task.s, ">", 0), Cmp("<", task.s, u)))
+        claim = Quantified(True, Or((Not(inside), Cmp("<=", p, parabola))), task.s)
+
+        def anywhere(inner: Context, __: Formula, s: Term) -> Fact | None:
+            that, then = (substitute(x, {task.s.name: s}) for x in (inside, Cmp("<=", p, parabola)))
+            return inner.within("assume", partial(_below, aim, task, every.fact, s), that=that, then=then)
+
+        instance = lemma and step(here, "instance", [here.for_all(claim, anywhere)], of=claim, at=short)
+        return here.logic(small, instance, lemma)
+
+    def usual(here: Context) -> Fact | None:
+        for u in (open_ends[0], app("min", shape.stationary[0], open_ends[0])):
+            asked = parse_formula("l - t*u + v*u^2/2 <= 0 and u > 0 and v >= 0 and l > 0")
+            if needs := shown(cast(And, substitute(asked, {**values, "u": u})), here):
+                found = here.within("assume", partial(at, u, needs), that=Not(small), then=small)
+                return aim.finish(here, aim.target, here.logic(small, found), Fact(TRUE))
+        return None
+
+    return unless(context, compare(shape.budget, ">", 0), aim.goal, usual, aim.otherwise)
+
+
+def _below(
+    aim: _Aim, task: Exponent, general: Fact | None, s: Term, context: Context, goal: Formula
+) -> Fact | None:
+    """From the bound for every s, one at this s."""
+    instance = general and step(context, "instance", [general], of=general.formula, at=s)
+    allowed = shown(substitute(And(tuple(task.conditions)), {task.s.name: s}), context)
+    h, q = substitute(task.value, {task.s.name: s}), body_of(cast(Cmp, goal).right)
+    facts = [
+        context.logic(Cmp("<=", aim.left, app("exp", h)), instance, allowed),
+        settled(context, Cmp("<=", h, q)),
+    ]
+    return law(context, ["y <= exp(a)", "a <= b"], "y <= exp(b)", facts, y=aim.left, a=h, b=q)
 
 
 def _concluded(

@@ -71,10 +71,8 @@ def families(context: Context, u: Term, x: Term) -> dict[str, Cumulant]:
         found |= second
     if low and high:
         found["hoeffding"] = _Range(context, u, x, low, high).hoeffding()
-    found |= second
-    if low and high:
-        found |= _Range(context, u, x, low, high).chords()
-    return found
+    chords = _Range(context, u, x, low, high).chords() if low and high else {}
+    return found | {name: own for name, own in chords.items() if name == "poisson"} | second | chords
 
 
 def _stated(context: Context, y: Term) -> Iterator[Cumulant]:

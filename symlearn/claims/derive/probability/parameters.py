@@ -114,7 +114,7 @@ def _stationary(scalars: Scalars, slope: Expr, s: str) -> Iterator[Term]:
 
 def choices(context: Context, task: Exponent, shape: Shape) -> Iterator[Choice]:
     """Those at which no sample point shows the exponent to be too large."""
-    ends, usual = list(_ends(task)), (compare(shape.gap, ">", 0), compare(shape.variance, ">", 0))
+    ends, usual = list(ends_of(task)), (compare(shape.gap, ">", 0), compare(shape.variance, ">", 0))
     scales = [ZERO if plainly(context, compare(shape.scale, "<=", 0)) else shape.scale]
     if not shape.exact:
         scales += [_cancelled(context, ONE, end) for end, _ in ends]
@@ -126,7 +126,7 @@ def choices(context: Context, task: Exponent, shape: Shape) -> Iterator[Choice]:
         termwise = any(x.op == "sum" and not mentions(x, "E") for x in unknowns(goal))
         if termwise or briefly(hoping, goal, work=1) or context.session.leaves.last_was_cut_short:
             yield Choice(
-                value, partial(_shown, substitute(task.wanted, {task.s.name: value})), usual, spare=True
+                value, partial(shown, substitute(task.wanted, {task.s.name: value})), usual, spare=True
             )
     yield from () if shape.exact else sub_gamma
 
@@ -151,7 +151,7 @@ def _cancelled(context: Context, top: Term, bottom: Term) -> Term:
     return ZERO
 
 
-def _shown(wanted: And, context: Context) -> Fact | None:
+def shown(wanted: And, context: Context) -> Fact | None:
     facts = []
     for part in wanted.parts:
         if (found := settled(context, part)) is None:
@@ -173,11 +173,11 @@ def _sub_gamma(task: Exponent, shape: Shape) -> Choice:
 
     def inside(inner: Context, _: Formula, s: Term) -> Fact | None:
         that, then = (substitute(x, {task.s.name: s}) for x in (allowed, below))
-        return inner.within("assume", lambda here, _: _shown(then, here), that=that, then=then)
+        return inner.within("assume", lambda here, _: shown(then, here), that=that, then=then)
 
     def prove(context: Context) -> Fact | None:
         needs = And(tuple(substitute(parse_formula(x), values) for x in asked))
-        lemma = shipped(context, name, [_shown(needs, context)], **values)
+        lemma = shipped(context, name, [shown(needs, context)], **values)
         instance = lemma and step(context, "instance", [context.for_all(every, inside)], of=every, at=value)
         at = {task.s.name: value}
         holds = context.logic(substitute(below, at), instance, lemma)
@@ -191,7 +191,7 @@ def _sub_gamma(task: Exponent, shape: Shape) -> Choice:
     return Choice(value, prove, (compare(shape.gap, ">", 0), *trivial))
 
 
-def _ends(task: Exponent) -> Iterator[tuple[Term, bool]]:
+def ends_of(task: Exponent) -> Iterator[tuple[Term, bool]]:
     """The limit that each condition puts on s, and whether it is allowed itself."""
     for condition in task.conditions[1:]:
         if isinstance(made := normal(condition), Cmp):

@@ -79,14 +79,16 @@ def _consequences(context: Context, fact: Fact, body: Term, finiteness: bool) ->
         )
         found = [instance(context, fact, value) for value in values]
     elif isinstance(formula, Or):
-        wanted = [part for part in formula.parts if _concerns(part, body, finiteness)][-1]
+        if not (own := [part for part in formula.parts if _concerns(part, body, finiteness)]):
+            return  # only a guard speaks of these variables
+        wanted = own[-1]
         guards = positive(Not(disjunction(part for part in formula.parts if part != wanted)))
         found = [
             context.logic(wanted, fact, together(guards, *(_holds(context, x) for x in conjuncts(guards))))
         ]
     if is_ground(formula) and not any(found):
         yield fact
-    for part in (part for own in found if own for part in own.parts()):
+    for part in (part for x in found if x for part in x.parts()):
         if _concerns(part.formula, body, finiteness):
             yield from _consequences(context, part, body, finiteness)
 
