@@ -6,16 +6,39 @@ from functools import reduce
 
 from flint import arb, fmpq
 
-from symlearn.kernel.language.terms import FALSE, And, App, Cmp, Num, Term, Var, app, compare, mul
+from symlearn.kernel.language.terms import (
+    FALSE,
+    And,
+    App,
+    Cmp,
+    Num,
+    Term,
+    Var,
+    app,
+    compare,
+    mul,
+    subterms,
+    variables,
+)
 from symlearn.kernel.numbers.intervals import NATURAL, ORIGIN, POSITIVE, REALS, End, Interval, between
 from symlearn.kernel.numbers.rationals import to_fmpq
-from symlearn.kernel.scalar.algebra import Atom, Exponent, Expr, Monomial, coefficients, monomial, raised
+from symlearn.kernel.scalar.algebra import (
+    Atom,
+    Exponent,
+    Expr,
+    Monomial,
+    coefficients,
+    monomial,
+    raised,
+    variable,
+)
 from symlearn.kernel.scalar.facts import Fact
 from symlearn.kernel.scalar.signs import affine, solutions
 from symlearn.reports.coq import angles
 from symlearn.reports.coq.enclosures import Arithmetic, Enclosure, Rising, above, below, positive
+from symlearn.reports.coq.identities import is_ring
 from symlearn.reports.coq.lemmas import gap, integer, specified
-from symlearn.reports.coq.shapes import leaf, number, shape, summand
+from symlearn.reports.coq.shapes import evaluated, leaf, number, shape, summand
 from symlearn.reports.coq.statements import whole
 from symlearn.reports.coq.steps import Step
 from symlearn.reports.coq.syntax import Names
@@ -42,6 +65,8 @@ class Ranges(Arithmetic):
             if known.op != "!=":
                 core, allowed = solutions(known)
                 self._narrow(core, self.enclosed(shape(core), allowed, [why]))
+        for core in list(self._bounds):  # a later fact may have shown that a power in it is an integer
+            self._narrow(core, self._bounds[core])
         for known, why in useful.items():
             if known.op == "!=":
                 self._exclude(known, why)
@@ -62,12 +87,35 @@ class Ranges(Arithmetic):
                 return self.by(whole(term), f"whole_{op}", arg)
             case App("pow", (base, Num(k))) if why := self.whole(base):
                 return self.by(whole(term), "whole_pow", int(k), why)
+            case App("^", (base, exponent)) if reasons := self._whole_power(base, exponent):
+                return self.by(whole(term), "whole_power", *reasons)
+            case App("exp", (App("*", factors) as entire,)):
+                for k, part in enumerate(factors):
+                    n = mul(*factors[:k], *factors[k + 1 :])
+                    if (
+                        isinstance(part, App)
+                        and part.op == "ln"
+                        and (reasons := self._whole_power(part.args[0], n))
+                    ):
+                        equal = self.linear(Cmp("==", entire, App("*", (n, part))))
+                        return self.by(whole(term), "whole_exp", equal, *reasons)
             case App(op, args) if op in _KEEP_WHOLE:
                 parts = args if len(args) <= 2 else (App(op, args[:-1]), args[-1])
                 reasons = [why for part in parts if (why := self.whole(part))]
                 if len(reasons) == len(parts):
                     return self.by(whole(term), f"whole_{_KEEP_WHOLE[op]}", *reasons)
         return None
+
+    def _whole_power(self, base: Term, exponent: Term) -> list[Step]:
+        """Why both are integers and the exponent, a polynomial in variables, is not negative; or nothing."""
+        if not all(isinstance(x, Var) or is_ring(x) for x in subterms(exponent)):
+            return []
+        if not (of_base := self.whole(base)) or not (of_exponent := self.whole(exponent)):
+            return []
+        found = self.range(evaluated(exponent, lambda x: variable(*variables(x))))
+        if -1 in found.interval.signs:
+            return []
+        return [of_base, of_exponent, self.linear(compare(0, "<=", exponent), found.low)]
 
     def meet(self, x: Enclosure, y: Enclosure | None) -> Enclosure:
         if y is None:

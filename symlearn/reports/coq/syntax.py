@@ -67,7 +67,8 @@ def safe_name(name: str, also_reserved: str = "") -> str:
     ['eps', 'ε', "fun'", "R'", 'ℓ', "u'4e2d'"]
     """
     plain = re.sub(r"[^A-Za-z0-9_À-ÖØ-öø-ÿα-ωΑ-ΡΣ-ΩϑϕϵА-яℓ]", lambda found: f"u'{ord(found[0]):x}'", name)
-    return f"{plain}'" if plain in _RESERVED or plain == also_reserved else plain
+    generated = plain[0] == plain[-1] == "_"  # a library that Interval loads keeps such names for itself
+    return f"{plain}'" if generated or plain in _RESERVED or plain == also_reserved else plain
 
 
 def comment(text: str) -> str:

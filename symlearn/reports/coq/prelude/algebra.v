@@ -214,6 +214,16 @@ Proof.
   intros X. destruct (Req_dec y 0) as [-> | Y]; [ rewrite power_Z; simpl; lra | ].
   rewrite power_root; auto using root_nonneg.
 Qed.
+Lemma whole_power {b n} : whole b -> whole n -> 0 <= n -> whole (power b n).
+Proof.
+  intros B N L. destruct (whole_nat (whole_IZR 0) N L) as [m ->].
+  rewrite Rplus_0_l, INR_IZR_INZ, power_nat. now apply whole_pow.
+Qed.
+Lemma whole_exp {a b n} : a = n * ln b -> whole b -> whole n -> 0 <= n -> whole (exp a).
+Proof.
+  intros -> B N L. destruct (Rlt_dec 0 b) as [ | P]; [ rewrite <- power_positive; auto using whole_power | ].
+  unfold ln. destruct (Rlt_dec 0 b); [ tauto | ]. rewrite Rmult_0_r, exp_0. apply whole_IZR.
+Qed.
 Lemma sqrt_root {x} : 0 <= x -> sqrt x = root x (1 / 2).
 Proof.
   intros X. apply sqrt_lem_1; auto using root_nonneg. rewrite <- (@root_plus x _ _ 1) by lra. now apply root_one.
