@@ -6,6 +6,7 @@ from itertools import permutations
 from typing import cast
 
 from symlearn.claims.derive.context import Context, Effort, Index
+from symlearn.claims.derive.equations import without_equations
 from symlearn.claims.derive.facts import Fact, together
 from symlearn.claims.derive.probability import chernoff
 from symlearn.claims.derive.probability.closing import by_leads, settled
@@ -40,7 +41,7 @@ from symlearn.claims.derive.probability.steps import (
     switch,
 )
 from symlearn.claims.derive.probability.tails import clauses, upper_bounds
-from symlearn.claims.derive.probability.values import estimates, product_below
+from symlearn.claims.derive.probability.values import estimates, known, product_below
 from symlearn.claims.derive.shapes import mentions, unknowns
 from symlearn.claims.derive.termwise import by_terms
 from symlearn.kernel.language.sorts import is_infinite, is_random
@@ -213,10 +214,10 @@ def _pieces(context: Context, event: Cmp) -> Iterator[tuple[Sequence[Formula], F
             own := sign(context, weight, (">", "<"))
         ):
             continue
-        piece, rest = cast(App, x), sub(event.left, mul(weight, x))
+        piece, rest = cast(App, x), normal_term(sub(event.left, mul(weight, x)))
         some = (own[0] == ">") == (piece.op in ("abs", "max", "maximum"))
         if piece.op in ("maximum", "minimum"):
-            if not is_random(rest := normal_term(rest)):
+            if not is_random(rest):
                 name = (
                     f"{piece.op}-{'attained' if some else 'bounds'}{'-strictly' if event.op == '>' else ''}"
                 )
@@ -331,4 +332,13 @@ def _of_all(context: Context, event: Quantified, bound: Term) -> Fact | None:
     values = sequence(app("prod", each, index.variable, *event.limits))
     exponent = Value(sub(stated, 1), (index.variable.name,))
     every = small and index.every(small.formula, small)
-    return briefly(context, goal, shipped(context, "product-of-exponentials", [every], **values, b=exponent))
+    if (below := shipped(context, "product-of-exponentials", [every], **values, b=exponent)) is None:
+        return None
+    first = Cmp("<=", chance(event), height := cast(Cmp, below.formula).right)
+    if (enough := restated(Cmp("<=", height, bound), briefly(context, Cmp("<=", height, bound)))) is None:
+        return None
+    reduced = without_equations(context, first, [*known(context, chance(event)), below])
+    found = reduced.restore(context.knowing(*reduced.facts).find(reduced.goal)) or briefly(
+        context, first, below
+    )
+    return chained(context, restated(first, found), enough)

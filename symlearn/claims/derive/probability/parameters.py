@@ -93,8 +93,8 @@ def shape_of(context: Context, s: Var, excess: Term) -> Shape | None:
         stationary = list(_stationary(scalars, slopes[1], name))
         x = algebra.variable(name)
         rest = (slopes[0] - budget - slope * x) * (algebra.ONE - scale * x) * 2 - variance * x * x
-        parts = map(scalars.term, (budget, -slope, variance, scale))
-        return Shape(excess, *parts, stationary, exact=not algebra.together(rest).terms)
+        term, exact = scalars.term, not algebra.together(rest).terms
+        return Shape(excess, term(budget), term(-slope), term(variance), term(scale), stationary, exact)
     except DEAD_ENDS:
         return None
 
@@ -198,8 +198,10 @@ def ends_of(task: Exponent) -> Iterator[tuple[Term, bool]]:
             e = made.left
             for size in [x for x in subterms(e) if is_op(x, "abs") and task.s.name in variables(x)]:
                 inner = normal_term(substitute(size, {task.s.name: ONE}))
+                inner = ONE if inner == app("abs", 1) else inner
                 e = outermost(e, {size: mul(task.s, inner)})
             if (found := isolated(Cmp(made.op, e, ZERO), task.s)) and task.s.name not in variables(
                 mul(*found[:2])
             ):
-                yield app("/", app("neg", found[1]), found[0]), made.op == ">="
+                if (end := normal_term(app("/", app("neg", found[1]), found[0]))) != ZERO:
+                    yield end, made.op == ">="

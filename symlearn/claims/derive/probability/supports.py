@@ -86,7 +86,8 @@ def _points(context: Context, member: App) -> Points | None:
         for x in unknowns(fact.formula):
             if x.op == "E" and isinstance(flag := x.args[0], Indicator):
                 where = bound_on(flag.condition, member)
-                if where and where[0] == "==" and not is_random(where[1]) and bound_on(fact.formula, x):
+                size = bound_on(fact.formula, x)
+                if where and where[0] == "==" and not is_random(where[1]) and size and "<" not in size[0]:
                     masses[where[1]] = fact
     events = [compare(member, "==", value) for value in masses]
     if not 0 < len(events) <= _MOST_POINTS:

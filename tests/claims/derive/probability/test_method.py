@@ -13,9 +13,9 @@ FILES = sorted(Path(__file__).parent.glob("*.toml"))
 TABLES = {t.pop("name"): t for path in FILES for t in tomllib.loads(path.read_text("utf-8"))["claim"]}
 # One for each method; tests/benchmarks/test_lemmas.py runs them all.
 KINDS = [
-    "cantelli", "jensen-logarithm", "donsker-varadhan", "freedman-step", "chernoff-lower", "subgamma-quantile",
-    "subexponential-far-tail", "subgaussian-variance", "expected-maximum", "union-for-all-times",
-    "union-for-a-sum", "mean-from-a-shifted-tail",
+    "cantelli", "jensen-logarithm", "donsker-varadhan", "freedman-step", "chernoff-lower",
+    "subgamma-quantile", "subexponential-far-tail", "subgaussian-variance", "expected-maximum",
+    "union-for-all-times", "union-for-a-sum", "mean-from-a-shifted-tail",
 ]  # fmt: skip
 
 
