@@ -73,6 +73,7 @@ TABLE = (
     Row(polynomial.factors, elementary=1.05, combinatorial=1.05, trust=1.3),
     Row(hypotheses.implicit_roots, elementary=1.05, combinatorial=1.05, algebraic=1.5, trust=1.5),
     Row(contact.remainders, elementary=1.04, combinatorial=3.0, trust=1.5, cost=2000),
+    Row(sides.only_logarithms, elementary=1.07, combinatorial=2.4, trust=1.5),
     Row(sides.exposure, elementary=1.08, combinatorial=1.5, trust=1.5),
     Row(identities.lambert, elementary=1.1, combinatorial=1.8, trust=1.5),
     Row(sides.logarithms, elementary=1.1, combinatorial=2.4, trust=1.4),

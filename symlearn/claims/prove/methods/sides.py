@@ -108,6 +108,15 @@ def exponentials(goal: Goal) -> Iterator[Proposal]:
         yield 0, then(plan, lambda rest: _applied(rest, negative_terms(rest.show.expr), "exp"))
 
 
+def only_logarithms(goal: Goal) -> Iterator[Proposal]:
+    """The same, early, if nothing varies outside the logarithms, so that no exponential is left."""
+    found = groups(goal.show.expr, ("ln",))
+    if is_inequality(goal) and not any(c.free for c in found.values()):
+        weights = [c.rational for m, c in found.items() if m]
+        if len(weights) > 1 and all(w is not None and abs(w) == abs(weights[0] or 0) for w in weights):
+            yield from exponentials(goal)
+
+
 def exposure(goal: Goal) -> Iterator[Proposal]:
     """Bring a sum, tail or the like out from under a logarithm."""
     for a in goal.show.expr.atoms:

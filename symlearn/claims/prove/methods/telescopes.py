@@ -84,6 +84,8 @@ def _telescopes(goal: Goal, a: Atom, name: str) -> Iterator[Expr]:
     if any(b.op in COMBINATORIAL for b in f.atoms):  # no calculus applies, so give each term an equal share
         rest = PLAIN.substitute(e, dict.fromkeys(_weighted_sums(e, a), ZERO))
         yield together(-rest * i / _count(goal, a, rest))
+    if _has_tails(f):
+        return
     if (after := at(goal, f, name, i + 1)) is not None and name not in (ratio := together(after / f)).free:
         yield together(f / (ratio - 1))
         return
@@ -97,6 +99,11 @@ def _telescopes(goal: Goal, a: Atom, name: str) -> Iterator[Expr]:
             return
     if (integral := _integral(f, name)) is not None:
         yield from _shifted(integral, name)
+
+
+def _has_tails(e: Expr) -> bool:
+    """Sums of these have no closed form, and are dear to sample."""
+    return any(a.free and a.op in ("sauer", "binom_ge", "hypergeom_ge") for a in e.atoms)
 
 
 def _count(goal: Goal, a: Atom, bound: Expr) -> Expr:
@@ -158,7 +165,8 @@ def cut_telescoping(goal: Goal) -> Iterator[Proposal]:
     name = new_name(goal, "k")
     for a in _linear_sums(goal):
         body, index, first, last = a.args
-        for after in (first, first + 1, first + 4, first + 19, last - 1):
+        longer = () if _has_tails(body) else (first + 1, first + 4, first + 19)
+        for after in (first, *longer, last - 1):
             ends = (first, after) if after == last - 1 else (after + 1, last)
             rest, first_step = PLAIN.apply("sum", body, index, *ends).lone, cut(goal, a, after)
             if rest and first_step:
