@@ -20,13 +20,13 @@ from .rewriting import REWRITINGS
 
 SECONDS = 10
 SHARE_PROVED, SHARE_ON_TRUST, SHARE_SURVIVING = 0.93, 0.02, 0.95
-WORK = 12  # seconds' worth, for each claim that is proved in this process
+WORK = 10  # seconds' worth, for each claim that is proved in this process
 (FILE,) = read_claim_files([Path(__file__).with_name("inequalities.toml")])
 
 
-def proof_of(claim, entry, proofs):
+def proof_of(claim, entry, proofs, work=WORK):
     found = find_proof(
-        claim, WORK, using=[proofs[lemma] for lemma in entry.using if lemma in proofs], strict=True
+        claim, work, using=[proofs[lemma] for lemma in entry.using if lemma in proofs], strict=True
     )
     if not isinstance(found, Stuck):
         verify(found)
@@ -71,15 +71,20 @@ def test_share_proved(capsys):
     assert sum("z3" in result.relies_on for result in proved) <= SHARE_ON_TRUST * len(proved)
 
 
-def test_a_proof_survives_rewriting(proofs):
-    lost = [
-        f"{entry.name} ({rewrite.__name__})"
-        for entry in proofs
-        for rewrite in REWRITINGS
-        if isinstance(proof_of(rewrite(entry.claim), entry, proofs), Stuck)
-    ]
+def test_a_proof_survives_rewriting():
+    """Of the claims that are proved with half the work, so that a proof at the limit is not counted lost."""
+    proofs, lost = {}, []
+    for entry in FILE.entries:
+        if isinstance(proof := proof_of(entry.claim, entry, proofs, WORK / 2), Stuck):
+            continue
+        proofs[entry] = proof
+        for rewrite in REWRITINGS:
+            if isinstance(proof_of(rewrite(entry.claim), entry, proofs), Stuck):
+                lost.append((entry, rewrite))
+                print(f"lost: {entry.name} ({rewrite.__name__}), among the first {len(proofs)}", flush=True)
     count = len(proofs) * len(REWRITINGS)
-    print(f"\n{count - len(lost)} of {count} rewritten claims are proved; lost: {', '.join(lost)}")
+    print(f"\n{count - len(lost)} of {count} rewritings of {len(proofs)} claims are proved")
+    assert len(proofs) >= 0.85 * len(FILE.entries)
     assert len(lost) <= (1 - SHARE_SURVIVING) * count
 
 
