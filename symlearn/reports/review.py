@@ -70,7 +70,8 @@ def _assuming(claim: Claim, assumptions: Sequence[_Assumption]) -> Claim:
 def _conventions(step: Step, claim: Claim, strong: bool = False) -> list[_Assumption]:
     """What authors take for granted: that a step size is positive, or that n is an integer."""
     found = [_Assumption(name) for name in step.counting if name in claim.reals]
-    for name in (x for x in step.unbounded if x in claim.sorts):
+    # With further hypotheses, a name of the step may turn out to be a vector.
+    for name in (x for x in step.unbounded if x in (*claim.integers, *claim.reals)):
         if claim.sorts[name].indices:
             continue
         is_large = name in claim.integers or (strong and _AT_LEAST_ONE.fullmatch(name))

@@ -77,3 +77,10 @@ def test_a_term_that_has_a_value_by_convention_is_no_accusation(paper):
     )
     first, second = sl.check(paper, timeout=60, jobs=1).values()
     assert "0 ln 0" in first.reason and "to be whole" in second.reason
+
+
+def test_a_number_that_a_case_makes_a_vector(paper):
+    paper.write_text(
+        "\\begin{proof} If $\\|w\\| \\le 1$, then \\[ 1 < 2. \\]\n\nSo \\[ w = 2w. \\] \\end{proof}"
+    )
+    assert [x.verdict for x in sl.check(paper, timeout=60, jobs=1).values()] == ["proved", "unknown"]
