@@ -114,10 +114,13 @@ class _Proving:
             checked = found if isinstance(found, Stuck) else _checked(self.question.claim, found)
             if not isinstance(checked, Stuck):
                 return checked
-            self.stuck = checked if checked.final else replace(checked, subgoal=self.prover.obstacle())
+            self.stuck = checked
         except Exception as error:
             self.stuck = Stuck(_fault(error))
         return None
+
+    def subgoal(self) -> str:
+        return self.stuck.subgoal if self.stuck.final or self.prover is None else self.prover.obstacle()
 
 
 def _prover(question: _Question) -> Prover | Deriver:
@@ -156,6 +159,9 @@ class _Attempt:
                 return
 
     def results(self) -> Iterator[Result]:
+        # To word a subgoal about numbers may take as long as a round. So that is done at the end, and once
+        # before, in case the last round is killed.
+        subgoal, halfway = "", (time.monotonic() + self.deadline) / 2
         for work in self.rounds():
             if refutation := self.refuting.turn(work.refuting):
                 yield from self.refuted(*refutation)
@@ -163,8 +169,11 @@ class _Attempt:
             if proof := self.proving.turn(work.proving):
                 yield from self.proved(*proof)
                 return
-            stuck = self.proving.stuck
-            yield self.unsettled("; ".join(filter(None, (stuck.reason, self.refuting.fault))), stuck.subgoal)
+            stuck, now = self.proving.stuck, time.monotonic()
+            is_due = now > (self.deadline if subgoal else halfway)
+            if is_due or stuck.final or isinstance(self.proving.prover, Deriver):
+                subgoal = self.proving.subgoal()
+            yield self.unsettled("; ".join(filter(None, (stuck.reason, self.refuting.fault))), subgoal)
             if stuck.final and self.refuting.finished:
                 return
 

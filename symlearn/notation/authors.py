@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import lru_cache, reduce
+from functools import reduce
 from itertools import islice
 from math import gcd
 from typing import cast
@@ -43,7 +43,7 @@ from symlearn.kernel.scalar.algebra import Expr
 from symlearn.kernel.scalar.context import PLAIN, Context
 from symlearn.kernel.scalar.display import as_term
 from symlearn.kernel.scalar.facts import ABSURD, Condition, Fact, Junction, as_formula, fact
-from symlearn.kernel.scalar.goals import Goal
+from symlearn.kernel.scalar.goals import Goal, goals
 from symlearn.notation.readable import Phrase, Phrasebook
 from symlearn.notation.tidy import balanced, flipped, spelt, tidy, with_decimals
 
@@ -240,7 +240,7 @@ class Phrasing:
 
 
 def goal_text(goal: Goal, claim: Claim) -> str:
-    """An open goal with its hypotheses.
+    """An open goal, with those of its hypotheses that are not the claim's.
 
     >>> from symlearn.kernel.language.claims import read_claim
     >>> from symlearn.kernel.scalar.domains import obligations
@@ -248,13 +248,24 @@ def goal_text(goal: Goal, claim: Claim) -> str:
     >>> goal_text(obligations(claim)[0], claim)
     'exp(y) >= 1 + y'
     """
-    return _goal_text(goal, vocabulary(claim))
+    try:
+        own = _tidied(frozenset(claim.integers), map(PLAIN.condition, claim.given))
+        context = Goal(goal.integers, own, ABSURD).context
+        new = (x for x in _tidied(goal.integers, goal.given) if x not in own)
+        added = [x for x in new if not (isinstance(x, Fact) and context.shows(x))]
+        return _goal_text(goal, added, vocabulary(claim))
+    except SymlearnError:  # it is too large to factor
+        return str(goal)
 
 
-@lru_cache(maxsize=8)  # a search reports the same goal after each of its turns
-def _goal_text(goal: Goal, known: Vocabulary) -> str:
+def _tidied(integers: frozenset[str], given: Iterable[Condition]) -> tuple[Condition, ...]:
+    """In the kernel's standard form, in which two spellings of a hypothesis are one."""
+    return next((goal.given for goal in goals(integers, given, ABSURD)), ())
+
+
+def _goal_text(goal: Goal, added: Iterable[Condition], known: Vocabulary) -> str:
     show = Phrasing(known, goal.context, goal.free).formula(goal.show)
     plain = Phrasing(known, Context(goal.integers, ()), goal.free)
-    given = ", ".join(spelt(known.in_style(plain.formula(x))) for x in goal.given)
+    given = ", ".join(spelt(known.in_style(plain.formula(x))) for x in added)
     head = "a contradiction" if goal.show == ABSURD else spelt(known.in_style(show))
-    return f"{head} given {given}" if given else head
+    return f"{head} if {given}" if given else head

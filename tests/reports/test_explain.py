@@ -7,14 +7,21 @@ from pathlib import Path
 import pytest
 
 from symlearn.claims.derive.deriver import Deriver
+from symlearn.claims.prove.methods.plans import step
+from symlearn.claims.prove.search import Search
 from symlearn.claims.prove.strategy import Prover, find_proof
 from symlearn.claims.statements import open_claim
 from symlearn.kernel.checks.proof import replay
 from symlearn.kernel.errors import Rejected
 from symlearn.kernel.evidence import load_json
 from symlearn.kernel.language.parser import parse_formula
+from symlearn.kernel.scalar.algebra import lift, variable
+from symlearn.kernel.scalar.domains import obligations
+from symlearn.kernel.scalar.facts import fact
+from symlearn.kernel.scalar.logic import change
 from symlearn.kernel.scalar.replay import infer
 from symlearn.kernel.scalar.rules import RULES
+from symlearn.notation.authors import goal_text
 from symlearn.notation.respelling import formula_text
 from symlearn.reports.documents.proof import proof_environment
 from symlearn.reports.explain import explain, proof_lines
@@ -27,7 +34,7 @@ EVERY = [found for line in TEXT.splitlines() if (found := load_json(line)["certi
 
 
 def _with(rule):
-    return [x for x in EVERY if any(step["rule"] == rule for step in x.get("steps", ()))]
+    return [x for x in EVERY if any(own["rule"] == rule for own in x.get("steps", ()))]
 
 
 # The two shortest proofs that use each rule.
@@ -133,7 +140,19 @@ def test_a_derived_proof_names_its_idea():
 def test_the_subgoal_of_an_unknown_is_in_the_authors_terms():
     prover = Prover(open_claim("floor(L) != L", ["n >= 2"], ["n"], let={"L": "ln((1 + n)^3)"}))
     prover.run(SECOND / 100)
-    assert prover.obstacle() == "floor(L) != L given n >= 2"
+    assert prover.obstacle() == "floor(L) != L"
+    (case,) = obligations(prover.claim)[0].assuming(fact(variable("n") - 9, ">="))
+    assert goal_text(case, prover.claim) == "floor(L) != L if n >= 9"
+
+
+def test_a_subgoal_has_no_variable_that_the_search_brought_in():
+    (goal,) = obligations(claim := open_claim("(1 - g)^3*exp(g) <= 1", ["0 < g < 1"]))
+    t, g = variable("t"), variable("g")
+    plan = step(goal, change, old="g", name="t", forward=lift(1) - g, backward=lift(1) - t)
+    search = Search(lambda _: [])
+    search.node(goal).options.append((1, plan, list(map(search.node, plan.holes()))))
+    assert "t" in next(plan.holes()).free and search.obstacle(goal) is not goal
+    assert goal_text(search.obstacle(goal), claim) == "(1 - g)^3*exp(g) <= 1"
 
 
 def test_an_index_in_a_subgoal_hides_no_other():

@@ -14,8 +14,11 @@ from typing import NamedTuple
 
 from symlearn.claims.prove.difficulty import difficulty, size
 from symlearn.claims.prove.methods.plans import DEAD_ENDS, Method, Plan, promising
+from symlearn.kernel.scalar.algebra import Expr
+from symlearn.kernel.scalar.context import PLAIN
+from symlearn.kernel.scalar.facts import ALWAYS, Fact
 from symlearn.kernel.scalar.goals import Goal
-from symlearn.kernel.scalar.logic import cases
+from symlearn.kernel.scalar.logic import cases, change, generalise
 from symlearn.runtime.budget import Steps
 
 PROPOSAL_WORK = 400
@@ -122,17 +125,35 @@ class Search:
                     return
 
     def obstacle(self, goal: Goal) -> Goal:
-        """The open goal that took most of the effort on the way to this one."""
-        node, path = self.node(goal), {goal}
+        """The open goal that took most of the effort on the way to this one, in this one's variables."""
+        node, path, plans = self.node(goal), {goal}, list[Plan]()
         while True:
             parts = [
-                p
-                for _, _, found in node.options
+                (plan, p)
+                for _, plan, found in node.options
                 for p in found
                 if p.goal not in self.proofs and p.goal not in path
             ]
-            busiest = max(parts, key=lambda part: part.visits, default=None)
-            if busiest is None or busiest.visits < node.visits / 2:
-                return node.goal
-            node = busiest
+            busiest = max(parts, key=lambda part: part[1].visits, default=None)
+            if busiest is None or busiest[1].visits < node.visits / 2:
+                return _changed_back(node.goal, plans)
+            plan, node = busiest
+            plans += _way_to(node.goal, plan)
             path.add(node.goal)
+
+
+def _way_to(goal: Goal, plan: Plan) -> list[Plan]:
+    """The steps of a plan that lead to one of its holes."""
+    inner = (part for part in plan.parts if isinstance(part, Plan) and goal in part.holes())
+    return [plan, *(_way_to(goal, part) if (part := next(inner, None)) else ())]
+
+
+def _changed_back(goal: Goal, plans: Sequence[Plan]) -> Goal:
+    """With each variable that the steps brought in replaced by what it stands for. It is only for reading."""
+    for plan in reversed(plans):
+        name, meaning = plan.choices.get("name"), plan.choices.get("forward", plan.choices.get("target"))
+        if plan.rule in (change, generalise) and isinstance(name, str) and isinstance(meaning, Expr):
+            show, *given = (PLAIN.instance(x, {name: meaning}) for x in (goal.show, *goal.given))
+            if isinstance(show, Fact):
+                goal = Goal(goal.integers - {name}, tuple(x for x in given if x != ALWAYS), show)
+    return goal
