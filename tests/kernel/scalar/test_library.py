@@ -62,9 +62,15 @@ def test_a_lemma_about_classes_holds_for_small_ones(name):
     assert all(holds(lemma_claim(name).show, point) for point in points)
 
 
+def has_sorted_columns(rows):
+    """By their counts of ones. Some order of the points gives that, and no measure depends on the order."""
+    ones = [column.count("1") for column in zip(*rows, strict=True)]
+    return ones == sorted(ones)
+
+
 def test_sauer_shelah_and_assouad_hold_for_every_class_on_four_points():
     every, both = list(small_classes()), And((lemma_claim("sauer-shelah").show, lemma_claim("assouad").show))
     assert len(every) == 3 + 15 + 255 + 65535
     machine = Machine(Effort())
     test = machine.test(both)
-    assert all(test(machine.start({"H": rows})) for rows in every)
+    assert all(test(machine.start({"H": rows})) for rows in every if has_sorted_columns(rows))

@@ -43,7 +43,7 @@ def test_a_gap_is_rejected(certificate, problem):
 
 
 @pytest.mark.parametrize(
-    "change", [{"format": 2}, {"format": True}, {"kind": "poem"}, {"steps": [{"rule": "roots"}]}]
+    "change", [{"format": 3}, {"format": True}, {"kind": "poem"}, {"steps": [{"rule": "roots"}]}]
 )
 def test_a_malformed_certificate_is_bad_input(change):
     with pytest.raises(InputError):
