@@ -49,7 +49,7 @@ def test_contradictory_hypotheses_are_reported():
 def test_sympy_assumptions_are_hypotheses():
     n, x = sympy.Symbol("n", integer=True, positive=True), sympy.Symbol("x", negative=True)
     assert sl.prove(2**n >= n**2, timeout=60).counterexample == {"n": 3}
-    assert sl.prove(x**3 < 0, timeout=60).verdict == "proved"
+    assert sl.prove(sympy.exp(x) < 1 + x + x**2, timeout=60).verdict == "proved"
 
 
 @pytest.mark.parametrize(

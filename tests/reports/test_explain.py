@@ -109,6 +109,16 @@ def test_lower_tails_and_decimals_stay():
     assert "binom_le(1000, 0.0132, 7)" in text and "binom_ge" not in text and "/" not in text
 
 
+def test_a_lemma_comes_with_its_hypotheses_and_its_proof():
+    steps = [{"rule": "roots", "name": "y"}]
+    lemma = {"claim": {"real": ["y"], "given": ["y > 0"], "show": "y^3 + 1 > y"}, "then": [0], "steps": steps}
+    claim = {"real": ["x"], "show": "exp(3*x) + 1 > exp(x)"}
+    use = {"rule": "lemma", "claim": 0, "values": {"y": "exp(x)"}}
+    first, head, proof = explain({"claim": claim, "using": [lemma], "then": [0], "steps": [use]})
+    assert first.endswith("(proved separately)") and head == "the lemma that was used, if y > 0:"
+    assert proof.startswith("  show ") and "real roots in y" in proof
+
+
 def test_a_combination_is_solved_for_the_margin():
     claim = {"real": ["a", "b", "c"], "given": ["a <= b", "b <= c"], "show": "a <= c"}
     (line,) = by_steps(claim, {"rule": "combination", "products": [["b - a"], ["c - b"], ["a - c"]]})

@@ -20,7 +20,7 @@ def test_assertions_take_sympy_and_return_the_result():
     with pytest.raises(AssertionError, match=r"at n = 3\n  left side = 8, right side = 9"):
         assert_proved(2**n >= n**2, timeout=120)
     with pytest.raises(AssertionError, match="expected refuted, but the claim is proved"):
-        assert_refuted(x**2 + x > 0, timeout=120)
+        assert_refuted(x + 1 / x >= 2, timeout=120)
 
 
 @pytest.mark.parametrize("check", [assert_proved, assert_refuted])

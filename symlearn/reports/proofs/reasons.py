@@ -8,6 +8,7 @@ from symlearn.kernel.language.terms import ZERO, Cmp, Var, add
 from symlearn.kernel.numbers.rationals import to_fraction
 from symlearn.kernel.scalar.algebra import ONE, Expr, factor, primitive, product, together, total, variable
 from symlearn.kernel.scalar.calculus import derivative
+from symlearn.kernel.scalar.context import PLAIN
 from symlearn.kernel.scalar.facts import Fact, Junction, fact
 from symlearn.kernel.scalar.goals import Goal
 from symlearn.kernel.scalar.library import LEMMAS
@@ -15,11 +16,12 @@ from symlearn.kernel.scalar.logic import bounds, proper
 from symlearn.kernel.scalar.replay import Inference
 from symlearn.kernel.scalar.signs import product_signs
 from symlearn.notation.authors import Phrasing
-from symlearn.notation.tidy import product_of
+from symlearn.notation.tidy import product_of, spelt
 from symlearn.reports.proofs.lines import Citation, Mathematics, Words, listed, say
 from symlearn.reports.proofs.roles import estimate_of, main_of, value_at
 
 _MOST_SUMMANDS = 8  # of a linear combination that is written out
+_FAR_SHORTER = 0.7
 _TEMPLATES = {
     "have": "first show {claim}",
     "cases": "split on whether {on}",
@@ -55,6 +57,11 @@ def instance(inference: Inference, phrasing: Phrasing) -> Words:
     claim, source = inference.choices["claim"], inference.choices["source"]
     used = phrasing.instance(claim.show, inference.choices["values"])
     if source not in LEMMAS:
+        # One that the search made up is stated in normal form, and is far shorter in the author's terms.
+        stated = PLAIN.condition(claim.show, True, inference.choices["values"])
+        if isinstance(stated, Fact) and stated.expr.atoms:
+            own = phrasing.comparison(stated)
+            used = own if len(spelt(own)) < _FAR_SHORTER * len(spelt(used)) else used
         return (used, " (proved separately)")
     return (used, Citation(source)) if LEMMAS[source].citation else (used,)
 
