@@ -19,6 +19,12 @@ def symlearn():
     return run
 
 
+@pytest.fixture
+def z3_in_process(monkeypatch):
+    """For tests that list splittings many times, where starting the workers would cost more than Z3 does."""
+    monkeypatch.setattr("symlearn.concepts.splittings.general.run", lambda job, *args, seconds: job(*args))
+
+
 _LEAVES = ["x", "x", "x", "y", "y", "n", "n", "0", "1", "1", "2", "3", "(1/2)", "(-1)", "e"]
 _SHAPES = [
     *["({} + {})", "({} - {})", "({}*{})"] * 4,

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
+from functools import cached_property
 from numbers import Rational
 from typing import Any, Literal
 
@@ -156,11 +157,15 @@ class Points:
         pairs = zip(self.numerators.tolist(), self.denominators.tolist(), strict=True)
         return [[str(fmpq(top, bottom)) for top in tops] for tops, bottom in pairs]
 
+    @cached_property
+    def _magnitudes(self) -> tuple[int, int]:
+        return magnitude(self.numerators), int(self.denominators.max(initial=1))
+
     def values(self, names: Sequence[str], polynomials: Sequence[Polynomial]) -> Integers:
         """A row for each point: a positive multiple of the values of the polynomials there."""
         scale = math.lcm(*(c.denominator for p in polynomials for c in p.values()))
         degree = max((len(monomial) for p in polynomials for monomial in p), default=0)
-        largest = max(magnitude(self.numerators), magnitude(self.denominators), 1)
+        largest = max(self._magnitudes)
         bound = max(sum(map(abs, p.values())) for p in polynomials) * scale * largest**degree
         kind = np.int64 if max(bound, largest) < SMALL else object
         if kind is object and len(self) * len(polynomials) * (int(bound).bit_length() // 8 + 40) > MAX_BYTES:
@@ -169,8 +174,7 @@ class Points:
         for first in range(0, len(self), _BLOCK):
             block = slice(first, first + _BLOCK)
             columns = dict(zip(names, self.numerators[block].T.astype(kind, copy=False), strict=True))
-            denominators = self.denominators[block].astype(kind, copy=False)
-            padding = [denominators] if (denominators != 1).any() else []
+            padding = [self.denominators[block].astype(kind, copy=False)] if self._magnitudes[1] > 1 else []
             for row, p in zip(rows[:, block], polynomials, strict=True):
                 for monomial, c in p.items():
                     factors = [*(columns[x] for x in monomial), *(padding * (degree - len(monomial)))]

@@ -18,6 +18,7 @@ _RIDGE = 1e-11
 _NEWTON_STEPS = 40
 _STEP_LENGTHS = 0.7 ** np.arange(16)
 _MAX_ROUNDS = 200
+_GOOD_ENOUGH = 0.5  # of the margin on the few rows, which all others must have
 _BITS = 480  # of the largest number whose square a float holds with room to spare
 
 
@@ -142,7 +143,7 @@ def _sift(rows: Floats, back: Floats, strict: Mask, start: list[int], deadline: 
         close[near] = False
         suspects = np.flatnonzero(close)
         for tried in (_thinned(suspects, m), suspects):
-            slack = unit_rows(rows[tried] @ back) @ direction - strict[tried] * (margin * 0.9)
+            slack = unit_rows(rows[tried] @ back) @ direction - strict[tried] * (margin * _GOOD_ENOUGH)
             if count := min(batch, np.count_nonzero(slack < -_NOISE)):
                 entering = tried[np.argpartition(slack, count - 1)[:count]].tolist()
                 break

@@ -21,6 +21,7 @@ GAPS = sl.ConceptClass("t <= u <= t + 1", "u")
         (lambda c, d: sl.compose([], c, d), lambda p, q: False),
     ],
 )
+@pytest.mark.usefixtures("z3_in_process")
 def test_operations_commute_with_restriction(operation, meaning):
     first, second = RAYS.restrict(POINTS), GAPS.restrict(POINTS)
     pairs = product(first.labels.tolist(), second.labels.tolist())

@@ -19,8 +19,9 @@ def search(form: Lifting, sample: Sample, start: Sequence[int], deadline: float)
     >>> search(lifting(built_in("thresholds", ["x"])), Sample.of([1], [0, 2], 1), (), float("inf")).support
     [0, 2]
     """
-    lifted = lift(form, sample.points)
-    rows = lifted.rows * np.where(sample.labels, np.int8(1), np.int8(-1))[:, None]
+    lifted, signs = lift(form, sample.points), np.where(sample.labels, np.int8(1), np.int8(-1))[:, None]
+    # Only a radius needs the rows again as they were, and copying many rows is slow.
+    rows = np.multiply(lifted.rows, signs, out=None if form.radius else lifted.rows)
     strict = sample.labels == form.strict
     if form.conditions:
         extra, extra_strict = condition_rows(form)
@@ -41,5 +42,7 @@ def search(form: Lifting, sample: Sample, start: Sequence[int], deadline: float)
         return Found(None, points)  # the multipliers are not those of the kernel's facts
     listed = sorted(points, key=lambda i: not sample.labels[i])
     return Found(
-        None, points, sum_json([found.multipliers[i] * lifted.scale(i, sample.points[i]) for i in listed])
+        None,
+        points,
+        sum_json([found.multipliers[i] * abs(lifted.scale(i, sample.points[i])) for i in listed]),
     )

@@ -7,9 +7,10 @@ from math import prod
 from symlearn.kernel.checks.vc.counting import counting, last_possible, sauer_sum
 from symlearn.kernel.checks.vc.features import with_features
 from symlearn.kernel.checks.vc.intersections import convex, extremes, lines, roots, widths
+from symlearn.kernel.checks.vc.monotone import monotone
 from symlearn.kernel.checks.vc.runs import runs
 from symlearn.kernel.checks.vc.spans import Bound, by_variables, dependence
-from symlearn.kernel.errors import Undecided, excerpt
+from symlearn.kernel.errors import InputError, Undecided, excerpt
 from symlearn.kernel.language.expansion import degree
 from symlearn.kernel.language.families import Family
 from symlearn.kernel.language.printer import text
@@ -87,6 +88,7 @@ RULES: dict[str, Callable[[Family], Bound | None]] = {
     "convex": convex,
     "lines": lines,
     "roots": roots,
+    "monotone": monotone,
     "features": features,
     "sauer": sauer,
     "warren": warren,
@@ -97,7 +99,7 @@ RULES: dict[str, Callable[[Family], Bound | None]] = {
 def each_bound(family: Family) -> Iterator[tuple[str, Bound]]:
     """The bound of each rule that applies, the costliest last. Warren's always does."""
     for name, rule in RULES.items():
-        with suppress(Undecided):
+        with suppress(Undecided, InputError):  # the class that a rule derives may be past a limit
             if bound := rule(family):
                 yield name, bound
 

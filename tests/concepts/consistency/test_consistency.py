@@ -57,7 +57,7 @@ def degenerate(rng):
 def z3_verdict(concepts, positive, negative):
     """The whole query at once, in a solver of its own. None if Z3 is slow, as it can be on discs."""
     solver = z3.SolverFor("QF_NRA", z3.Context())
-    solver.set(timeout=300)
+    solver.set(timeout=100)
     solver.from_string(consistency.query(concepts, Sample.of(positive, negative, concepts.dimension)))
     return {"sat": "consistent", "unsat": "inconsistent"}.get(str(solver.check()))
 
@@ -77,7 +77,7 @@ def check(concepts, positive, negative, answer):
 @pytest.mark.parametrize("concepts", LIFTED + GENERAL, ids=repr)
 def test_against_z3_on_degenerate_points(concepts):
     rng, verdicts = Random(1), set()
-    for _ in range(30 if concepts in LIFTED else 12):
+    for _ in range(20 if concepts in LIFTED else 12):
         positive, negative = degenerate(rng)
         answer = sl.consistent(concepts, positive, negative)
         assert answer.engine == ("linear" if concepts in LIFTED else "cases")

@@ -48,6 +48,7 @@ def check(found, positive, negative):
 
 
 @pytest.mark.parametrize("concepts", CLASSES, ids=range(len(CLASSES)))
+@pytest.mark.usefixtures("z3_in_process")
 def test_against_the_list_of_all_splittings(concepts, monkeypatch):
     rng = Random(0)
     for size in (0, 1, 6, 11):

@@ -79,6 +79,7 @@ def test_an_answer_outlives_changes_to_the_oracle_and_to_the_array():
 
 
 @pytest.mark.parametrize("concepts", [sl.halfspaces(2), sl.boxes(2)], ids=repr)
+@pytest.mark.usefixtures("z3_in_process")
 def test_the_possible_labels_are_those_of_the_splittings(concepts):
     known, oracle = [(0, 0), (2, 2), (3, 0)], sl.Oracle(concepts)
     oracle.add(positive=known[:2], negative=known[2:])

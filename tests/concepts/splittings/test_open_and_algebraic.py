@@ -44,6 +44,7 @@ HEXAGON = [
     ],
     ids=repr,
 )
+@pytest.mark.usefixtures("z3_in_process")
 def test_the_engines_and_the_kernel_agree_on_open_splittings(concepts):
     rng = Random(0)
     for size in (0, 1, 3):
@@ -62,6 +63,7 @@ def test_regions_leave_out_what_needs_a_boundary():
 
 
 @pytest.mark.parametrize("concepts", [THROUGH_ORIGIN, plane("a*x + b*y >= 0 and a^2 < 9")], ids=repr)
+@pytest.mark.usefixtures("z3_in_process")
 def test_open_and_closed_lists_do_not_pass_for_each_other(concepts):
     for is_open in (False, True):
         certificate = sl.splittings(concepts, TRIPOD, open=is_open).certificate()
@@ -158,6 +160,7 @@ def test_near_misses_on_algebraic_points(change):
 
 
 @pytest.mark.parametrize("formula", ["a*abs(x) + b*x >= 1", "max(a*x, b*x) >= 1"])
+@pytest.mark.usefixtures("z3_in_process")
 def test_a_crease_that_no_concept_can_move_is_no_boundary(formula):
     found = sl.splittings(sl.ConceptClass(formula, ["x"]), [0, 1, 2], open=True)
     assert len(found) == 3 and sl.verify(found.certificate()).statement

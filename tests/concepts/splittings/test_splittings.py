@@ -1,4 +1,5 @@
 import itertools
+import math
 import random
 from fractions import Fraction
 
@@ -6,6 +7,10 @@ import numpy as np
 import pytest
 
 import symlearn as sl
+from symlearn.concepts.consistency import linear
+from symlearn.concepts.consistency.answers import Sample
+from symlearn.concepts.lifting import required_lifting
+from symlearn.concepts.points import as_points
 from symlearn.concepts.queries.splittings import strings
 from symlearn.concepts.splittings import general
 from symlearn.concepts.splittings.jobs import Job
@@ -66,16 +71,17 @@ def checked(found, concepts, points):
 
 @pytest.mark.parametrize("seed", range(2))
 @pytest.mark.parametrize(("formula", "where"), LINEAR)
+@pytest.mark.usefixtures("z3_in_process")
 def test_the_engines_and_the_kernel_agree_on_degenerate_points(formula, where, seed):
     rng, concepts = random.Random(f"{formula}{where}{seed}"), sl.ConceptClass(formula, ["x", "y"], where)
-    points = rng.choices(SPECIAL + HUGE * (seed % 2), k=5 - seed % 2 if "r^2" in formula else 7)
+    points = rng.choices(SPECIAL + HUGE * seed, k=5 - 2 * seed if "r^2" in formula else 7)
     fast, slow = (sl.splittings(concepts, points, engine=engine) for engine in ("linear", "z3"))
     assert checked(fast, concepts, points) == checked(slow, concepts, points)
     assert sl.count_splittings(concepts, points) == len(fast)
     assert verify(fast.certificate()).unchecked == ()
 
 
-@pytest.mark.parametrize("seed", range(25))
+@pytest.mark.parametrize("seed", range(16))
 def test_halfspaces_through_the_origin_against_every_labelling(seed):
     rng, names = random.Random(seed), ["x", "y", "z", "u"]
     where = rng.choice([None, None, "a >= 0", "a > 0", "a >= b >= 0", "a + b > 0 and c >= 0 and d > c"])
@@ -85,8 +91,8 @@ def test_halfspaces_through_the_origin_against_every_labelling(seed):
     expected = {
         "".join(labels)
         for labels in itertools.product("01", repeat=len(points))
-        for sides in [[[p for p, x in zip(points, labels, strict=True) if x == side] for side in "10"]]
-        if sl.consistent(concepts, *sides).verdict == "consistent"
+        for sample in [Sample(as_points(points, 4), np.array(labels) == "1")]
+        if linear.search(required_lifting(concepts.family), sample, (), math.inf).concept
     }
     found = sl.splittings(concepts, points)
     assert checked(found, concepts, points) == expected

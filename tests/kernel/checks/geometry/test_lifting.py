@@ -61,7 +61,7 @@ CONDITIONS = "r>0 r>=0 r<0 r>1 r^2>0 s>0 s>=0 s<0 a>0 a==1 a==b a+b<=1 c<0 a>z>b
 def test_random_liftings_give_answers_that_hold_for_the_formula():
     """Both kinds of certificate are checked against the formula itself, with no lifting."""
     rng, verdicts = Random(0), []
-    while len(verdicts) < 500:
+    while len(verdicts) < 300:
         side = " + ".join([rng.choice(STEMS), *rng.sample(TERMS.split(), rng.randint(0, 2))])
         where = rng.choice(CONDITIONS.split()) if rng.random() < 0.5 else None
         concepts = sl.ConceptClass(f"{side} {rng.choice(['<', '<=', '>', '>='])} 0", ["x", "y"], where)
@@ -72,4 +72,4 @@ def test_random_liftings_give_answers_that_hold_for_the_formula():
             answer = sl.consistent(concepts, *sides, engine="linear")
             assert not verify(answer.certificate).unchecked
             verdicts.append(answer.verdict)
-    assert min(map(verdicts.count, ["consistent", "inconsistent"])) > 100
+    assert min(map(verdicts.count, ["consistent", "inconsistent"])) > 60

@@ -32,6 +32,7 @@ SIDES = [
     ],
     *["{}*x + {}*y + {}", "y - {}*x - {}", "{} - 1", "{}*(x - {})", "x^2 + y^2 - {}", "{}*x*y - 1"],
     *["abs(x) - {}", "{}*max(x, y) + {}", "{}/x - y", "sqrt(y) - {}", "sign(x - {})"],
+    *["{}*max(0, x + {}*y) + {}", "min(x, 2*x - {}) - max({}, {}*x)"],
 ]
 JOINS = [
     "{}",
@@ -89,7 +90,7 @@ def compare_with_members(seed, members=150):
 
 
 def test_no_bound_is_below_what_members_give():
-    assert set().union(*map(compare_with_members, range(40))) >= {"runs", "widths", "counting"}
+    assert set().union(*map(compare_with_members, range(40))) >= {"runs", "features", "counting"}
 
 
 @pytest.mark.parametrize(
@@ -121,6 +122,19 @@ def test_no_bound_is_below_what_members_give():
         ("runs", "x < t and a > 0 or x >= t and b > 0", None, 2),
         ("runs", "x < t and a > 0 or x == t and b > 0 or x > t and c > 0", None, 3),
         ("runs", "x < t and a > 0 or s <= x <= u and b > 0 or x >= t and c > 0", None, 4),
+        ("monotone", "max(0, x - a) >= t", None, 1),
+        ("monotone", "v*max(0, x - a) >= t", None, 2),
+        ("monotone", "sign(x - a)/v >= t", None, 2),
+        ("monotone", "max(a*x + b*y, (a*x + b*y)/10 + c) < min(1, -a*x - b*y)", None, 3),
+        ("monotone", "max(x - a, a - x) >= t", None, None),
+        ("monotone", "max(0, x - a) >= max(0, x - b) + t", None, None),
+        ("monotone", "u*max(0, x - a) + v*max(0, x - b) >= t", None, None),
+        ("monotone", "max(0, x - a)*max(0, x - b) >= t", None, None),
+        ("monotone", "max(x + y, x + 2*y) >= t", None, None),
+        ("monotone", "max(0, x - a)^2 >= t", None, None),
+        ("monotone", "1/max(b, x - a) >= t", None, None),
+        ("monotone", "sqrt(x - a) <= t", None, None),
+        ("monotone", "sign(x - a) == t", None, None),
         ("features", "abs(x) + abs(y) <= r", None, 1),
         ("features", "(a*x + b*y)/sqrt(x^2 + y^2) >= t", None, 3),
         ("features", "a*abs(x) >= b*abs(y) + c*abs(x)", None, 2),
