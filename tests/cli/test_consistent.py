@@ -5,6 +5,8 @@ from pathlib import Path
 import pytest
 import z3
 
+from symlearn.cli.app import run
+
 DATA = Path(__file__).parent.parent / "data"
 TWO_SPECIES = (DATA / "iris.csv", "--positive", "versicolor", "--negative", "virginica")
 
@@ -48,10 +50,11 @@ def test_breast_cancer_is_separable(symlearn, tmp_path):
         assert (total >= 0) == (label == "malignant")
 
 
-def test_unknown_leaves_the_query_and_no_certificate(symlearn, tmp_path):
+def test_unknown_leaves_the_query_and_no_certificate(tmp_path, capsys):
+    """In this process, nothing interrupts a slow start."""
     files = ("--certificate", tmp_path / "c.json", "--smt2", tmp_path / "q.smt2")
-    done = symlearn("consistent", *TWO_SPECIES, "--class", "boxes", "--timeout", "1e-9", "--json", *files)
-    assert (done.returncode, done.reply["verdict"]) == (3, "unknown")
+    arguments = ("consistent", *TWO_SPECIES, "--class", "boxes", "--timeout", "1e-9", "--json", *files)
+    assert run(list(map(str, arguments))) == 3 and json.loads(capsys.readouterr().out)["verdict"] == "unknown"
     assert [path.name for path in tmp_path.iterdir()] == ["q.smt2"]
 
 

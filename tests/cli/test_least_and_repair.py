@@ -1,8 +1,11 @@
 """`least`, `samples`, `best` and `--repair`, as a user runs them."""
 
+import json
 import shlex
 
 import pytest
+
+from symlearn.cli.app import run
 
 
 def test_least_writes_a_certificate_that_verifies(symlearn, tmp_path):
@@ -13,9 +16,11 @@ def test_least_writes_a_certificate_that_verifies(symlearn, tmp_path):
     assert "2 is the least integer n >= 2" in symlearn("verify", path).stdout
 
 
-def test_least_exits_3_when_it_does_not_know(symlearn):
-    done = symlearn("least", "n", "n*pi - floor(n*pi) < 1e-40", "--timeout", 0.3, "--json")
-    assert (done.returncode, done.reply["verdict"], done.reply["value"]) == (3, "unknown", None)
+def test_least_exits_3_when_it_does_not_know(capsys):
+    """In this process, nothing interrupts a slow start."""
+    status = run(["least", "n", "n*pi - floor(n*pi) < 1e-40", "--timeout", "0.3", "--json"])
+    reply = json.loads(capsys.readouterr().out)
+    assert (status, reply["verdict"], reply["value"]) == (3, "unknown", None)
 
 
 def test_samples_of_a_class(symlearn, tmp_path):
