@@ -186,8 +186,9 @@ def integral_test(goal: Goal) -> Iterator[Proposal]:
             continue  # the steps of an algebraic telescope are easy as they stand
         body, index, first, last = a.args
         for lead in _EXACT_TERMS:
-            rest = PLAIN.apply("sum", body, index, first + lead, last).lone
-            for shift in (1, 0) if rest else ():
+            if (rest := PLAIN.apply("sum", body, index, first + lead, last).lone) is None:
+                continue
+            for shift in (1, 0):
                 compared = partial(_by_integral, rest, name, together(integral), shift)
                 plan = then(cut(goal, a, first + lead - 1), compared) if lead else compared(goal)
                 yield min(lead, 2), plan
