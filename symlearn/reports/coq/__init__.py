@@ -1,1 +1,4 @@
-"""Translate certificates into proofs for Coq. Only `statements` and `syntax` must be trusted."""
+"""Translate certificates into proofs for Coq.
+
+What a theorem says depends only on `statements`, `syntax` and `prelude/definitions.v`. Coq checks the rest.
+"""

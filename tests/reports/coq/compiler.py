@@ -3,14 +3,23 @@
 import re
 import shutil
 import subprocess
+from pathlib import Path
 from typing import NamedTuple
 
 import pytest
 
 from symlearn.reports.coq.sources import PRELUDE, prelude
 
+
+def _has_interval():
+    if not shutil.which("coqc"):
+        return False
+    libraries = subprocess.run(["coqc", "-where"], capture_output=True, text=True).stdout.strip()
+    return Path(libraries, "user-contrib", "Interval").is_dir()
+
+
 needs_coq = pytest.mark.skipif(
-    not shutil.which("coqc"), reason="Coq is not installed: Debian's coq, libcoq-coquelicot, libcoq-interval"
+    not _has_interval(), reason="it needs Coq: Debian's coq, libcoq-coquelicot and libcoq-interval"
 )
 HOLES = re.compile(
     r"\b(Admitted|admit|Axioms?|Parameters?|Conjecture|Hypothes[ie]s|Variables?|Abort|Unset)\b"
