@@ -1,7 +1,7 @@
 """Settle the steps of a paper, and accuse it only of what is false under all that it assumes."""
 
 import re
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import Executor
 from contextlib import closing
 from dataclasses import dataclass, replace
@@ -92,11 +92,7 @@ def _review(step: Step) -> _Review:
         result = simpler if _is_true(simpler := (yield _Question(core, is_brief=True))) else result
     if isinstance(result, Proved):
         return Unsettled(claim=result.claim, reason=_VACUOUS) if result.vacuous else result
-    doubts = list(step.doubts)
-    if isinstance(result, IllDefined) and re.match(r"(ln|log2?)\(", result.term) and _vanishes(result):
-        doubts.append("the author may take 0 ln 0 to be 0")
-    if isinstance(result, IllDefined) and re.match(r"(binomial|factorial)\(.*/", result.term):
-        doubts.append("the author may take the fraction to be whole")
+    doubts = [*step.doubts, *(_excuses(result) if isinstance(result, IllDefined) else ())]
     if _is_false(result) and not doubts:
         usual = step.usual() or step.claim
         if (usual := _assuming(usual, _conventions(step, usual))) == step.claim:
@@ -115,6 +111,16 @@ def _review(step: Step) -> _Review:
     if assuming:
         reason += f". It is true if {' and '.join(assuming)}"
     return Doubted(claim=step.claim, reason=reason, assuming=assuming)
+
+
+def _excuses(result: IllDefined) -> Iterator[str]:
+    """The conventions by which a term without a value is no error."""
+    if re.match(r"(ln|log2?)\(", result.term) and _vanishes(result):
+        yield "the author may take 0 ln 0 to be 0"
+    if re.match(r"(binomial|factorial)\(.*/", result.term):
+        yield "the author may take the fraction to be whole"
+    if re.search(r"/(\(\d+\*|sqrt\()?(sum\(|norm\(|Var\[)", result.term):
+        yield "the author may leave out the degenerate case in which a denominator is 0"
 
 
 def _vanishes(result: IllDefined) -> bool:

@@ -73,10 +73,11 @@ def test_from_python(paper):
 def test_a_term_that_has_a_value_by_convention_is_no_accusation(paper):
     paper.write_text(
         r"""\begin{lemma} For $p \in [0, 1]$, \[ p \ln p \le 0. \] \end{lemma}
-        \begin{lemma} For integers $n \ge 1$, \[ \binom{n}{n/2} \le 2^n. \] \end{lemma}"""
+        \begin{lemma} For integers $n \ge 1$, \[ \binom{n}{n/2} \le 2^n. \] \end{lemma}
+        \begin{lemma} For $a_1, \dots, a_n \ge 0$, \[ 1/\sum_{i=1}^n a_i \ge 0. \] \end{lemma}"""
     )
-    first, second = sl.check(paper, timeout=60, jobs=1).values()
-    assert "0 ln 0" in first.reason and "to be whole" in second.reason
+    first, second, third = sl.check(paper, timeout=60, jobs=1).values()
+    assert "0 ln 0" in first.reason and "to be whole" in second.reason and "degenerate" in third.reason
 
 
 def test_a_number_that_a_case_makes_a_vector(paper):

@@ -23,6 +23,9 @@ _WITHIN = re.compile(
     r"(?:in|from|(?<=on ))(?: the)?(?: interval)?$"
 )
 _COUNTED = re.compile(rf"\$(\d+) (?:{COUNTED})\b|of (?:size|length) \$(\d+)")
+_HOW_MANY = re.compile(  # as in "$n$ independent random variables"
+    rf"\$(\d+) (?!be |are )(?:[a-z-]+ ){{0,3}}?(?:numbers|reals|vectors|variables|copies|draws|{COUNTED})\b"
+)
 _MINIMISER = re.compile(
     r"\$0 (be|is|denotes?) (an?|the|any)( global| unique)? minimi[sz]er( of \$1)?|minimi[sz]er \$0"
 )
@@ -79,8 +82,10 @@ def read_clause(clause: Clause, place: Place, grammar: Grammar, previous: Hypoth
         description = Description(flags={flag}, parameters=functions[:1])
         return Hypothesis(clause, place, description, [Said(terms[:1])], terms[:1])
     counted = [k for pair in _COUNTED.findall(text) if terms[k := int("".join(pair))].is_letter]
-    description = describe(_COUNTED.sub("", text) if counted else text, terms)
-    found = Hypothesis(clause, place, description, counts=[terms[k] for k in counted])
+    described = _COUNTED.sub("", text) if counted else text
+    counted += [k for k in map(int, _HOW_MANY.findall(text)) if source(rows[k]) in COUNTING_LETTERS]
+    description = describe(described, terms)
+    found = Hypothesis(clause, place, description, counts=[terms[k] for k in dict.fromkeys(counted)])
     for k, row in enumerate(rows):
         is_domain = description.sort == Sort.FUNCTION and _WHOLE_SPACE.fullmatch(source(row))
         is_operand = k in description.used or k in counted

@@ -56,6 +56,10 @@ def hypotheses(step):
         (r"Let $a > 0$. Then \[ \forall x > 1, \quad ax > a. \]", "a > 0; x > 1"),
         (r"Given $a > 0$ and $b > 1$, the product is bounded as \[ ab > a. \]", "a > 0; b > 1"),
         (r"Let $a > 0$, and let $s = a + 1$ be their sum. Then \[ s > 1. \]", "a > 0; s := a + 1"),
+        (
+            r"Let $a_1, \dots, a_n$ be $n$ nonnegative numbers. Then \[ \sum_{i=1}^n a_i \ge 0. \]",
+            "int n; n >= 1; all(a[i] >= 0, (i, 1, n))",
+        ),
         (r"For any $x \ge 2$ it is true that \[ x^2 \ge 4. \]", "x >= 2"),
         (r"Let $x > 0$. If moreover $x \le 1$, then $x^2 \le x$.", "x > 0; x <= 1"),
         (r"Let $y > 0$ and $x \le cy$ for some $c < 1$. Then \[ x < y. \]", "y > 0; x <= c*y; c < 1"),
@@ -156,6 +160,11 @@ def test_what_was_not_read_is_a_doubt(lemma, statement, proof, doubt):
 def test_laws_in_words(lemma, words, law):
     [step] = lemma(rf"Let $X$ be {words}. Then \[ \Pr(X > 0) < 1. \]").steps
     assert (step.claim.table["random"], step.doubts) == ([f"X ~ {law}"], ())
+
+
+def test_a_number_of_samples_is_not_random(lemma):
+    [step] = lemma(r"Given $n$ i.i.d. training examples, we have \[ n^2 \ge n. \]").steps
+    assert step.claim.sentence() == "for all integer n with n >= 1: n^2 >= n"
 
 
 def test_a_lemma_may_reuse_a_letter_of_an_earlier_section(paper):
