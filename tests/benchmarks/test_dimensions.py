@@ -63,9 +63,11 @@ def test_random_matrix_against_itertools(shape, seed):
     ("name", "concepts", "expected"),
     [
         ("discs", sl.balls(2), 3),
-        ("boxes in R^4", sl.boxes(4), 8),
-        ("triangles", sl.intersection(*[sl.halfspaces(2)] * 3), 7),
-        ("quadrilaterals", sl.intersection(*[sl.halfspaces(2)] * 4), 9),
+        ("boxes in R^20", sl.boxes(20), 40),
+        ("20 intervals", sl.intervals(20), 40),
+        ("quadrilaterals", sl.polygons(4), 9),
+        ("octagons", sl.polygons(8), 17),
+        ("stumps in R^10", sl.stumps(10), 6),
         ("cubes", sl.ConceptClass("a <= x <= a + s and b <= y <= b + s and c <= z <= c + s", "x,y,z"), 5),
     ],
 )

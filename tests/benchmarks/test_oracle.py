@@ -160,6 +160,14 @@ def test_fewest_errors_against_highs(data):
     assert taken < 3 * theirs
 
 
+def test_the_best_stump():
+    points, labels = SETS["breast cancer"]()
+    found, taken = seconds(lambda: sl.fit(sl.stumps(30), points[labels], points[~labels]), runs=1)
+    wrong = [((column >= t) != labels).sum() for column in points.T for t in column]
+    print(f"\nbreast cancer, stumps: {found.value} in {taken:.1f} s")
+    assert found.value == min(*wrong, len(labels) - max(wrong))
+
+
 def test_verifying_costs_no_more_than_solving(measure, tmp_path):
     rng = np.random.default_rng(0)
     points = rng.integers(-100_000, 100_001, (100_000, 10))

@@ -41,8 +41,5 @@ def search(form: Lifting, sample: Sample, start: Sequence[int], deadline: float)
     if form.family.where != TRUE or any(i < len(sample) and i not in points for i in conflict):
         return Found(None, points)  # the multipliers are not those of the kernel's facts
     listed = sorted(points, key=lambda i: not sample.labels[i])
-    return Found(
-        None,
-        points,
-        sum_json([found.multipliers[i] * abs(lifted.scale(i, sample.points[i])) for i in listed]),
-    )
+    scales = {i: abs(lifted.scale(i, sample.points[i])) for i in listed}
+    return Found(None, points, sum_json([found.multipliers[i] * scale for i, scale in scales.items()]))

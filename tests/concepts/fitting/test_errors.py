@@ -25,7 +25,7 @@ CLASSES = [
     sl.stumps(2),
     plane("a <= x - 2*y <= b or x - 2*y >= c"),
     plane("a <= x <= a + 1"),
-    plane("j == 1 and s*(x - t) >= 0 or j == 2 and y^2 <= t", "s^2 == 1 and t > 0"),
+    plane("j == 1 and x >= t or j == 2 and y^2 <= t", "(j == 1 or j == 2) and t > 0"),
 ]
 
 
