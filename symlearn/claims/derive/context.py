@@ -79,6 +79,10 @@ class Session:
         if self.leaves.spent > self.limit:
             raise OutOfWork
 
+    def extend(self, work: int) -> None:
+        """Give the current attempt more work, since it is making progress."""
+        self.limit = min(self.limit + work, self.total)
+
     def at_most(self, work: int, attempt: Callable[[], T | None]) -> T | None:
         """Give up an attempt after so much work, so that the next one gets its turn."""
         outer, self.limit = self.limit, min(self.limit, self.leaves.spent + work)
@@ -181,7 +185,7 @@ class Context:
         before = session.leaves.spent
         found = session.leaves.prove(self.scope, facts, goal, _BONUS * work if promising else work)
         if promising and (spent := session.leaves.spent - before) > SIDE_WORK:
-            session.limit = min(session.limit + spent, session.total)
+            session.extend(spent)
         if found is None:
             session.charge(50 * len(facts))
         return found

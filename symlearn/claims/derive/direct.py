@@ -1,6 +1,6 @@
 """Prove a goal without quantifiers from instances of what is known."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 
 from symlearn.claims.derive import vectors
@@ -12,6 +12,7 @@ from symlearn.claims.derive.gathering import Reach, gather, relevant, with_value
 from symlearn.claims.derive.linear import by_a_chain, is_about_indices
 from symlearn.claims.derive.shapes import (
     all_unknowns,
+    degree_of_power_sum,
     folds,
     is_cumulative,
     is_ground,
@@ -24,6 +25,7 @@ from symlearn.claims.derive.shapes import (
 )
 from symlearn.claims.derive.triangles import triangles
 from symlearn.kernel.language.parser import parse_formula
+from symlearn.kernel.language.sorts import is_vector
 from symlearn.kernel.language.terms import ZERO, App, Cmp, Formula, app, substitute, variables
 from symlearn.kernel.logic.normal import as_term, expand, normal, term_of
 from symlearn.kernel.scalar.algebra import Expr, Monomial, coefficients
@@ -82,12 +84,16 @@ def conclude(
 ) -> Fact | None:
     """From just these facts: by a linear combination if that will do, and else by a scalar proof."""
     main = effort > Effort.SIDE
+    if _scales_by_a_count(goal):
+        reduced = without_equations(context, goal, facts, lambda x: degree_of_power_sum(x) is not None)
+        if not _scales_by_a_count(reduced.goal):
+            return reduced.restore(conclude(context, reduced.goal, reduced.facts, effort, work))
     if (main or len(facts) <= _MOST_FOR_A_SIDE_GOAL) and (
         found := combined(context, goal, list(map(lead, facts)))
     ):
         return found
     if main and mentions(normal(goal), "norm") and any(defines_a_vector(fact.formula) for fact in facts):
-        reduced = without_equations(context, goal, facts, vectors_only=True)
+        reduced = without_equations(context, goal, facts, is_vector)
         if reduced.goal != goal:  # the laws of norms see only what is written
             kept = relevant(reduced.goal, [f for f in reduced.facts if not defines_a_vector(f.formula)])
             return reduced.restore(conclude(context, reduced.goal, kept, effort, work))
@@ -110,6 +116,19 @@ def conclude(
     if len(left) > (_MOST_UNKNOWNS if main and not any(x.op == "dot" for x in left) else _FEW_UNKNOWNS):
         return None
     return leaf.restore(_partly_linear(context, leaf) or context.leaf(leaf.facts, leaf.goal, work))
+
+
+def _scales_by_a_count(goal: Formula) -> bool:
+    """Whether a sum with a closed form multiplies another unknown term, which no combination can undo."""
+    return any(degree_of_power_sum(x) is not None for own in _products(goal) for x in own)
+
+
+def _products(formula: Formula) -> Iterator[list[App]]:
+    """The unknown terms of each monomial that has several."""
+    compared = margin(formula)
+    for m in compared[0].terms if compared else ():
+        if len(own := [x for a, _ in m for x in unknowns(term_of(a))]) > 1:
+            yield own
 
 
 def _partly_linear(context: Context, leaf: Reduced) -> Fact | None:
@@ -154,7 +173,7 @@ def _by_a_cone(
         left = _quadratic_rests(compared[0], leads)
         leads = [*leads, *vectors.squares(context, goal, [x.formula for x in leads], left)]
     e, op = as_term(compared[0]), compared[1]
-    for parameters in parameter_sets(goal):
+    for parameters in parameter_sets(goal, [x.formula for x in leads]):
         cone = Cone(context, leads, parameters)
         if op == "==":
             above = cone.prove(Cmp(">=", e, ZERO))
@@ -237,9 +256,11 @@ def _quadratic_rests(target: Expr, leads: Sequence[Lead]) -> list[Expr]:
     return found[:6]
 
 
-def parameter_sets(goal: Formula) -> Iterator[list[App]]:
-    """No unknown term is a parameter; or those in denominators are."""
+def parameter_sets(goal: Formula, facts: Iterable[Formula]) -> Iterator[list[App]]:
+    """No unknown term is a parameter; or those in denominators are; or the step sizes of vectors."""
     yield []
     below = [x for part in skeleton(normal(goal)) if part.op == "/" for x in unknowns(part.args[1])]
-    if below and set(below) != set(unknowns(goal)):
-        yield list(dict.fromkeys(below))
+    scaled = (own for formula in (goal, *facts) for own in _products(formula))
+    sizes = [x for own in scaled if any(x.op == "dot" for x in own) for x in own if x.op == "entry"]
+    if (chosen := dict.fromkeys([*below, *sizes])) and chosen.keys() != set(unknowns(goal)):
+        yield list(chosen)

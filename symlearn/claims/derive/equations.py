@@ -19,13 +19,11 @@ class Reduced(NamedTuple):
 
 
 def without_equations(
-    context: Context, goal: Formula, facts: Sequence[Fact], vectors_only: bool = False
+    context: Context, goal: Formula, facts: Sequence[Fact], only: Callable[[App], bool] = lambda _: True
 ) -> Reduced:
     has_norms = any(x.op == "norm" for x in all_unknowns([goal, *(fact.formula for fact in facts)]))
     for equation in facts:
-        if (solution := _solution(equation.formula, has_norms)) is None or (
-            vectors_only and not is_vector(solution[0])
-        ):
+        if (solution := _solution(equation.formula, has_norms)) is None or not only(solution[0]):
             continue
         old, new = solution
         rest = [_rewritten(fact, old, new, equation) for fact in facts if fact is not equation]
@@ -35,7 +33,7 @@ def without_equations(
             context,
             replaced(before, old, new),
             [distinct[x] for x in reversed(distinct) if x != TRUE],
-            vectors_only,
+            only,
         )
         if old not in unknowns(goal) and normal(replaced(before, old, new)) == before:
             return inner

@@ -9,7 +9,7 @@ from flint import fmpq_poly
 
 from symlearn.claims.derive.context import Context, Effort
 from symlearn.claims.derive.facts import Fact, Lead
-from symlearn.claims.derive.shapes import degree_of_power_sum, is_plain, offset
+from symlearn.claims.derive.shapes import degree_of_power_sum, is_plain, mentions, offset
 from symlearn.kernel.language.parser import parse_formula
 from symlearn.kernel.language.sorts import is_vector
 from symlearn.kernel.language.terms import (
@@ -25,11 +25,12 @@ from symlearn.kernel.language.terms import (
     app,
     compare,
     fresh,
+    nodes,
     sub,
     substitute,
     variables,
 )
-from symlearn.kernel.logic.normal import expand, normal_term
+from symlearn.kernel.logic.normal import expand, normal_term, term_of
 from symlearn.kernel.logic.sums import each, over, term_at
 
 _MAX_PEELED = 3
@@ -38,7 +39,28 @@ _MAX_PEELED = 3
 def throughout(context: Context, fold: App, op: str) -> Fact | None:
     """That each term of the fold compares so with 0."""
     home, goal = context.home(fold), each(fold, Cmp(op, fold.args[0], ZERO))
-    return home.once(("throughout", goal), lambda: home.prove(goal, Effort.SIDE))
+
+    def derive() -> Fact | None:
+        return home.prove(goal, Effort.SIDE) if _may_have_a_sign(home, fold.args[0]) else None
+
+    return home.once(("throughout", goal), derive)
+
+
+def _may_have_a_sign(context: Context, term: Term) -> bool:
+    """An inner product has none, unless the squares are there to bound it or an inequality speaks of it."""
+    factors = {term_of(a) for m in expand(term).terms for a, k in m if k == 1}
+    mixed = (x for x in factors if isinstance(x, App) and x.op == "dot" and not mentions(x, "grad", "sum"))
+    loose = [x for x in mixed if not all(app("dot", u, u) in factors for u in x.args)]
+    if not loose:
+        return True
+    parts = (x for fact in context.facts() for x in nodes(fact.formula))
+    stated = (x for x in parts if isinstance(x, App) and x.op == "dot")
+    spoken_of = [variables(x) for x in stated]
+    return all(any(_stems(x) <= names for names in spoken_of) for x in loose)
+
+
+def _stems(product: App) -> frozenset[str]:
+    return frozenset().union(*(variables(u.args[0]) for u in product.args if isinstance(u, App)))
 
 
 def summed(context: Context, fold: App, op: str, terms: Fact | None) -> Fact | None:

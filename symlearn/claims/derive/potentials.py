@@ -55,11 +55,11 @@ _MOST_RANGES, _MOST_BOUNDED = 3, 8
 
 def by_summing_vectors(context: Context, goal: Formula, _: Effort) -> Fact | None:
     """With vectors this is the likeliest method, and with numbers a late one."""
-    return _by_summing(context, goal) if _has_vectors(context) and not _varies(context) else None
+    return _by_summing(context, goal) if _is_likeliest(context, goal) else None
 
 
 def by_summing(context: Context, goal: Formula, _: Effort) -> Fact | None:
-    return None if _has_vectors(context) and not _varies(context) else _by_summing(context, goal)
+    return None if _is_likeliest(context, goal) else _by_summing(context, goal)
 
 
 def _is_geometric(goal: Formula) -> bool:
@@ -68,18 +68,20 @@ def _is_geometric(goal: Formula) -> bool:
     return any(x.op in ("^", "exp") and variables(x.args[-1]) & counters for x in skeleton(normal(goal)))
 
 
-def _varies(context: Context) -> bool:
-    """Whether a hypothesis about each step has a coefficient that changes, such as a falling step size."""
-    for every in (fact.formula for fact in context.facts()):
-        if isinstance(every, Quantified):
-            scaled = (
-                x for x in subterms(every.body) if isinstance(x, App) and x.op in ("*", "/") and is_vector(x)
-            )
-            if any(
-                variables(every.variable) & variables(c) for x in scaled for c in x.args if not is_vector(c)
-            ):
-                return True
-    return False
+def _is_likeliest(context: Context, goal: Formula) -> bool:
+    """Step sizes that change call for an induction, unless the goal adds them up."""
+    summed = (x for x in unknowns(goal) if x.op == "sum" and not mentions(x, "vector"))
+    return _has_vectors(context) and (any(summed) or not any(_step_sizes(context, ZERO)))
+
+
+def _step_sizes(context: Context, index: Term) -> Iterator[Term]:
+    """The changing coefficients of vectors in the hypotheses about each step."""
+    for every in (fact.formula for fact in context.facts() if isinstance(fact.formula, Quantified)):
+        (t,) = variables(every.variable)
+        for x in subterms(every.body):
+            if isinstance(x, App) and x.op in ("*", "/") and is_vector(x):
+                changing = (c for c in x.args if not is_vector(c) and t in variables(c))
+                yield from (substitute(c if x.op == "*" else app("/", 1, c), {t: index}) for c in changing)
 
 
 def _has_vectors(context: Context) -> bool:
@@ -175,9 +177,11 @@ def _moves(term: Term, index: Index) -> bool:
 
 
 def _weights(index: Index, goal: Formula) -> Iterator[list[Term]]:
-    """None; the factors that the goal's own sums have; and powers of the index."""
+    """None; the step size and its square; the factors in the goal's own sums; and powers of the index."""
     t = index.variable
     yield [ONE]
+    if sizes := list(dict.fromkeys(_step_sizes(index.outer, t)))[:1]:
+        yield [*sizes, app("^", *sizes, 2)]
     factors = []
     for x in (x for x in free_parts(normal(goal)) if x.op == "sum"):
         for m in expand(term_at(x, t)).terms:

@@ -52,7 +52,7 @@ def slacks(context: Context, e: Expr, k: Var, last: Term) -> Iterator[Term]:
         goal = Cmp(">=", sub(as_term(step), mul(later, 3)), ZERO)
         facts = [f for f in gather(index.inner, goal, Reach(2)) if not _bounds(f.formula, state, later)]
         ends = [Lead(Cmp(">=", x, ZERO), lambda: None) for x in (later, app("neg", state))]
-        for parameters in parameter_sets(goal):
+        for parameters in parameter_sets(goal, [fact.formula for fact in facts]):
             for solution in Cone(index.inner, [*ends, *map(lead, facts)], parameters).solutions(
                 step, closing=False
             ):

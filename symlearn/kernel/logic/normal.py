@@ -79,6 +79,7 @@ def _is(a: Atom, op: str) -> bool:
     return isinstance(term := term_of(a), App) and term.op == op
 
 
+@lru_cache(maxsize=20_000)
 def as_term(e: Expr, zero: Term = ZERO) -> Term:
     """The term whose normal form this is. `zero` tells the sort, if there is nothing else to show it."""
     parts = []
@@ -210,6 +211,7 @@ def _dot(u: Expr, v: Expr) -> Expr:
     return _without_squared_norms(total(parts))
 
 
+@lru_cache(maxsize=20_000)
 def _dot_of_atoms(x: Term, y: Term) -> Expr:
     """A product with one sum goes inside it. That of two sums stays whole, and is easier to induct on."""
     sums = [u for u in (x, y) if isinstance(u, App) and u.op == "sum"]
