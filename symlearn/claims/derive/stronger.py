@@ -1,7 +1,7 @@
 """Goals that imply the one asked, and whose terms are easier to compare."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from itertools import islice
 from typing import NamedTuple
 
 from symlearn.claims.derive.bounds import by_bounds
@@ -137,13 +137,15 @@ def _inverted(context: Context, goal: Formula) -> Iterator[_Stronger]:
         values = {"c": as_term(parts[1]), "x": f.args[0], "r": as_term(parts[0])}
         if f in (*subterms(values["c"]), *subterms(values["r"])):
             continue
-        for own in (own for own in _INVERSIONS if own.function == f.op):
-            signs = [context.prove(substitute(parse_formula(x), values), Effort.SIDE) for x in own.conditions]
-            if all(signs):
-                inverted = own.inverted.format(op=op)
-                law = partial(context.law, [*own.conditions, inverted], f"c*{f.op}(x) + r {op} 0", **values)
-                yield _Stronger(
-                    substitute(parse_formula(inverted), values),
-                    lambda fact: law([*signs, fact]),  # noqa: B023
-                )
-                return
+        usable = (_by_inversion(context, own, op, values) for own in _INVERSIONS if own.function == f.op)
+        yield from islice(filter(None, usable), 1)
+
+
+def _by_inversion(context: Context, own: _Inversion, op: str, values: dict[str, Term]) -> _Stronger | None:
+    signs = [context.prove(substitute(parse_formula(x), values), Effort.SIDE) for x in own.conditions]
+    inverted, show = own.inverted.format(op=op), f"c*{own.function}(x) + r {op} 0"
+
+    def conclude(fact: Fact) -> Fact | None:
+        return context.law([*own.conditions, inverted], show, [*signs, fact], **values)
+
+    return _Stronger(substitute(parse_formula(inverted), values), conclude) if all(signs) else None

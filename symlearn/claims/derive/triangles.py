@@ -50,7 +50,8 @@ def _combination(whole: Term, vectors: Sequence[Term]) -> Combination | None:
 
 def _triangle(context: Context, parts: Combination) -> list[Fact]:
     """Each partial sum is at most the one before it plus the length of the next part."""
-    found, total = [], ORIGIN
+    found: list[Fact] = []
+    total: Term = ORIGIN
     for p, u in sorted(parts, key=repr):
         if not (sign := context.prove(Cmp(">=", p, ZERO), Effort.SIDE)):
             p, u = app("neg", p), app("neg", u)

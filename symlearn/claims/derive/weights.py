@@ -144,7 +144,7 @@ def _totals(own: _Weights) -> dict[str, Term]:
 def _by_the_tangent(own: _Weights, varying: Term, fixed: Term, total: list[Fact | None]) -> _Growth | None:
     given, show = ["v <= w + a + d*w", "w > 0", "v > 0"], "ln(v) <= ln(w) + a/w + d"
     found = own.steps.inner.law(given, show, total, a=own.mean(varying), d=fixed, **_totals(own))
-    return found and _Growth(varying, fixed, found)
+    return _Growth(varying, fixed, found) if found else None
 
 
 def _by_hoeffding(own: _Weights, total: list[Fact | None]) -> _Growth | None:
@@ -160,7 +160,7 @@ def _by_hoeffding(own: _Weights, total: list[Fact | None]) -> _Growth | None:
     fixed = mul(Fraction(1, 8), c, c)
     rise = add(mul(c, mean), fixed)
     found = here.law(given, "ln(v) <= ln(w) + r", [*total, lemma], a=a, c=c, r=rise, **_totals(own))
-    return found and _Growth(mul(c, own.loss), fixed, found)
+    return _Growth(mul(c, own.loss), fixed, found) if found else None
 
 
 def _all_steps(own: _Weights, growth: _Growth) -> Fact | None:
