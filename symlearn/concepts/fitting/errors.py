@@ -17,7 +17,7 @@ from symlearn.concepts.fitting.branching import Tree
 from symlearn.concepts.fitting.conflicts import ByCases, ByQueries, Conflict, Finder
 from symlearn.concepts.fitting.linear import ByProgram
 from symlearn.concepts.fitting.sweeping import sweep
-from symlearn.kernel.checks.geometry.fewest_errors import CHECKERS
+from symlearn.kernel.checks.fitting.fewest_errors import CHECKERS
 from symlearn.kernel.checks.reals import real_json
 from symlearn.kernel.errors import Undecided
 from symlearn.kernel.evidence import Json, certificate

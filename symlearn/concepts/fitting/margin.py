@@ -15,7 +15,7 @@ from symlearn.concepts.consistency.answers import Impossible, Realized, Sample, 
 from symlearn.concepts.consistency.engines import decide
 from symlearn.concepts.deadlines import TIMEOUT, check_time, deadline_after, share
 from symlearn.concepts.lifting import least_ratio
-from symlearn.kernel.checks.geometry.margin import CHECKERS
+from symlearn.kernel.checks.fitting.margin import CHECKERS
 from symlearn.kernel.errors import InputError, Outcome, Undecided
 from symlearn.kernel.evidence import Json
 from symlearn.kernel.language.families import built_in

@@ -10,8 +10,8 @@ from symlearn.concepts.consistency.answers import Realized, Sample
 from symlearn.concepts.consistency.engines import decide
 from symlearn.concepts.deadlines import check_time
 from symlearn.concepts.fitting.conflicts import Finder
+from symlearn.kernel.checks.fitting.sweep import Line, Swept, lines_of, sweeps
 from symlearn.kernel.checks.geometry.samples import read_examples
-from symlearn.kernel.checks.geometry.sweep import Line, Swept, lines_of, sweeps
 from symlearn.kernel.errors import Undecided
 from symlearn.kernel.language.families import Family
 from symlearn.kernel.language.terms import Num, substitute

@@ -1,6 +1,6 @@
 """Replay a certificate of any kind."""
 
-from symlearn.kernel.checks import counterexample, geometry, proof, shattering
+from symlearn.kernel.checks import counterexample, fitting, geometry, proof, shattering
 from symlearn.kernel.checks.least import check as least
 from symlearn.kernel.checks.models import check as models
 from symlearn.kernel.errors import InputError, Rejected, Undecided, Undefined, excerpt
@@ -10,6 +10,7 @@ CHECKERS: dict[str, Checker] = {
     **counterexample.CHECKERS,
     **proof.CHECKERS,
     **geometry.CHECKERS,
+    **fitting.CHECKERS,
     **shattering.CHECKERS,
     **least.CHECKERS,
 }

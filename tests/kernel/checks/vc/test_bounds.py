@@ -8,9 +8,9 @@ from random import Random
 import pytest
 
 import symlearn as sl
+from symlearn.kernel.checks.fitting.sweep import lines_of, sweeps
 from symlearn.kernel.checks.geometry.samples import Examples
 from symlearn.kernel.checks.geometry.splittings import labeller
-from symlearn.kernel.checks.geometry.sweep import lines_of, sweeps
 from symlearn.kernel.checks.vc.counting import growth
 from symlearn.kernel.checks.vc.parts import unions_are_all
 from symlearn.kernel.checks.vc_bounds import RULES, derived

@@ -9,10 +9,10 @@ from collections.abc import Mapping
 from functools import cache
 
 from symlearn.kernel.checks.finite_dimensions import range_text
+from symlearn.kernel.checks.fitting.sweep import lines_of, sweeps
 from symlearn.kernel.checks.geometry.facts import facts_of
 from symlearn.kernel.checks.geometry.refutations import refute
 from symlearn.kernel.checks.geometry.samples import Examples, mislabelled, read_examples, read_parameters
-from symlearn.kernel.checks.geometry.sweep import lines_of, sweeps
 from symlearn.kernel.errors import Rejected
 from symlearn.kernel.evidence import Checker, Json, Verified, demand, field, items, typed
 from symlearn.kernel.language.families import Family, class_text, read_family
