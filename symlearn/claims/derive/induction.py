@@ -85,9 +85,9 @@ def on_a_limit(context: Context, goal: Formula, effort: Effort) -> Fact | None:
             for first in _starts(context, last):
                 if not (start := _base(context, substitute(invariant, {k.name: first}), effort)):
                     continue
+                context.session.extend(context.session.method_work // 2)
                 every = Quantified(True, invariant, k, (first, last))
                 if found := by_induction(context, every, effort, start):
-                    context.session.extend(context.session.method_work)
                     final = context.knowing(found).by("instance", of=every, at=last)
                     if final and (done := _concluded(context.using(final), goal, effort)):
                         return done

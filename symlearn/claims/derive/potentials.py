@@ -234,9 +234,8 @@ def _with_ends(index: Index, goal: Formula, summed: Sequence[Lead]) -> list[Lead
     """Add the equations that bring all sums to one range, and what is known of the terms that this frees."""
     context = index.outer
     stated = [fact for fact in context.facts() if is_ground(fact.formula)]
-    sums = [
-        x for x in all_unknowns([goal, *(x.formula for x in (*summed, *map(lead, stated)))]) if x.op == "sum"
-    ]
+    formulas = [goal, *(x.formula for x in summed), *(fact.formula for fact in stated)]
+    sums = [x for x in all_unknowns(formulas) if x.op == "sum"]
     links = list(
         filter(
             None, (context.once(("link", x, index.first, index.last), partial(_link, index, x)) for x in sums)

@@ -1,8 +1,10 @@
 """What is worth knowing of the inner products, norms and function values in a goal."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from functools import partial
+from functools import partial, reduce
 from itertools import combinations, permutations
+from operator import and_
 from typing import cast
 
 from symlearn.claims.derive.context import SIDE_WORK, Context
@@ -29,7 +31,7 @@ from symlearn.kernel.language.terms import (
 )
 from symlearn.kernel.logic.normal import as_term, components, expand, normal, normal_term, term_of
 from symlearn.kernel.logic.sums import term_at
-from symlearn.kernel.scalar.algebra import Expr, coefficients, total
+from symlearn.kernel.scalar.algebra import Expr, coefficients, primitive, total
 
 _MOST_POINTS, _MOST_DIRECTIONS = 5, 10
 
@@ -244,11 +246,21 @@ def squares(
         vectors += [add(u, mul(sign, v)) for u, v in combinations(group, 2) for sign in (1, -1)]
     for form in (*forms, *(compared[0] for compared in [margin(goal)] if compared)):
         vectors += _completed(form, basis)
-    usable = (u for u in map(normal_term, vectors) if variables(u) <= context.scope.sorts.keys())
+    usable = (u for u in map(_without_common_factor, vectors) if variables(u) <= context.scope.sorts.keys())
     own = [
         u for u in dict.fromkeys(usable) if u != ORIGIN and all(v in basis for _, v in components(expand(u)))
     ]
     return [Lead(Cmp(">=", app("dot", u, u), ZERO), partial(context.by, "length", of=u)) for u in own]
+
+
+def _without_common_factor(vector: Term) -> Term:
+    """A multiplier would have to divide by it, and it may be 0."""
+    terms = [(Counter(dict(m)), c) for m, c in expand(vector).terms.items()]
+    if not terms:
+        return ORIGIN
+    shared = reduce(and_, (powers for powers, _ in terms))
+    scalar = Counter({a: k for a, k in shared.items() if not is_vector(term_of(a))})
+    return as_term(primitive(Expr({tuple((powers - scalar).items()): c for powers, c in terms}))[1])
 
 
 def _tangent_gaps(context: Context, basis: Sequence[Term]) -> Iterator[Term]:
