@@ -63,8 +63,9 @@ def test_z3_finds_a_matrix():
 
 @pytest.mark.parametrize("entry", PRINTED, ids=lambda entry: entry.name)
 def test_each_error_of_the_papers_has_a_counterexample_to_check_by_eye(entry):
-    point = search(entry.claim).certificate["point"]
-    assert len(str(list(point.values()))) < (200 if entry.claim.classes else 40)
+    found = search(entry.claim).certificate
+    values = found["point" if entry.claim.is_scalar else "model"].values()
+    assert len(str(list(values))) < (40 if entry.claim.is_scalar and not entry.claim.classes else 200)
 
 
 @pytest.mark.parametrize(

@@ -210,7 +210,8 @@ def _chosen(context: Context, aim: _Aim, task: Exponent, shape: Shape, every: Le
         doubts: list[Formula] = []
         for x in filter(is_ground, (*fixed, *choice.hopes)):
             here = context.knowing(*map(Fact, doubts))
-            doubts += [] if plainly(here, x) or plainly(here, Not(x)) else [x]
+            if not (plainly(here, x) or plainly(here, Not(x)) or (not choice.spare and briefly(here, x))):
+                doubts.append(x)
         if choice.prove(context.knowing(*map(Fact, doubts))):
             return every.fact and _concluded(context, aim, task, choice, doubts, every.fact)
     return None

@@ -27,6 +27,7 @@ from symlearn.claims.derive.probability.forms import (
     weighted,
 )
 from symlearn.claims.derive.probability.library import law, shipped
+from symlearn.claims.derive.probability.named import lone_member
 from symlearn.claims.derive.probability.products import regrouped, sequence
 from symlearn.claims.derive.probability.stated import about
 from symlearn.claims.derive.probability.steps import (
@@ -95,12 +96,14 @@ def _attempts(context: Context, event: Formula, bound: Term) -> Iterator[Fact | 
     goal = Cmp("<=", chance(event), bound)
     if isinstance(event, Quantified) and event.limits and not is_infinite(event.limits[0]):
         yield _of_all(context, event, bound) if event.every else _of_any(context, event, bound)
-    yield settled(context, goal)
+    stated = And((goal, *(fact.formula for fact in context.plain_facts(variables(goal)))))
+    exponential = mentions(stated, "exp", "ln", "log2", "log", "e", "kl")
+    later = exponential and is_gaussian(context, event)  # a scalar proof with Phi is slow to fail
+    if not later:
+        yield settled(context, goal)
     for other, fact in _stated_events(context, event):
         if other != event and (found := clauses(context, [event, other])):
             yield briefly(context, goal, fact, *found)
-    stated = And((goal, *(fact.formula for fact in context.plain_facts(variables(goal)))))
-    exponential = mentions(stated, "exp", "ln", "log2", "log", "e", "kl")
     if not exponential:
         yield by_leads(context, goal, upper_bounds(context, event))
     covers = list(_covers(context, event))
@@ -108,6 +111,8 @@ def _attempts(context: Context, event: Formula, bound: Term) -> Iterator[Fact | 
         yield _by_cover(context, event, bound, parts, implied)
     if isinstance(event, Cmp) and event.op in (">", ">=") and not covers:
         yield chernoff.tail(context, event, bound, partial(_degenerate, event, bound))
+    if later:
+        yield settled(context, goal)
     if exponential:
         yield by_leads(context, goal, upper_bounds(context, event))
     if isinstance(event, Cmp) and event.op in (">", ">=") and is_random(event):
@@ -117,12 +122,17 @@ def _attempts(context: Context, event: Formula, bound: Term) -> Iterator[Fact | 
             yield _by_cover(context, event, bound, parts, implied)
 
 
+def is_gaussian(context: Context, event: Term | Formula) -> bool:
+    return (found := lone_member(context, event)) is not None and found[1].op == "normal"
+
+
 def _degenerate(event: Cmp, bound: Term, context: Context) -> Fact | None:
     """With no gap or no variance, the bound is often trivial, or the event cannot happen."""
     goal, flag = Cmp("<=", chance(event), bound), indicator(event)
     if found := settled(context, goal):
         return found
-    never = by_terms(context, normal(Not(event)), Effort.SIDE)
+    reduced = without_equations(context, normal(Not(event)), known(context, event.left))
+    never = reduced.restore(by_terms(context, reduced.goal, Effort.SIDE))
     zero = context.logic(compare(flag, "==", 0), never, switch(context, event))
     null = averaged(context, [(1, flag)], "==", zero)
     return briefly(context, goal, null) or at_most(context, event, bound)

@@ -18,6 +18,7 @@ from symlearn.claims.derive.probability.forms import (
     names_of,
     pathwise,
     random_parts,
+    weighted,
 )
 from symlearn.claims.derive.probability.library import law, shipped
 from symlearn.claims.derive.probability.products import halves, regrouped, sequence
@@ -28,9 +29,10 @@ from symlearn.claims.derive.probability.steps import (
     expect,
     remembered,
     restated,
+    sign,
     step,
 )
-from symlearn.claims.derive.probability.supports import magnitude
+from symlearn.claims.derive.probability.supports import magnitude, support
 from symlearn.kernel.language.sorts import is_random
 from symlearn.kernel.language.terms import (
     ONE,
@@ -179,6 +181,20 @@ def _bounded(context: Context, body: Term) -> Fact | None:
     return _dominated(context, body, [(size.value, ONE)], bound)
 
 
+def _bounded_above(context: Context, body: Term) -> Fact | None:
+    """An exponential needs a bound on only one side."""
+    if not is_op(body, "exp") or not (own := linear(body_of(body))).parts:
+        return None
+    weight, x = weighted(own.random)
+    signed, (low, high) = sign(context, weight), support(context, x)
+    if not signed or not (end := high if signed[0] == ">=" else low):
+        return None
+    given = ["w >= 0", "x <= b"] if signed[0] == ">=" else ["w <= 0", "x >= b"]
+    values = {"c": own.constant, "w": weight, "x": x, "b": end.value}
+    bound = law(context, given, "abs(exp(c + w*x)) <= exp(c + w*b)*abs(1)", [signed[1], end.fact], **values)
+    return _dominated(context, body, [(app("exp", add(own.constant, mul(weight, end.value))), ONE)], bound)
+
+
 def _from_a_stated_one(context: Context, body: Term) -> Fact | None:
     """The body is a term of a polynomial with a finite mean, or a constant multiple of an exponential."""
     for other, fact in taken_as_finite(context, body).items():
@@ -309,6 +325,7 @@ _WAYS: tuple[Callable[[Context, Term], Fact | None], ...] = (
     _by_its_form,
     _by_squares,
     _bounded,
+    _bounded_above,
     _by_pieces,
     _by_domination,
 )

@@ -115,6 +115,8 @@ def _attempts(context: Context, goal: Formula) -> Iterator[Fact | None]:
         x for x in dict.fromkeys([*ours, *all_unknowns(fact.formula for fact in hypotheses)]) if x.op == "E"
     ]
     chances = [x.args[0].condition for x in means if isinstance(x.args[0], Indicator)]
+    if len(ours) == 1 and events.is_gaussian(context, ours[0].args[0]):
+        yield _by_its_bound(context, goal, ours[0])
     yield settled(context, goal)
     yield from (_by_multipliers(context, goal, fact) for fact in (None, *hypotheses) if ours)
     if len(chances) > 1 and (found := tails.clauses(context, chances)):
@@ -143,6 +145,7 @@ def _signs(context: Context, goal: Formula) -> Iterator[Fact]:
         if is_finite_fold(fold, "sum") and not is_random(fold) and not mentions(fold, *MOMENTS):
             yield from folds.sign(context, fold)
         elif fold.op in BINDERS and is_random(fold) and not is_infinite(fold.args[2]):
+            yield from filter(None, [plainly(context, Cmp("<=", fold.args[2], fold.args[3]))])
             for member in members(term_at(fold, fold.args[2])):
                 yield from filter(None, _of_the_first(context, member))
 

@@ -200,8 +200,7 @@ def ends_of(task: Exponent) -> Iterator[tuple[Term, bool]]:
                 inner = normal_term(substitute(size, {task.s.name: ONE}))
                 inner = ONE if inner == app("abs", 1) else inner
                 e = outermost(e, {size: mul(task.s, inner)})
-            if (found := isolated(Cmp(made.op, e, ZERO), task.s)) and task.s.name not in variables(
-                mul(*found[:2])
-            ):
-                if (end := normal_term(app("/", app("neg", found[1]), found[0]))) != ZERO:
-                    yield end, made.op == ">="
+            found = isolated(Cmp(made.op, e, ZERO), task.s)
+            end = normal_term(app("/", app("neg", found[1]), found[0])) if found else ZERO
+            if end != ZERO and task.s.name not in variables(end):
+                yield end, made.op == ">="

@@ -6,6 +6,7 @@ from typing import NamedTuple, cast
 
 from symlearn.claims.derive.context import Context
 from symlearn.claims.derive.facts import Fact
+from symlearn.claims.derive.gathering import with_values
 from symlearn.claims.derive.instances import instances
 from symlearn.claims.derive.probability.forms import (
     body_of,
@@ -96,7 +97,9 @@ def _points(context: Context, member: App) -> Points | None:
     missing = sub(1, add(*flags))
     parts = [(1, ONE), *((-1, flag) for flag in flags)]
     both = step(context, "linear", [], weights=[term(w) for w, _ in parts], of=[x for _, x in parts])
-    none = briefly(context, compare(app("E", missing), "<=", 0), both, *masses.values())
+    # Gathering more facts would ask for the variable's support, which waits for these points.
+    small, sums = compare(app("E", missing), "<=", 0), list(both.parts())[-1:] if both else []
+    none = context.leaf(with_values(context, small, [*sums, *masses.values()]), small)
     values: dict[str, Term] = {"x": member}
     for k, (value, flag) in enumerate(zip(masses, flags, strict=True)):
         values |= {f"a{k}": value, f"i{k}": flag}

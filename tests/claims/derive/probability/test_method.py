@@ -33,6 +33,16 @@ def test_a_theorem_about_a_named_law_is_cited():
     assert checked(TABLES["lognormal-variance"])[0].lemmas == ("normal-mgf",)
 
 
+def test_the_means_of_coins_add_up():
+    table = {
+        "int": ["n"],
+        "real": ["p"],
+        "random": ["X[i] ~ bernoulli(p)"],
+        "given": ["n >= 1", "0 <= p <= 1"],
+    }
+    assert not checked({**table, "show": "sum(E[X[i]], (i, 1, n)) == n*p"})[0].unchecked
+
+
 def test_a_hypothesis_may_guard_the_mean_of_another_variable():
     given = ["n >= 1", "all(E[X[i]] == 0 and E[Y[i]] == 1, (i, 1, n))"]
     table = {"int": ["n"], "random": ["X[i]", "Y[i]"], "given": given, "show": "E[X[1] + Y[1]] == 1"}
