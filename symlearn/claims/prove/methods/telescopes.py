@@ -23,6 +23,7 @@ from symlearn.claims.prove.methods.sampling import likely
 from symlearn.claims.prove.methods.shapes import (
     COMBINATORIAL,
     at,
+    is_hard,
     is_inequality,
     is_polynomial,
     is_smooth,
@@ -182,8 +183,8 @@ def integral_test(goal: Goal) -> Iterator[Proposal]:
     name = new_name(goal, "k")
     for a in _linear_sums(goal):
         f = _general_term(goal, a, name)
-        if not is_transcendental(f) or (integral := _integral(f, name)) is None:
-            continue  # the steps of an algebraic telescope are easy as they stand
+        if not _looks_like_an_integral(goal, a, f) or (integral := _integral(f, name)) is None:
+            continue
         body, index, first, last = a.args
         for lead in _EXACT_TERMS:
             if (rest := PLAIN.apply("sum", body, index, first + lead, last).lone) is None:
@@ -192,6 +193,15 @@ def integral_test(goal: Goal) -> Iterator[Proposal]:
                 compared = partial(_by_integral, rest, name, together(integral), shift)
                 plan = then(cut(goal, a, first + lead - 1), compared) if lead else compared(goal)
                 yield min(lead, 2), plan
+
+
+def _looks_like_an_integral(goal: Goal, a: Atom, f: Expr) -> bool:
+    """Whether the terms f and the bound, if it moves with the last index, both have functions.
+
+    The steps of an algebraic telescope are easy as they stand.
+    """
+    moving = [b for b in goal.show.expr.atoms if b.op != "sum" and b.free & a.args[3].free]
+    return is_transcendental(f) and (not moving or any(map(is_hard, moving)))
 
 
 def _by_integral(a: Atom, name: str, integral: Expr, shift: int, goal: Goal) -> Plan | None:
