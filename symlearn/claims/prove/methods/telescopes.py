@@ -92,7 +92,7 @@ def _telescopes(goal: Goal, a: Atom, name: str) -> Iterator[Expr]:
         return
     if any(b.op == "exp" and name in b.free for b in f.atoms):
         yield from (f * -c for c in (fmpq(5, 4), 2, 4))
-    if _power_integral(f, name) is None:
+    if _plain_integral(f, name) is None:
         from symlearn.solvers.summation import antidifference  # SymPy is slow to load
 
         if exact := antidifference(as_term(f), name):
@@ -114,6 +114,24 @@ def _count(goal: Goal, a: Atom, bound: Expr) -> Expr:
     return stated if is_transcendental(bound) and likely(goal, fact(stated - exact, ">=")) else exact
 
 
+def _plain_integral(f: Expr, name: str) -> Expr | None:
+    """The commonest ones, for which SymPy need not be loaded."""
+    found = _logarithm_integral(f, name)
+    return _power_integral(f, name) if found is None else found
+
+
+def _logarithm_integral(f: Expr, name: str) -> Expr | None:
+    """Of a constant plus a multiple of ln(u), for a u that is linear in the index."""
+    moving = [a for a in f.atoms if name in a.free]
+    if len(moving) != 1 or moving[0].op != "ln":
+        return None
+    (a,), i = moving, variable(name)
+    outer, inner = logic.linear(f, a), logic.linear(a.args[0], logic.proper(i))
+    if outer is None or inner is None:
+        return None
+    return together(outer[0] * (a.args[0] * raised(a) / inner[0] - i) + outer[1] * i)
+
+
 def _power_integral(f: Expr, name: str) -> Expr | None:
     """Of a power of the index, unless it is a monomial, whose sums have a closed form."""
     i = variable(name)
@@ -125,7 +143,7 @@ def _power_integral(f: Expr, name: str) -> Expr | None:
 
 @lru_cache(maxsize=64)
 def _integral(f: Expr, name: str) -> Expr | None:
-    if (found := _power_integral(f, name)) is not None or not is_smooth(f, name) or len(f.terms) > _SHORT:
+    if (found := _plain_integral(f, name)) is not None or not is_smooth(f, name) or len(f.terms) > _SHORT:
         return found
     from symlearn.solvers.summation import antiderivative
 
