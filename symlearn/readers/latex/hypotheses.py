@@ -82,9 +82,9 @@ def read_clause(clause: Clause, place: Place, grammar: Grammar, previous: Hypoth
         description = Description(flags={flag}, parameters=functions[:1])
         return Hypothesis(clause, place, description, [Said(terms[:1])], terms[:1])
     counted = [k for pair in _COUNTED.findall(text) if terms[k := int("".join(pair))].is_letter]
-    described = _COUNTED.sub("", text) if counted else text
+    words = _COUNTED.sub("", text) if counted else text
     counted += [k for k in map(int, _HOW_MANY.findall(text)) if source(rows[k]) in COUNTING_LETTERS]
-    description = describe(described, terms)
+    description = describe(words, terms)
     found = Hypothesis(clause, place, description, counts=[terms[k] for k in dict.fromkeys(counted)])
     for k, row in enumerate(rows):
         is_domain = description.sort == Sort.FUNCTION and _WHOLE_SPACE.fullmatch(source(row))
