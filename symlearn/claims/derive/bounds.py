@@ -5,7 +5,7 @@ from functools import partial
 from itertools import filterfalse, product
 
 from symlearn.claims.derive import folds
-from symlearn.claims.derive.context import GLANCE_WORK, Context, Effort, Index
+from symlearn.claims.derive.context import Context, Effort, Index
 from symlearn.claims.derive.facts import Fact
 from symlearn.claims.derive.instances import instance, positions
 from symlearn.claims.derive.shapes import (
@@ -13,12 +13,13 @@ from symlearn.claims.derive.shapes import (
     is_cumulative,
     is_finite_sum,
     is_ground,
+    is_plain,
     margin,
     skeleton,
     solved,
     unknowns,
 )
-from symlearn.kernel.language.sorts import is_infinite
+from symlearn.kernel.language.sorts import is_infinite, is_random, is_vector
 from symlearn.kernel.language.terms import (
     ZERO,
     App,
@@ -121,28 +122,21 @@ def learn_signs(context: Context) -> None:
             if is_infinite(formula.limits[0]) or not (first := instance(inner, fact, formula.limits[0])):
                 continue
             inner = context.knowing(first)
-        for part in [f.formula for f in inner.known.values() if is_ground(f.formula) and unknowns(f.formula)]:
-            if (number := _bounding_number(part)) is not None:
-                context.learn(*filter(None, [_sign(context, inner, part, number)]))
+        for bound in [f for f in inner.known.values() if is_ground(f.formula) and unknowns(f.formula)]:
+            context.learn(*filter(None, [_sign(context, inner, bound)]))
 
 
-def _bounding_number(formula: Formula) -> Term | None:
-    match formula:
-        case Cmp("<" | "<=", _, number) | Cmp(">" | ">=", number, _) if not unknowns(number):
-            return number if variables(number) else None
-    return None
-
-
-def _sign(context: Context, inner: Context, bound: Formula, number: Term) -> Fact | None:
-    if context.prove(Cmp(">=", number, ZERO), Effort.GLANCE):
+def _sign(context: Context, inner: Context, bound: Fact) -> Fact | None:
+    match bound.formula:
+        case Cmp("<" | "<=" | "==" as op, x, number) | Cmp(">" | ">=" as op, number, x):
+            given = f"x {op.replace('>', '<')} y"
+        case _:
+            return None
+    if is_random(bound.formula) or is_vector(x) or not is_plain(number):
         return None
-    wanted = set(unknowns(bound))
-    lengths = (inner.by("length", of=x.args[0]) for x in wanted if x.op == "norm")
-    ground = (
-        fact
-        for fact in inner.knowing(*filter(None, lengths)).facts()
-        if is_ground(fact.formula) and unknowns(fact.formula)
-    )
-    near = [fact for fact in ground if set(unknowns(fact.formula)) <= wanted]
-    signs = (inner.leaf(near, Cmp(op, number, ZERO), GLANCE_WORK) for op in (">", ">="))
-    return next(filter(None, signs), None)
+    if not variables(number) or context.prove(Cmp(">=", number, ZERO), Effort.GLANCE):
+        return None
+    for side in (">", ">="):
+        if sign := inner.prove(Cmp(side, x, ZERO), Effort.SIDE):
+            return inner.law([given, f"x {side} 0"], f"y {side} 0", [sign], x=x, y=number)
+    return None
