@@ -24,6 +24,8 @@ from symlearn.kernel.language.tokens import tokens
 from symlearn.notation.numbers import decimal_text, rounded_text
 
 _FACTORS = (2, 10, 1000)
+_REACH = (1, 10, 1000, 10**6)  # how far a bound is moved, in units of the counterexample's value
+_SHORT_REACH = (1, 10)  # for what may be the length of a sequence, since a long one is slow to search
 _CORNER_NODES = 16
 # How far each kind of change is from the claim. A constant's distance is the logarithm of its ratio.
 _SWAP = 0.02  # one word
@@ -113,7 +115,7 @@ def _omitted(claim: Claim, trials: Trials) -> Iterator[Edit]:
 
 def _constants(claim: Claim, trials: Trials) -> Iterator[Turn]:
     # Near the best constant for a sequence, counterexamples are too long to find.
-    digits = 2 if any(own.indices for own in claim.sorts.values()) else 3
+    digits = 2 if _has_sequences(claim) else 3
 
     def turns(old: Fraction, place: edits.Place, form: str, wording: str, extra: float) -> Iterator[Turn]:
         def written(x: Fraction) -> str:
@@ -142,6 +144,10 @@ def _constants(claim: Claim, trials: Trials) -> Iterator[Turn]:
             yield from turns(Fraction(1), larger, form, "multiply the larger side by #", _HOLE)
     for exponent in edits.bare_exponents(claim):
         yield from turns(Fraction(1), exponent, f"#*{exponent.text}", "multiply the exponent by #", 0)
+
+
+def _has_sequences(claim: Claim) -> bool:
+    return any(own.indices for own in claim.sorts.values())
 
 
 def _round(x: Fraction) -> Fraction:
@@ -207,7 +213,8 @@ def _ranges(
                 edges += edge
                 continue
             dial = Dial(partial(bounded, name, f"{op}="), x, None if whole else 2, partial(bounded, name, op))
-            steps = (sign * k * max(Fraction(1), abs(x)) for k in (1, 10, 1000, 10**6))
+            reach = _SHORT_REACH if whole and _has_sequences(claim) else _REACH
+            steps = (sign * k * max(Fraction(1), abs(x)) for k in reach)
             if dial.seek(trials, (x + step if whole else _round(x + step) for step in steps)) is not None:
                 distance = _FEW_LEFT if whole and sign < 0 else _RANGE
                 yield Turn(distance, partial(wording, name, f"{op}="), dial, _IN_THE_HYPOTHESES)

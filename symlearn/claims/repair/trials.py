@@ -18,11 +18,12 @@ from symlearn.claims.settle import settle
 from symlearn.claims.values import Values
 from symlearn.kernel.checks.counterexample import Coordinate, Instance, read_point
 from symlearn.kernel.checks.verify import verify
-from symlearn.kernel.errors import Undecided
+from symlearn.kernel.errors import SymlearnError, Undecided
 from symlearn.kernel.evaluation.evaluate import Effort
 from symlearn.kernel.evaluation.measures import MEASURES
 from symlearn.kernel.evidence import Json
 from symlearn.kernel.language.claims import Claim
+from symlearn.kernel.language.sorts import is_scalar
 from symlearn.kernel.language.terms import (
     App,
     Formula,
@@ -31,10 +32,14 @@ from symlearn.kernel.language.terms import (
     Term,
     bound_name,
     children,
+    conjuncts,
     substitute,
     term,
     with_children,
 )
+from symlearn.kernel.scalar.context import PLAIN
+from symlearn.kernel.scalar.facts import ABSURD
+from symlearn.kernel.scalar.goals import goals
 
 Point = Mapping[str, Coordinate]
 
@@ -134,6 +139,8 @@ class Trials:
             raise Undecided("time ran out")
         if self._fails_as_before(claim):
             return Guess.FALSE
+        if not claim.is_scalar and _plainly_conflict(claim):  # the search would try shape after shape
+            return Guess.EMPTY
         if (claim, work) not in self._guesses:
             # However few its variables, a model takes the kernel some work to confirm.
             most = work * (max(1, min(3, len(claim.variables))) if claim.is_scalar else 3)
@@ -185,6 +192,20 @@ class Trials:
 
     def shown(self, claim: Claim, found: Counterexample) -> Values:
         return (ModelScene if claim in self.models else Scene)(claim, found, self.recorder).values()
+
+
+def _plainly_conflict(claim: Claim) -> bool:
+    """Whether signs and ranges show that the hypotheses about numbers cannot all hold.
+
+    >>> from symlearn.claims.statements import open_claim
+    >>> [_plainly_conflict(open_claim("a[n] > 0", ["n >= 1", x], ["n"])) for x in ("n <= 0", "n <= 1")]
+    [True, False]
+    """
+    parts = (part for hypothesis in claim.given for part in conjuncts(hypothesis) if is_scalar(part))
+    try:
+        return not goals(frozenset(claim.integers), map(PLAIN.condition, parts), ABSURD)
+    except SymlearnError:
+        return False
 
 
 def established(result: Result) -> bool:
