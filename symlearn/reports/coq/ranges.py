@@ -89,21 +89,22 @@ class Ranges(Arithmetic):
                 return self.by(whole(term), "whole_pow", int(k), why)
             case App("^", (base, exponent)) if reasons := self._whole_power(base, exponent):
                 return self.by(whole(term), "whole_power", *reasons)
-            case App("exp", (App("*", factors) as entire,)):
-                for k, part in enumerate(factors):
-                    n = mul(*factors[:k], *factors[k + 1 :])
-                    if (
-                        isinstance(part, App)
-                        and part.op == "ln"
-                        and (reasons := self._whole_power(part.args[0], n))
-                    ):
-                        equal = self.linear(Cmp("==", entire, App("*", (n, part))))
-                        return self.by(whole(term), "whole_exp", equal, *reasons)
+            case App("exp", (App("*") as product,)):
+                return self._whole_exponential(product)
             case App(op, args) if op in _KEEP_WHOLE:
                 parts = args if len(args) <= 2 else (App(op, args[:-1]), args[-1])
                 reasons = [why for part in parts if (why := self.whole(part))]
                 if len(reasons) == len(parts):
                     return self.by(whole(term), f"whole_{_KEEP_WHOLE[op]}", *reasons)
+        return None
+
+    def _whole_exponential(self, exponent: App) -> Step | None:
+        """The normal form writes b^n as exp(n*ln(b))."""
+        for k, part in enumerate(exponent.args):
+            n = mul(*exponent.args[:k], *exponent.args[k + 1 :])
+            if isinstance(part, App) and part.op == "ln" and (reasons := self._whole_power(part.args[0], n)):
+                equal = self.linear(Cmp("==", exponent, App("*", (n, part))))
+                return self.by(whole(app("exp", exponent)), "whole_exp", equal, *reasons)
         return None
 
     def _whole_power(self, base: Term, exponent: Term) -> list[Step]:
