@@ -16,11 +16,8 @@ from symlearn.claims.results import Entry, IllDefined, Proved, Refuted, Result, 
 from symlearn.claims.statements import with_constants
 from symlearn.kernel.checks.verify import verify
 from symlearn.kernel.errors import SymlearnError
-from symlearn.kernel.evaluation.limits.values import is_limit
 from symlearn.kernel.evidence import Json, Verified
 from symlearn.kernel.language.claims import Claim, read_claim
-from symlearn.kernel.language.sorts import Sort
-from symlearn.kernel.language.terms import subterms
 from symlearn.runtime.budget import SECOND
 from symlearn.runtime.caches import clear_caches
 from symlearn.runtime.workers import Crew, Worker, each_done, next_done
@@ -39,12 +36,9 @@ class _Round(NamedTuple):
 
 def _rounds(claim: Claim) -> Iterator[_Round]:
     # Most false claims fall at once and most proofs are short, so the first turns are brief.
-    # A guess at a series, an integral or a tail cannot be paused, so a few models are tried before it.
-    analytic = any(is_limit(part) for formula in (*claim.given, claim.show) for part in subterms(formula))
+    # A round of the search for format 2 cannot be paused, so some models are tried before it.
     opening = (
-        _Round(
-            refuting=SECOND / 4 if analytic or claim.named(Sort.RANDOM) else SECOND / 500, proving=SECOND / 50
-        ),
+        _Round(refuting=SECOND / 500 if claim.is_scalar else SECOND / 4, proving=SECOND / 50),
         _Round(refuting=SECOND / 10, proving=SECOND / 10),
         _Round(refuting=SECOND / 5, proving=SECOND / 5),
     )

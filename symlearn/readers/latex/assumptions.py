@@ -57,7 +57,7 @@ def notes_of(read: Hypothesis, context: Context, introduces: bool) -> list[Note]
         )
         for letter in (x for x in index_letters(formula) if x.text not in fixed):
             formula = make("all", formula, letter, ANY, ANY)
-        found.append(defining or given(place, formula))
+        found.append(defining or replace(given(place, formula), on_an_event="chance" in description.flags))
     for parameter in (x for term in description.parameters for x in free_names(term)):
         if not context.knows(parameter.family):
             is_modulus = description.sort == Sort.FUNCTION  # as the L of "L-smooth"

@@ -17,7 +17,7 @@ from symlearn.notation.tex.orders import has_order
 from symlearn.notation.tex.places import Place
 from symlearn.notation.tex.problems import Problem
 from symlearn.notation.tex.tokens import Unread
-from symlearn.readers.latex.notes import DEMANDS, EQUATIONS, RANDOMNESS, Role
+from symlearn.readers.latex.notes import DEMANDS, EQUATIONS, RANDOMNESS, Role, as_doubt
 from symlearn.readers.latex.settings import Setting, upper_limits
 from symlearn.readers.latex.steps import Step
 from symlearn.readers.latex.vocabulary import COUNTING_LETTERS
@@ -91,6 +91,12 @@ def make_step(show: Node, premises: Sequence[Node], setting: Setting, place: Pla
     if lone:
         raise Unread(f"{lone[0][:80]} is not read, and is on one side only")
     claim, names = _claim(found), setting.closure(families(*_uncancelled(show), *premises))[0]
+    # What holds on an event may be assumed of numbers. Of a random variable it would be read as almost sure.
+    random = families(*(found.symbols[x].node for x in claim.named(Sort.RANDOM) if x in found.symbols))
+    if unsure := [x for x in setting.notes if x.on_an_event and x.names & random]:
+        why = "a hypothesis holds only on an event"
+        notes = [as_doubt(x, why) if x in unsure else x for x in setting.notes]
+        return make_step(show, premises, replace(setting, notes=notes), place)
     kinds = {RANDOMNESS} if claim.named(Sort.RANDOM) else set()
     kinds |= {EQUATIONS} if show.text == "==" else set()
     kinds |= {DEMANDS} if _is_demand(problem) else set()

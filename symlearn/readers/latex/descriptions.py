@@ -138,7 +138,8 @@ def describe(text: str, terms: Sequence[Node]) -> Description:
             text = text[: match.start()] + text[match.end() :]
             operands = list(_operands(match, terms, found))
             found.sort = found.sort or phrase.sort
-            found.flags |= {phrase.flag} - {""}
+            is_sure = phrase.flag == "chance" and operands == [ONE] and "at most" not in match[0]
+            found.flags |= set() if is_sure else {phrase.flag} - {""}
             found.parameters += operands if phrase.flag != "chance" else []
             if phrase.fact:
                 found.facts.append(_bound(phrase.fact, operands))

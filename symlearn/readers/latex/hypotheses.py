@@ -171,6 +171,13 @@ def drop_conditionals(read: list[Hypothesis]) -> None:
                 part.description.rest.append("if")
 
 
+def share_chances(read: list[Hypothesis]) -> None:
+    """In "$X > 0$ with probability $1/2$", the second clause qualifies the first."""
+    for own, chance in pairwise(read):
+        if "chance" in chance.description.flags and chance.clause.cue == "with":
+            own.description.flags.add("chance")
+
+
 def share_plurals(read: list[Hypothesis]) -> None:
     """In "let $n > 0$ and $k > 0$ be integers", the last word speaks of both."""
     for k, own in enumerate(read):

@@ -38,6 +38,7 @@ class Note:
     introduces: bool = False
     is_loose: bool = False  # the name is introduced with no lower bound, and may be meant as positive
     is_fixed: bool = False  # the name stands for one value, even as a subscript
+    on_an_event: bool = False  # the formula holds only with some probability
     doubt: str = ""
     only_for: frozenset[str] = frozenset()  # if set, it bears only on a display with one of these names
     vouches: bool = False  # a comment takes responsibility for its names

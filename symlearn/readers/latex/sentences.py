@@ -14,7 +14,13 @@ from symlearn.readers.latex import hedges, vocabulary
 from symlearn.readers.latex.assumptions import notes_of
 from symlearn.readers.latex.clauses import Clause, spoken
 from symlearn.readers.latex.displays import has_relation, is_bound
-from symlearn.readers.latex.hypotheses import Hypothesis, drop_conditionals, read_clause, share_plurals
+from symlearn.readers.latex.hypotheses import (
+    Hypothesis,
+    drop_conditionals,
+    read_clause,
+    share_chances,
+    share_plurals,
+)
 from symlearn.readers.latex.items import Item, Kind
 from symlearn.readers.latex.notes import (
     EARLIER,
@@ -90,6 +96,7 @@ class Sentence:
             else:
                 previous = None
         share_plurals(read)
+        share_chances(read)
         drop_conditionals(read)
         bind_ranges(read, self.concluded)
         self.change_case(read)

@@ -257,3 +257,14 @@ def test_a_comment_holds_to_the_end_of_its_environment(paper):
     )
     shown = [(step.claim.table["show"], hypotheses(step)) for step in found.steps]
     assert shown == [("x > 2", {"x > 0"}), ("x > 4", {"x > 0"}), ("x > 5", set())]
+
+
+@pytest.mark.parametrize(
+    ("chance", "expected"),
+    [("$1/2$", set()), (r"at least $1 - \delta$", set()), ("one", {"X >= 0"}), ("$1$", {"X >= 0"})],
+)
+@pytest.mark.parametrize("opening", ["Let $X$ be a random variable such that", "Suppose that"])
+def test_what_holds_with_some_probability_is_not_read_as_almost_sure(lemma, opening, chance, expected):
+    [step] = lemma(rf"{opening} $X \ge 0$ with probability {chance}. Then \[ \mathbb{{E}}[X] \ge 0. \]").steps
+    assert hypotheses(step) == expected
+    assert expected or step.doubts
