@@ -20,8 +20,8 @@ KINDS = [
     "log-sum", "titu", "softmax-below", "weierstrass", "triangle-for-sums", "some-term-is-below-the-mean",
     "monotone-is-above-the-first", "abel", "exchanged-sums", "weighted-majority", "young", "reverse-triangle",
     "projected-ogd", "self-bounding", "polyak-lojasiewicz", "quadratic-growth", "two-constants",
-    "popoviciu", "adagrad-horizon", "weighted-best", "softmax-mean-near-max", "mean-of-vectors", "path-length",
-    "potential-of-hedge", "hedge-with-a-prior", "ridge-stability", "three-vectors",
+    "popoviciu", "adagrad-horizon", "weighted-best", "softmax-mean-near-max", "mean-of-vectors",
+    "path-length", "potential-of-hedge", "hedge-with-a-prior", "ridge-stability", "three-vectors",
 ]  # fmt: skip
 
 
