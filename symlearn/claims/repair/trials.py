@@ -46,6 +46,7 @@ Point = Mapping[str, Coordinate]
 # The refuter's work for each variable, up to three. The first takes a few hundredths of a second.
 QUICK, THOROUGH = 22_000, 170_000
 _REMEMBERED_POINTS, _REMEMBERED_MODELS = 12, 3
+_LONGEST_MODEL = 100
 
 
 class Guess(Enum):
@@ -110,12 +111,18 @@ class Trials:
                         self.remember(claim, point)
                         return True
             return False
-        recent = {str(x.certificate["model"]): x.certificate for x in reversed(self.models.values())}
+        short = (x for false, x in reversed(self.models.items()) if self._is_short(false))
+        recent = {str(x.certificate["model"]): x.certificate for x in short}
         for certificate in list(recent.values())[:_REMEMBERED_MODELS]:
             if (found := carried_over(certificate, claim)) is not None:
                 self._remember_model(claim, found)
                 return True
         return False
+
+    def _is_short(self, claim: Claim) -> bool:
+        """Whether its model is cheap to try on others. With partial sums, the cost is the length squared."""
+        values = (self.witnesses[claim].get(name) for name in claim.integers)
+        return all(abs(x) <= _LONGEST_MODEL for x in values if isinstance(x, Fraction))
 
     def surround(self, claim: Claim) -> None:
         """Also try the neighbours of its counterexample, which a hypothesis just past it would leave in."""
