@@ -9,7 +9,7 @@ from flint import fmpq_poly
 
 from symlearn.claims.derive.context import Context, Effort
 from symlearn.claims.derive.facts import Fact, Lead
-from symlearn.claims.derive.shapes import degree_of_power_sum, is_plain, mentions, offset
+from symlearn.claims.derive.shapes import degree_of_power_sum, is_plain, mentions, offset, singled_out
 from symlearn.kernel.language.parser import parse_formula
 from symlearn.kernel.language.sorts import is_vector
 from symlearn.kernel.language.terms import (
@@ -149,6 +149,16 @@ def written_out(context: Context, fold: App) -> Iterator[Fact]:
     elif length is not None and 0 <= length < 8 and (found := context.by("peel", of=fold, last=True)):
         yield found
         yield from written_out(context, over(fold, fold.args[2], normal_term(sub(fold.args[3], 1))))
+
+
+def single_term(context: Context, fold: App) -> Iterator[Fact | None]:
+    """A sum whose terms are 0 but at one index."""
+    first, last = fold.args[2:]
+    if fold.op == "sum" and (place := next(singled_out(fold.args[0], fold.args[1]), None)) is not None:
+        yield context.by("split", of=fold, after=place)
+        yield context.by("peel", of=over(fold, first, place), last=True)
+        for rest in (over(fold, first, sub(place, 1)), over(fold, add(place, 1), last)):
+            yield summed(context, rest, "==", throughout(context, rest, "=="))
 
 
 def closed_form(context: Context, fold: App) -> Lead | None:

@@ -45,6 +45,7 @@ def _of_fold(context: Context, term: App) -> Iterator[Fact | None]:
     if term.op in FOLDS:
         yield from folds.written_out(context, term)
         yield from folds.sign(context, term)
+        yield from folds.single_term(context, term)
         if closed := folds.closed_form(context, term):
             yield closed.fact
     if term.op in EXTREMES:

@@ -148,6 +148,15 @@ def offset(a: Term, b: Term) -> int | None:
     return int(q.p) if q is not None and q.q == 1 else None
 
 
+def singled_out(node: Term | Formula, index: Term) -> Iterator[Term]:
+    """The values that an equation, or its negation, sets apart for an index."""
+    for part in nodes(node):
+        if isinstance(part, Cmp) and part.op in ("==", "!=") and is_scalar(part):
+            gap = expand(sub(part.left, part.right))
+            values = (as_term(expand(index) + gap * sign) for sign in (1, -1))
+            yield from (x for x in values if index in subterms(part) and index not in subterms(x))
+
+
 def all_unknowns(formulas: Iterable[Formula]) -> dict[App, None]:
     return {x: None for formula in formulas for x in unknowns(formula)}
 

@@ -16,7 +16,15 @@ from symlearn.claims.derive.facts import Fact
 from symlearn.claims.derive.folds import throughout
 from symlearn.claims.derive.gathering import Reach, gather
 from symlearn.claims.derive.leaves import Names
-from symlearn.claims.derive.shapes import folds, is_cumulative, is_ground, margin, solved, unknowns
+from symlearn.claims.derive.shapes import (
+    folds,
+    is_cumulative,
+    is_ground,
+    margin,
+    singled_out,
+    solved,
+    unknowns,
+)
 from symlearn.claims.prove.methods.plans import DEAD_ENDS
 from symlearn.kernel.language.terms import (
     ONE,
@@ -24,9 +32,11 @@ from symlearn.kernel.language.terms import (
     App,
     Cmp,
     Formula,
+    Quantified,
     Term,
     add,
     app,
+    indicator,
     mul,
     nodes,
     sub,
@@ -171,6 +181,9 @@ def _stated_weights(index: Index) -> list[Term]:
 
 
 def _other_weights(index: Index, sums: Sequence[App]) -> Iterator[Term]:
-    """Equal shares, and the shares of a positive sum."""
+    """All at an index that a hypothesis sets apart; equal shares; and the shares of a positive sum."""
+    stated = (fact.formula for fact in index.outer.facts() if isinstance(fact.formula, Quantified))
+    for place in dict.fromkeys(x for every in stated for x in singled_out(every.body, every.variable)):
+        yield indicator(Cmp("==", index.variable, place))
     yield app("/", ONE, normal.normal_term(add(sub(index.last, index.first), 1)))
     yield from (app("/", term_at(x, index.variable), x) for x in sums if throughout(index.outer, x, ">"))

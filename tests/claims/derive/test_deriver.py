@@ -21,7 +21,7 @@ KINDS = [
     "monotone-is-above-the-first", "abel", "exchanged-sums", "weighted-majority", "young", "reverse-triangle",
     "projected-ogd", "self-bounding", "polyak-lojasiewicz", "quadratic-growth", "two-constants",
     "popoviciu", "adagrad-horizon", "weighted-best", "softmax-mean-near-max", "mean-of-vectors",
-    "path-length", "potential-of-hedge", "hedge-with-a-prior", "ridge-stability", "three-vectors",
+    "path-length", "potential-of-hedge", "hedge-with-a-prior", "ridge-stability", "one-point-changes",
 ]  # fmt: skip
 
 
