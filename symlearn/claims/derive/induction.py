@@ -7,7 +7,7 @@ from symlearn.claims.derive.bounds import by_bounds
 from symlearn.claims.derive.context import Context, Effort
 from symlearn.claims.derive.facts import Fact
 from symlearn.claims.derive.instances import positions
-from symlearn.claims.derive.shapes import folds, margin, offset
+from symlearn.claims.derive.shapes import folds, margin, mentions, offset
 from symlearn.claims.derive.slack import slacks
 from symlearn.kernel.language.sorts import Sort, is_infinite, is_integer
 from symlearn.kernel.language.terms import (
@@ -85,9 +85,11 @@ def on_a_limit(context: Context, goal: Formula, effort: Effort) -> Fact | None:
             for first in _starts(context, last):
                 if not (start := _base(context, substitute(invariant, {k.name: first}), effort)):
                     continue
-                context.session.extend(context.session.method_work // 2)
+                if mentions(normal(invariant), "dot"):  # such a step is costly even where it is plain
+                    context.session.extend(context.session.method_work // 2)
                 every = Quantified(True, invariant, k, (first, last))
                 if found := by_induction(context, every, effort, start):
+                    context.session.extend(context.session.method_work)
                     final = context.knowing(found).by("instance", of=every, at=last)
                     if final and (done := _concluded(context.using(final), goal, effort)):
                         return done

@@ -59,7 +59,7 @@ def invariants(context: Context, e: Expr, k: Var, last: Term) -> Iterator[Formul
         if normal_term(own.at(own.s, k)) in unknowns(as_term(e)):  # the goal has its own potential
             yield from (Cmp(">=", as_term(e), mul(step, own.at(own.h, k))) for step in steps)
             yield Cmp(">=", as_term(e), ZERO)
-        if area := _antiderivative(own.h, own.s):
+        if (steps or not (own.lags and above)) and (area := _antiderivative(own.h, own.s)):
             for potential in [sub(area, mul(step, own.h)) for step in steps] or [area]:
                 yield from (Cmp("<=" if above else ">=", fold, x) for x in _bounds(own, fold, potential))
 
