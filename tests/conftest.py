@@ -64,3 +64,17 @@ def random_term():
         return shape.format(*(term(rng, depth - 1) for _ in range(shape.count("{}"))))
 
     return term
+
+
+@pytest.fixture(scope="session")
+def damaged():
+    """Each copy of some JSON in which one part has the wrong type."""
+
+    def copies(node):
+        yield from (None, True, [[None]], {"?": 1}, "?")
+        if isinstance(node, dict):
+            yield from ({**node, key: x} for key in node for x in copies(node[key]))
+        elif isinstance(node, list):
+            yield from ([*node[:i], x, *node[i + 1 :]] for i in range(len(node)) for x in copies(node[i]))
+
+    return copies

@@ -93,14 +93,7 @@ def test_near_misses(certificate):
 
 
 @pytest.mark.parametrize("certificate", [FITS, SUM, SPLIT, LEAST, IRRATIONAL])
-def test_any_part_of_the_wrong_type_is_refused_cleanly(certificate):
-    def damaged(node):
-        yield from (None, True, [[None]], {"?": 1}, "?")
-        if isinstance(node, dict):
-            yield from ({**node, key: x} for key in node for x in damaged(node[key]))
-        elif isinstance(node, list):
-            yield from ([*node[:i], x, *node[i + 1 :]] for i in range(len(node)) for x in damaged(node[i]))
-
+def test_any_part_of_the_wrong_type_is_refused_cleanly(certificate, damaged):
     for key in certificate:
         for part in damaged(certificate[key]):
             with pytest.raises((InputError, Rejected)):
