@@ -13,6 +13,7 @@ from symlearn.cli.console import PipeClosed, complain, say
 from symlearn.cli.guard import TIMED_PER_ITEM, give_up, guarded
 from symlearn.cli.limits import supervise
 from symlearn.kernel.errors import InputError, Rejected, SymlearnError, Undecided
+from symlearn.runtime.collector import collect_rarely
 
 # Each is the function of that name in the module of that name.
 COMMANDS = (
@@ -82,6 +83,7 @@ def run(arguments: list[str]) -> int:
 
 def main() -> None:
     arguments = sys.argv[1:]
+    collect_rarely()
     try:
         unsupervised = not arguments or arguments[0] in TIMED_PER_ITEM
         sys.exit(run(arguments) if unsupervised else supervise(run, arguments))

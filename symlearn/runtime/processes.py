@@ -18,6 +18,7 @@ from multiprocessing.connection import Connection
 from typing import NamedTuple
 
 from symlearn.kernel.errors import SymlearnError, Undecided
+from symlearn.runtime.collector import collect_rarely
 
 CONTEXT = (
     multiprocessing.get_context("fork") if sys.platform == "linux" else multiprocessing.get_context("spawn")
@@ -69,6 +70,7 @@ def _serve(connection: Connection, job: Job, leads: bool) -> None:
     if leads:
         os.setpgid(0, 0)
     end_with_parent(group=leads)
+    collect_rarely()
     with suppress(EOFError, ConnectionError):  # the parent has gone
         while True:
             # If the parent is killed while FLINT holds the interpreter, the operating system ends this.
