@@ -30,7 +30,6 @@ if TYPE_CHECKING:
     from symlearn.reports.coq.folders import Exported
 
 Location = str | os.PathLike[str]
-ON_TRUST = "the answer rests on Z3's word, which strict checking does not accept"
 
 
 def check(
@@ -218,12 +217,8 @@ def samples(
     for bound, claim in claims.items():
         # Most sizes come at once, so each may take twice its share of the time that is left.
         share = min(1, 2 / (len(claims) - len(sizes))) * max(deadline - monotonic(), 1e-3)
-        sizes[bound] = accepted(find_least(claim, 1, share), strict)
+        sizes[bound] = find_least(claim, 1, share, strict)
     return Sizes(sizes, inputs, dimension)
-
-
-def accepted(found: Least, strict: bool) -> Least:
-    return Least(verdict="unknown", reason=ON_TRUST) if strict and "z3" in found.relies_on else found
 
 
 def _dimension(concepts: "ConceptClass", seconds: float, strict: bool) -> "FormulaVC":

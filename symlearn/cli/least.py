@@ -24,7 +24,6 @@ def least(
     """The least integer that meets a condition, and whether all larger ones do."""
     from symlearn.claims.cautions import claim_warnings
     from symlearn.claims.least.search import condition_claim, find_least
-    from symlearn.library import accepted
     from symlearn.notation.spelling import standard_name
     from symlearn.reports.certificates import write_certificate
     from symlearn.reports.sizes import least_json, least_lines
@@ -33,7 +32,7 @@ def least(
     claim = condition_claim(name, condition, abbreviations(let), log_base)
     for warning in claim_warnings(claim):
         warn(warning)
-    found = accepted(find_least(claim, start, seconds_left()), strict)
+    found = find_least(claim, start, seconds_left(), strict)
     if as_json:
         emit({"variable": name, "from": start, **least_json(found)})
     else:

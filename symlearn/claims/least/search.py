@@ -27,6 +27,7 @@ from symlearn.runtime.workers import Worker, run
 
 _SHARE = 0.04  # of the timeout, for each of the two ways to settle the larger integers
 _HORIZON_BITS = 128  # how far past the answer the scan looks for a failure before the prover has its turn
+_ON_TRUST = "the answer rests on Z3's word, which strict checking does not accept"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -106,13 +107,18 @@ def condition_claim(
     return claim
 
 
-def find_least(claim: Claim, start: int, seconds: float) -> Least:
+def find_least(claim: Claim, start: int, seconds: float, strict: bool = False) -> Least:
     """
     >>> find_least(condition_claim("n", "n^2 < 0"), 1, 60).verdict
     'none'
     """
     if type(start) is not int or abs(start) > LARGEST:
         raise InputError(f"the search must start from an integer of at most {MAX_DIGITS:,} digits")
+    found = _searched(claim, start, seconds)
+    return Least(verdict="unknown", reason=_ON_TRUST) if strict and "z3" in found.relies_on else found
+
+
+def _searched(claim: Claim, start: int, seconds: float) -> Least:
     began = monotonic()
     found, runs = _stage(_up_to_the_answer, claim, start, [], seconds, seconds)
     if found.verdict != "found" or runs[-1].last is None:
