@@ -34,16 +34,25 @@ class _Round(NamedTuple):
     proving: float
 
 
+# Most false claims fall at once and most proofs are short, so the first turns are brief. Those proofs are
+# done before the refuter's third turn, in which it starts Z3. The last round is repeated.
+_SCALAR_ROUNDS = (
+    _Round(refuting=SECOND / 500, proving=SECOND / 50),
+    _Round(refuting=SECOND / 10, proving=SECOND * 3 / 4),
+    _Round(refuting=SECOND / 3, proving=SECOND / 5),
+    _Round(refuting=SECOND / 20, proving=SECOND / 5),
+)
+# A model takes longer to find than a point does, and a round of the search for format 2 cannot be paused.
+_OTHER_ROUNDS = (
+    _Round(refuting=SECOND / 4, proving=SECOND / 50),
+    _Round(refuting=SECOND / 10, proving=SECOND / 10),
+    _Round(refuting=SECOND / 5, proving=SECOND / 5),
+    _Round(refuting=SECOND / 6, proving=SECOND / 5),
+)
+
+
 def _rounds(claim: Claim) -> Iterator[_Round]:
-    # Most false claims fall at once and most proofs are short, so the first turns are brief.
-    # A round of the search for format 2 cannot be paused, so some models are tried before it.
-    opening = (
-        _Round(refuting=SECOND / 500 if claim.is_scalar else SECOND / 4, proving=SECOND / 50),
-        _Round(refuting=SECOND / 10, proving=SECOND / 10),
-        _Round(refuting=SECOND / 5, proving=SECOND / 5),
-    )
-    # A model with sequences or vectors takes longer to find than a point does.
-    later = _Round(refuting=SECOND / 20 if claim.is_scalar else SECOND / 6, proving=SECOND / 5)
+    *opening, later = _SCALAR_ROUNDS if claim.is_scalar else _OTHER_ROUNDS
     return chain(opening, repeat(later))
 
 

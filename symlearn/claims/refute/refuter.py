@@ -31,11 +31,12 @@ class _Z3Turn(NamedTuple):
     steps: int  # of Z3, for one query
     work: int  # what the turn is charged
     seconds: float  # Z3's count does not bound its time, so it is killed after these
+    spreading: bool  # whether it also spreads points over hypotheses that sampling has met
 
 
 _Z3_TURNS = (
-    _Z3Turn(after=120_000, steps=200_000, work=SECOND // 10, seconds=2),
-    _Z3Turn(after=900_000, steps=2_000_000, work=SECOND // 2, seconds=5),
+    _Z3Turn(after=120_000, steps=200_000, work=SECOND // 10, seconds=2, spreading=False),
+    _Z3Turn(after=900_000, steps=2_000_000, work=SECOND // 2, seconds=5, spreading=True),
 )
 
 
@@ -131,9 +132,9 @@ class _PointRefuter(PointSearch):
 
     def _ask_z3(self, turn: _Z3Turn) -> Counterexample | None:
         """In a worker of its own, since Z3 may not stop when it is told to."""
-        found = None
+        found, spreading = None, turn.spreading or not self.admissible
         with suppress(Undecided):
-            found = run(ask_z3, self.claim, turn.steps, seconds=turn.seconds)
+            found = run(ask_z3, self.claim, turn.steps, spreading, seconds=turn.seconds)
         if found is None or not all(isinstance(x, Fraction | tuple) for x in found.point.values()):
             return found
         view, classes = self.view, self.classes
@@ -147,12 +148,12 @@ class _PointRefuter(PointSearch):
     def _confirm(self, hit: Hit) -> Counterexample | None:
         return confirm(self.claim, hit.point(self.claim), self.restrictions, _VERDICTS.get(hit.state))
 
-    def guesses(self, steps: int) -> Iterator[Counterexample | None]:
+    def guesses(self, steps: int, spreading: bool) -> Iterator[Counterexample | None]:
         view, classes = self.view, self.classes
         if classes:
             yield from map(self._confirm, classes.by_z3(steps))
         elif view.names:
-            for point in solver.points(view.integers, view.reals, view.given, view.show, steps):
+            for point in solver.points(view, steps, spreading):
                 yield confirm(self.claim, point, self.restrictions)
 
 
@@ -160,6 +161,6 @@ def _first(guesses: Iterable[Counterexample | None]) -> Counterexample | None:
     return next((found for found in guesses if found is not None), None)
 
 
-def ask_z3(claim: Claim, steps: int) -> Counterexample | None:
+def ask_z3(claim: Claim, steps: int, spreading: bool = True) -> Counterexample | None:
     """A counterexample among Z3's models, each of which it gets so many steps to find."""
-    return _first(_PointRefuter(Setting(claim, Recorder(claim))).guesses(steps))
+    return _first(_PointRefuter(Setting(claim, Recorder(claim))).guesses(steps, spreading))

@@ -6,6 +6,7 @@ from fractions import Fraction
 from itertools import combinations, pairwise, product
 from random import Random
 
+from symlearn.claims.refute.views import View
 from symlearn.kernel.evaluation.matrices import Matrix, matrix
 from symlearn.kernel.language.terms import (
     ONE,
@@ -29,6 +30,7 @@ from symlearn.solvers.z3_bridge import Answer, Satisfiable, Unsatisfiable, solve
 
 _MAX_DEGREE = 32
 _MOST_POLES = 20
+_SPREAD_POINTS = 40
 
 
 class _Algebra:
@@ -85,13 +87,14 @@ class _Algebra:
         return y
 
 
-def points(
-    integers: Sequence[str], reals: Sequence[str], given: Sequence[Formula], show: Formula, steps: int
-) -> Iterator[dict[str, Fraction | Algebraic]]:
-    """Points that may refute the claim: where its algebraic part fails, or a denominator vanishes."""
-    algebra, names = _Algebra(integers), [*integers, *reals]
-    hypotheses = [algebra.formula(hypothesis) for hypothesis in given]
-    failure = [*hypotheses, Not(algebra.formula(show)), *algebra.facts]
+def points(view: View, steps: int, spreading: bool) -> Iterator[dict[str, Fraction | Algebraic]]:
+    """Points that may refute the claim: where its algebraic part fails, or a denominator vanishes.
+
+    With `spreading`, which takes ten times as long, also other points that meet the hypotheses.
+    """
+    algebra, names = _Algebra(view.integers), [*view.integers, *view.reals]
+    hypotheses = [algebra.formula(hypothesis) for hypothesis in view.given]
+    failure = [*hypotheses, Not(algebra.formula(view.show)), *algebra.facts]
 
     def ask(formulas: Sequence[Formula], share: float) -> Answer:
         return solve(formulas, integers=algebra.integers, work=int(steps * share))
@@ -104,11 +107,11 @@ def points(
     yield from point(first)
     for pole, needs in algebra.poles[:_MOST_POLES]:
         yield from point(ask([*hypotheses, *algebra.facts[:needs], compare(pole, "==", 0)], share=0.2))
-    if algebra.exact or isinstance(first, Unsatisfiable):
+    if not spreading or algebra.exact or isinstance(first, Unsatisfiable):
         return
     # Z3 knows nothing of the other functions, so all it can do is spread points over the hypotheses.
     random = Random(0)
-    for _ in range(40):
+    for _ in range(_SPREAD_POINTS):
         pins = [
             compare(
                 Var(name),
