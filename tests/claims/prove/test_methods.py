@@ -78,3 +78,16 @@ def test_lemmas_on_the_measures_of_a_class_combine():
 def test_a_sum_of_exponentials_is_not_enclosed_on_an_endless_range():
     (goal,) = obligations(claim("n >= 1", "sum(ln(1 + 2^(-i)), (i, 1, n)) <= 1"))
     assert list(long_covering(goal)) == []
+
+
+@pytest.mark.parametrize(
+    "show, tried",
+    [
+        ("sauer(2*n, n)/4^n >= 1/2", False),
+        ("binom_ge(n, 1/3, n/3 + 1) <= 1/2", False),
+        ("binom_ge(n, 1/3, n/2) <= 2/3", True),
+    ],
+)
+def test_a_tail_at_its_mean_is_not_enclosed_on_an_endless_range(show, tried):
+    goal = obligations(claim("n >= 1", show))[-1]
+    assert bool(list(long_covering(goal))) == tried

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from flint import fmpq
+from flint import arb, fmpq
 
 from symlearn.claims.prove.methods.plans import DEAD_ENDS, Proposal, step
 from symlearn.claims.prove.methods.ranges import has_tight_end
-from symlearn.claims.prove.methods.sampling import seen
+from symlearn.claims.prove.methods.sampling import Point, seen
 from symlearn.kernel.evaluation.range_truth import Judge
 from symlearn.kernel.language.parser import Scope, parse_formula
 from symlearn.kernel.language.printer import text
@@ -32,6 +32,7 @@ from symlearn.kernel.scalar.ranges import EFFORT, ranges, truth_on
 _Range = tuple[fmpq | None, fmpq | None]  # None is infinite
 _SUM_COST = 20  # how many times dearer a range is, if a sum must be enclosed on it
 _SLOWLY_VARYING = ("var", "poly", "root", "ln")
+_FAR = 2**40
 _FARTHEST = 2**512  # where an endless range is given up
 _FINEST = 2**40  # a real range is not cut below this share of its size
 
@@ -63,6 +64,8 @@ def _covering(goal: Goal, tries: int) -> Iterator[Proposal]:
     tries //= _SUM_COST if bodies else 1
     whole, known = name in goal.integers, goal.context.range(variable(name))
     low, high = map(_closed, known.whole() if whole else known.short())
+    if high is None and _stays_at_its_mean(goal, name):
+        return
     holds = text(_condition(goal, name))
     judge = Judge(parse_formula(holds, Scope([name])), name, whole, EFFORT)
     if (bodies or _ends_well(judge, low, high)) and (cuts := _cuts(judge, (low, high), whole, tries)):
@@ -72,13 +75,29 @@ def _covering(goal: Goal, tries: int) -> Iterator[Proposal]:
         yield 0, None
 
 
+def _stays_at_its_mean(goal: Goal, name: str) -> bool:
+    """Whether, far out, a tail is cut well within one deviation of its mean.
+
+    It then tends to neither 0 nor 1, so no endless range is settled, and each try would take seconds.
+    """
+    far = Point(0, goal.integers).moved(name, arb(_FAR))
+    for a in goal.show.expr.inside:
+        if a.op in ("binom_ge", "sauer") and a.free == {name}:
+            n, cut = far.value(a.args[0]), far.value(a.args[-1])
+            p = arb(1) / 2 if a.op == "sauer" else far.value(a.args[1])
+            variance, gap = n * p * (1 - p), cut - n * p
+            if variance > _FAR**0.5 and gap * gap < variance / 2:
+                return True
+    return False
+
+
 def _closed(end: End) -> fmpq | None:
     return None if end.infinite else end.value
 
 
 def _ends_well(judge: Judge, low: fmpq | None, high: fmpq | None) -> bool:
     """Whether each endless part is settled far enough out. If not, the work on the rest would be wasted."""
-    far = [fmpq(2**8), fmpq(2**40), fmpq(_FARTHEST)]
+    far = [fmpq(2**8), fmpq(_FAR), fmpq(_FARTHEST)]
     try:
         above = high is not None or any(truth_on(judge, x, None) == "true" for x in far)
         return above and (low is not None or any(truth_on(judge, None, -x) == "true" for x in far))
