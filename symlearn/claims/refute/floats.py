@@ -6,10 +6,15 @@ Nothing that they compute is evidence.
 
 import math
 from collections.abc import Callable
-from functools import reduce
+from functools import partial, reduce
 
 import numpy as np
+from flint import arb
 from numpy.typing import NDArray
+
+from symlearn.kernel.errors import Undecided
+from symlearn.kernel.functions.record import Function
+from symlearn.kernel.functions.registry import REGISTRY
 
 Floats = NDArray[np.float64] | np.float64 | float
 _SMALL_FACTORIALS = np.array([math.lgamma(n + 1) for n in range(200)])
@@ -46,3 +51,39 @@ FUNCTIONS: dict[str, Callable[..., Floats]] = {
         for name in ("sinh", "cosh", "tanh", "sin", "cos", "tan", "asin", "acos", "atan")
     },
 }
+
+
+def on_floats(op: str) -> Callable[..., Floats]:
+    """The twin of a function. A smooth one that has none is computed from its record, point by point.
+
+    >>> on_floats("gamma")(np.array([4.0, -1.0]))
+    array([ 6., nan])
+    """
+    if op in FUNCTIONS:
+        return FUNCTIONS[op]
+    if op in ("kl", "entropy"):
+        return _divergence if op == "kl" else _entropy
+    if op in REGISTRY and REGISTRY[op].derivative and REGISTRY[op].arity == 1:
+        return np.vectorize(partial(_recorded, REGISTRY[op]), otypes=[float])
+    raise Undecided(f"floats cannot compute {op}")
+
+
+def _recorded(function: Function, x: float) -> float:
+    try:
+        return float(arb(function.value(arb(x)))) if math.isfinite(x) else math.nan
+    except Undecided:
+        return math.nan
+
+
+def _divergence(p: Floats, q: Floats) -> Floats:
+    from scipy.special import rel_entr  # most claims never need it
+
+    found: Floats = rel_entr(p, q) + rel_entr(1 - p, 1 - q)
+    return found
+
+
+def _entropy(p: Floats) -> Floats:
+    from scipy.special import entr
+
+    found: Floats = (entr(p) + entr(1 - p)) / math.log(2)
+    return found

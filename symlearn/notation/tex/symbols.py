@@ -1,5 +1,9 @@
 """The commands of mathematics, by what they do."""
 
+import re
+
+from symlearn.kernel.functions.registry import CALLED
+
 
 def _macros(names: str) -> frozenset[str]:
     return frozenset(f"\\{name}" for name in names.split())
@@ -117,10 +121,15 @@ ARITIES = {
     **dict.fromkeys(("\\ref", "\\eqref", "\\cref", "\\Cref", "\\autoref", "\\xrightarrow"), 1),
     **dict.fromkeys(("\\frac", "\\binom"), 2),
 }
-# Functions of one number, and their names in the claim language.
+_AS_A_WORD = re.compile(r"\\(?:operatorname\{)?([a-z]+)\}?\\left\(#\*\\right\)")
+# Functions of one number, and their names in the claim language. A smooth one is read as it is printed.
 FUNCTIONS = {
-    **{x[1:]: x[1:] for x in _macros("exp ln log sin cos tan sinh cosh tanh erf erfc sign")},
-    **{"lg": "log2", "arcsin": "asin", "arccos": "acos", "arctan": "atan", "sgn": "sign"},
+    **{
+        printed[1]: name
+        for name, own in CALLED.items()
+        if own.derivative and (printed := _AS_A_WORD.fullmatch(own.latex))
+    },
+    **{"log": "log", "lg": "log2", "sign": "sign", "sgn": "sign"},
 }
 BIG_OPERATORS = _macros(
     "sum prod int max min sup inf argmax argmin lim limsup liminf bigcup bigcap iint oint"

@@ -3,13 +3,12 @@
 import math
 from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
-from functools import partial
 
 import numpy as np
 from flint import arb
 from numpy.typing import NDArray
 
-from symlearn.claims.refute.floats import FUNCTIONS, Floats
+from symlearn.claims.refute.floats import FUNCTIONS, Floats, on_floats
 from symlearn.kernel.errors import Undecided, Undefined
 from symlearn.kernel.evaluation.evaluate import Effort, value
 from symlearn.kernel.language.terms import (
@@ -97,7 +96,7 @@ class Program:
             return k
         args = list(map(self.slot, term.args))
         function = _BINARY.get(term.op) if len(args) == 2 else None
-        self._steps.append((k := self._constant(0.0), term.op, function or _function(term.op), args))
+        self._steps.append((k := self._constant(0.0), term.op, function or on_floats(term.op), args))
         return k
 
     def run(self, points: Array, frozen: Mapping[int, bool] | None = None, safe: bool = True) -> list[Floats]:
@@ -140,26 +139,3 @@ def _written_out(fold: App) -> Term:
         raise Undecided("a sum cannot be written out")
     indices = range(int(first.value), int(last.value) + 1)
     return App(_JOINS[fold.op], tuple(substitute(body, {index: Num(Fraction(k))}) for k in indices))
-
-
-def _function(op: str) -> Callable[..., Floats]:
-    if op in FUNCTIONS:
-        return FUNCTIONS[op]
-    from scipy import special  # most claims never need it
-
-    found: dict[str, Callable[..., Floats]] = {
-        "erf": special.erf,
-        "erfc": special.erfc,
-        "Phi": special.ndtr,
-        "gamma": special.gamma,
-        "lambertw": lambda x: special.lambertw(x).real,
-        "kl": lambda p, q: special.rel_entr(p, q) + special.rel_entr(1 - p, 1 - q),
-        "entropy": partial(_entropy, special.entr),
-    }
-    if op not in found:
-        raise Undecided(f"floats cannot compute {op}")
-    return found[op]
-
-
-def _entropy(part: Callable[[Floats], Floats], p: Floats) -> Floats:
-    return (part(p) + part(1 - p)) / math.log(2)
