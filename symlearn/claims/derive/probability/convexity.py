@@ -167,6 +167,15 @@ def squares(context: Context, bodies: Sequence[Term]) -> Iterator[Lead]:
             yield Lead(goal, partial(_cauchy_schwarz, context, mul(u, u), mul(v, v), both))
 
 
+def geometric_means(context: Context, bodies: Sequence[Term]) -> Iterator[Lead]:
+    """The same inequality for three bodies that may not be squares, such as the powers 1, 2 and 3."""
+    for u, v in combinations(bodies, 2):
+        between = (x for x in bodies if degree(x) - degree(u) == degree(v) - degree(x) != 0)
+        for middle in between:
+            goal = Cmp("<=", app("^", mean(middle), 2), mul(mean(u), mean(v)))
+            yield Lead(goal, partial(_cauchy_schwarz, context, u, v, middle))
+
+
 def _cauchy_schwarz(context: Context, uu: Term, vv: Term, uv: Term) -> Fact | None:
     """A quadratic form with these coefficients is never negative, and so neither is its mean."""
     a, b, c = map(mean, (uu, vv, uv))
@@ -203,6 +212,7 @@ def _of_a_maximum(context: Context, fold: App) -> Lead:
 
 def between_means(context: Context, bodies: Sequence[Term]) -> Iterator[Lead]:
     yield from squares(context, bodies)
+    yield from geometric_means(context, bodies)
     for fold in (cast(App, x) for x in bodies if is_op(x, "maximum")):
         if any(degree(x) == 2 for x in taken_as_finite(context, term_at(fold, fold.args[2]))):
             yield _of_a_maximum(context, fold)

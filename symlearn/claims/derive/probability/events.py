@@ -8,6 +8,7 @@ from typing import cast
 from symlearn.claims.derive.context import Context, Effort, Index
 from symlearn.claims.derive.equations import without_equations
 from symlearn.claims.derive.facts import Fact, together
+from symlearn.claims.derive.folds import not_negative
 from symlearn.claims.derive.probability import chernoff
 from symlearn.claims.derive.probability.closing import by_leads, settled
 from symlearn.claims.derive.probability.finiteness import averaged, taken_as_finite
@@ -107,7 +108,7 @@ def _attempts(context: Context, event: Formula, bound: Term) -> Iterator[Fact | 
     if not exponential:
         yield by_leads(context, goal, upper_bounds(context, event))
     covers = list(_covers(context, event))
-    for parts, implied in covers:
+    for parts, implied in (*covers, *_all_vanish(context, event)):
         yield _by_cover(context, event, bound, parts, implied)
     if isinstance(event, Cmp) and event.op in (">", ">=") and not covers:
         yield chernoff.tail(context, event, bound, partial(_degenerate, event, bound))
@@ -197,6 +198,14 @@ def _by_terms(context: Context, event: Cmp) -> Iterator[tuple[Sequence[Formula],
             yield [some], context.logic(Or((Not(event), some)), fact, implied)
     elif len({names_of(x) for _, x in parts}) == len(parts) > 1:
         yield [Cmp(event.op, add(mul(len(parts), w, x), constant), ZERO) for w, x in parts], None
+
+
+def _all_vanish(context: Context, event: Formula) -> Iterator[tuple[Sequence[Formula], Fact | None]]:
+    """Terms that are never negative add up to 0 only if each is 0. No finite exponent of Chernoff's fits."""
+    if not (isinstance(event, Cmp) and event.op == ">=" and (fold := as_one_sum(app("neg", event.left)))):
+        return
+    if fact := shipped(context, "each-term-vanishes", [not_negative(context, fold)], **sequence(fold)):
+        yield [cast(Or, fact.formula).parts[-1]], fact
 
 
 def _side(context: Context, event: Cmp) -> Iterator[str]:

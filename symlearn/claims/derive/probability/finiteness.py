@@ -174,6 +174,10 @@ def _below(context: Context, body: Term, parts: Combination) -> Fact | None:
     return _dominated(context, body, parts, briefly(context, goal, work=2 * SIDE_WORK))
 
 
+def _by_its_radicand(context: Context, body: Term) -> Fact | None:
+    return _below(context, body, [(1, ONE), (1, body_of(body))]) if is_op(body, "sqrt") else None
+
+
 def _bounded(context: Context, body: Term) -> Fact | None:
     if (size := magnitude(context, body)) is None:
         return None
@@ -327,5 +331,6 @@ _WAYS: tuple[Callable[[Context, Term], Fact | None], ...] = (
     _bounded,
     _bounded_above,
     _by_pieces,
+    _by_its_radicand,
     _by_domination,
 )

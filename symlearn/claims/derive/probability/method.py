@@ -13,17 +13,15 @@ from symlearn.claims.derive.probability.areas import by_its_tail
 from symlearn.claims.derive.probability.closing import by_leads, jointly, settled
 from symlearn.claims.derive.probability.convexity import between_means, square_root
 from symlearn.claims.derive.probability.cumulants import cumulants
+from symlearn.claims.derive.probability.extremes import by_its_terms
 from symlearn.claims.derive.probability.finiteness import (
-    averaged,
     by_its_density,
     compared,
     integrable,
     taken_as_finite,
 )
 from symlearn.claims.derive.probability.forms import (
-    Scalars,
     body_of,
-    bound_on,
     degree,
     is_finite_fold,
     is_op,
@@ -33,6 +31,7 @@ from symlearn.claims.derive.probability.forms import (
     weighted,
 )
 from symlearn.claims.derive.probability.moments import Cumulant, at_most
+from symlearn.claims.derive.probability.multipliers import by_multipliers
 from symlearn.claims.derive.probability.stated import about
 from symlearn.claims.derive.probability.steps import briefly, plainly, sign, switch
 from symlearn.claims.derive.probability.supports import of_member, support
@@ -44,10 +43,8 @@ from symlearn.claims.derive.shapes import (
     is_plain,
     margin,
     mentions,
-    plain_names,
     unknowns,
 )
-from symlearn.claims.prove.methods.plans import DEAD_ENDS
 from symlearn.kernel.language.parser import parse_term
 from symlearn.kernel.language.sorts import MOMENTS, Sort, is_infinite, is_random
 from symlearn.kernel.language.terms import (
@@ -61,21 +58,17 @@ from symlearn.kernel.language.terms import (
     Indicator,
     Quantified,
     Term,
-    Var,
     add,
     app,
     indicator,
     mul,
-    sub,
     substitute,
     subterms,
 )
-from symlearn.kernel.logic.normal import as_term, normal, normal_term
+from symlearn.kernel.logic.normal import normal, normal_term
 from symlearn.kernel.logic.probability import mean
 from symlearn.kernel.logic.quantifiers import body_at, replaced
-from symlearn.kernel.logic.sums import term_at
-from symlearn.kernel.scalar import algebra
-from symlearn.kernel.scalar.calculus import derivative
+from symlearn.kernel.logic.sums import EXTREMES, term_at
 
 _MOST_MEANS = 6
 
@@ -118,7 +111,7 @@ def _attempts(context: Context, goal: Formula) -> Iterator[Fact | None]:
     if len(ours) == 1 and events.is_gaussian(context, ours[0].args[0]):
         yield _by_its_bound(context, goal, ours[0])
     yield settled(context, goal)
-    yield from (_by_multipliers(context, goal, fact) for fact in (None, *hypotheses) if ours)
+    yield from (by_multipliers(context, goal, fact) for fact in (None, *hypotheses) if ours)
     if len(chances) > 1 and (found := tails.clauses(context, chances)):
         yield conclude(
             context,
@@ -131,6 +124,8 @@ def _attempts(context: Context, goal: Formula) -> Iterator[Fact | None]:
         yield _by_the_sign(context, goal, x)
     yield by_leads(context, goal, _leads(context, [x.args[0] for x in means[:_MOST_MEANS]]))
     for x in ours:
+        if is_op(x.args[0], *EXTREMES) and len(unknowns(goal)) > 1:
+            yield by_its_terms(context, goal, cast(App, x.args[0]))
         yield _by_its_tail(context, goal, x)
     yield _by_densities(context, goal, ours)
 
@@ -183,46 +178,6 @@ def _hypotheses(context: Context, means: Sequence[App]) -> list[Fact]:
             if any(x.op == "E" for x in unknowns(f.formula)) and not is_random(f.formula)
         }.values()
     )
-
-
-def _by_multipliers(context: Context, goal: Formula, hypothesis: Fact | None) -> Fact | None:
-    """Lagrange's multipliers, the goal's derivatives in its means, turn it into a claim on each outcome.
-
-    A multiple of a hypothesis may first be taken off, to cancel a variable that it shares with the goal.
-    """
-    e, op = cast(tuple[algebra.Expr, str], margin(goal))
-    scalars, target, carrier = Scalars(context.scope), as_term(e), _density(hypothesis)
-    try:
-        if hypothesis is not None and carrier == ONE:
-            if (own := margin(hypothesis.formula)) is None:
-                return None
-            h = as_term(own[0])
-            shared = [scalars.name(Var(x)) for x in sorted(plain_names(h) & plain_names(target))]
-            ratios = (derivative(scalars.expr(target), x) / derivative(scalars.expr(h), x) for x in shared)
-            target = sub(target, mul(scalars.term(next(ratios, algebra.ONE)), h))
-            target = scalars.term(scalars.expr(target))
-        means = [x for x in unknowns(target) if x.op == "E"]
-        slopes = [scalars.term(derivative(scalars.expr(target), scalars.name(x))) for x in means]
-    except DEAD_ENDS:
-        return None
-    rest = normal_term(sub(target, add(*map(mul, slopes, means))))
-    parts = [*zip(slopes, map(body_of, means), strict=True), (rest, carrier)]
-    if (
-        op == "!="
-        or not means
-        or any(is_random(y) and is_op(y, *BINDERS) for _, x in parts for y in subterms(x))
-    ):
-        return None
-    pointwise = briefly(context, Cmp(op, add(*(mul(w, x) for w, x in parts)), ZERO))
-    found = averaged(context, parts, op, pointwise)
-    return found and briefly(context, goal, found, *filter(None, [hypothesis]))
-
-
-def _density(hypothesis: Fact | None) -> Term:
-    """The term that the hypothesis says has mean 1, or else 1. It carries what the multipliers leave."""
-    own = unknowns(hypothesis.formula) if hypothesis else ()
-    fits = hypothesis and len(own) == 1 and bound_on(hypothesis.formula, own[0]) == ("==", ONE)
-    return own[0].args[0] if fits and is_op(own[0].args[0], "random") else ONE
 
 
 _INVERSES = {"y": "b", "ln(y)": "exp(b)", "sqrt(y)": "b^2", "exp(y)": "ln(b)"}  # of increasing functions

@@ -15,7 +15,9 @@ TABLES = {t.pop("name"): t for path in FILES for t in tomllib.loads(path.read_te
 KINDS = [
     "cantelli", "jensen-logarithm", "donsker-varadhan", "freedman-step", "chernoff-lower",
     "subgamma-quantile", "subexponential-far-tail", "subgaussian-variance", "expected-maximum",
-    "union-for-all-times", "union-for-a-sum", "mean-from-a-shifted-tail",
+    "union-for-all-times", "union-for-a-sum", "mean-from-a-shifted-tail", "orlicz-mgf",
+    "clipping-lowers-the-variance", "no-success-in-a-sample", "maximum-below-the-sum", "minimum-of-means",
+    "moments-are-log-convex",
 ]  # fmt: skip
 
 
@@ -27,6 +29,10 @@ def checked(table):
 def test_a_lemma_is_proved_with_nothing_cited(name):
     verified, claim = checked(TABLES[name])
     assert (verified.statement, verified.lemmas, verified.unchecked) == (claim.sentence(), (), ())
+
+
+def test_a_root_is_integrable_if_its_radicand_is():
+    assert not checked(TABLES["gaussian-norm"])[0].unchecked
 
 
 def test_a_theorem_about_a_named_law_is_cited():
