@@ -13,7 +13,9 @@ from typing import NamedTuple
 
 import numpy as np
 from flint import fmpq
+from numpy.typing import NDArray
 
+from symlearn.claims.derive.common_supports import MOST_SUBSETS, System, common_supports
 from symlearn.claims.derive.context import SIDE_WORK, Context
 from symlearn.claims.derive.facts import Fact, Lead
 from symlearn.claims.derive.gathering import relevant, with_values
@@ -146,12 +148,16 @@ class Cone:
         if not points or (shortest := self._support(wanted, points[0], False, closing)) is None:
             return  # a goal that no combination reaches at one point is given up
         left_out: set[Lead] = set()
+        tried: set[tuple[int, ...]] = set()
 
         def best() -> Iterator[tuple[int, ...] | None]:  # there is none where the facts conflict at the point
             return (self._support(wanted, point, True, closing, left_out) for point in points[:_POINTS])
 
-        tried: set[tuple[int, ...]] = set()
-        for support in chain(islice((x for x in best() if x is not None), _TRIES), [shortest]):
+        def common() -> Iterator[tuple[int, ...]]:  # if the best facts change with the parameters
+            if closing and left_out:
+                yield from islice(self._common(wanted, points[:_POINTS], set().union(*tried)), _TRIES)
+
+        for support in chain(islice((x for x in best() if x is not None), _TRIES), [shortest], common()):
             if support not in tried:
                 tried.add(support)
                 with suppress(*DEAD_ENDS):
@@ -161,26 +167,44 @@ class Cone:
                         case Column() as wrong:
                             left_out.add(wrong.lead)
 
+    def _common(self, wanted: Row, points: Sequence[Point], pool: set[int]) -> Iterator[tuple[int, ...]]:
+        """Facts that suffice at all the points, among those of the pool and those that suffice at one."""
+        points = [point for point in points if not point.plain]  # at a tie, facts coincide
+        for point in points:
+            if (support := self._support(wanted, point, False, True)) is None:
+                return
+            pool = pool.union(support)
+        rows, own = self._rows(wanted), sorted(pool)
+        self.context.session.charge(20 * min(2 ** len(own), MOST_SUBSETS))
+        systems = [
+            System(
+                np.array([_scaled(_vector(self.columns[j].row, rows, point)) for j in own]).T,
+                _scaled(_vector(wanted, rows, point)),
+            )
+            for point in points
+        ]
+        if systems and all(np.isfinite(system.columns).all() for system in systems):
+            for subset in common_supports(systems, [self.columns[j].op != "==" for j in own]):
+                yield tuple(own[k] for k in subset)
+
+    def _rows(self, wanted: Row) -> dict[Monomial, int]:
+        return {m: k for k, m in enumerate({(): 0, **wanted} | {m: 0 for c in self.columns for m in c.row})}
+
     def _support(
         self, wanted: Row, point: Point, best: bool, closing: bool, left_out: Collection[Lead] = ()
     ) -> tuple[int, ...] | None:
         """The facts that leave the greatest rest at the point if `best`, and else the fewest that suffice."""
-        rows = {m: k for k, m in enumerate({(): 0, **wanted} | {m: 0 for c in self.columns for m in c.row})}
-
-        def vector(row: Row) -> np.ndarray:
-            found = np.zeros(len(rows))
-            for m, c in row.items():
-                found[rows[m]] = float(point.value(c))
-            return found
-
-        vectors = [(j, vector(x.row)) for j, x in enumerate(self.columns) if x.lead not in left_out]
+        rows = self._rows(wanted)
+        vectors = [
+            (j, _vector(x.row, rows, point)) for j, x in enumerate(self.columns) if x.lead not in left_out
+        ]
         vectors = [(j, v / abs(v).max()) for j, v in vectors if np.isfinite(v).all() and abs(v).max() > 1e-12]
         vectors += [(j, -v) for j, v in vectors if self.columns[j].op == "=="]
-        target, rest = vector(wanted), np.eye(1, len(rows))[0]
+        target, rest = _vector(wanted, rows, point), np.eye(1, len(rows))[0]
         self.context.session.charge(1000 + 100 * len(vectors))
         if not np.isfinite(target).all() or not vectors:
             return None
-        program = Program(target / max(abs(target).max(), 1e-12))
+        program = Program(_scaled(target))
         costs = np.array([1 + len(self.columns[j].row) / 10 + j / 1000 for j, _ in vectors])
         program.add(np.array([v for _, v in vectors]), costs * _TIE_BREAK if best else costs)
         program.add(np.array([rest]), np.array([-1.0 if best else 0.0]))
@@ -268,6 +292,17 @@ class Cone:
             return found
         facts = with_values(self.context, goal, relevant(goal, self.known))
         return self.context.leaf(facts, goal, work)
+
+
+def _vector(row: Row, places: dict[Monomial, int], point: Point) -> NDArray[np.float64]:
+    found = np.zeros(len(places))
+    for m, c in row.items():
+        found[places[m]] = float(point.value(c))
+    return found
+
+
+def _scaled(vector: NDArray[np.float64]) -> NDArray[np.float64]:
+    return vector / max(float(abs(vector).max()), 1e-12)
 
 
 def _eliminate(wanted: Row, columns: list[Row]) -> list[Expr] | None:

@@ -77,7 +77,7 @@ def gather(context: Context, goal: Formula, reach: Reach) -> list[Fact]:
                     found.setdefault(normal(part.formula), part)
 
     # The normal form splits a sum of squares, say, into sums that have no sign.
-    written = (x for x in folds_in(goal) if x.op == "sum" and not expand(x).lone)
+    written = [x for x in folds_in(goal) if x.op == "sum" and not expand(x).lone]
     add(fact for x in written for fact in context.once(("sign", x), partial(_sign, context, x)) or ())
     for turn in range(reach.rounds):
         formulas = [*start, *found]
@@ -93,7 +93,7 @@ def gather(context: Context, goal: Formula, reach: Reach) -> list[Fact]:
         about = [fact for facts in own.values() for fact in facts]
         if reach.wide:
             add(folds.compared(context, sums))
-            add(squares.among_sums(context, [x for x in sums if x in all_unknowns(start)]))
+            add(squares.among_sums(context, [*written, *(x for x in sums if x in all_unknowns(start))]))
             about += filter(None, (folds.term_below_sum(context, x) for x in sums))
         names = frozenset().union(*(x.free for x in targets))
         for fact in (*about, *context.facts()):

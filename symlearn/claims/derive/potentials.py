@@ -290,6 +290,7 @@ def _by_summaries(context: Context, goal: Formula, leads: Sequence[Lead], last: 
         if is_ground(f.formula) and not positions(f.formula) and unknowns(f.formula)
     ]
     facts = [*bounds, *stated, *(part for f in vectors.squared(context, stated) for part in f.parts())]
-    return conclude(
-        context, goal, [f for f in facts if not mentions(normal(f.formula), "norm")], Effort.DIRECT
-    )
+    facts = [fact for fact in facts if not mentions(normal(fact.formula), "norm")]
+    lengths = (context.by("length", of=x.args[0]) for x in unknowns(goal) if x.op == "norm")
+    facts += [part for fact in filter(None, lengths) for part in fact.parts()]
+    return conclude(context, goal, facts, Effort.DIRECT)

@@ -27,7 +27,7 @@ from symlearn.kernel.language.terms import (
 from symlearn.kernel.logic.normal import as_term, expand
 from symlearn.kernel.logic.sums import term_at
 from symlearn.kernel.numbers.rationals import to_fraction
-from symlearn.kernel.scalar.algebra import monomial
+from symlearn.kernel.scalar.algebra import monomial, primitive
 
 # The least point of the quadratic; and, should it be linear after all, a point where it would be negative.
 _DISCRIMINANT = (
@@ -97,8 +97,8 @@ def _powers(term: Term, k: Fraction) -> Iterator[tuple[Term, Fraction]]:
         case App("exp", (x,)):
             for m, c in expand(x).terms.items():
                 yield app("exp", as_term(monomial(m))), k * to_fraction(c)
-        case _:
-            yield term, k
+        case _ if (e := expand(term)).terms:
+            yield as_term(primitive(e)[1]), k  # whatever its sign and spelling
 
 
 def _of_sums(context: Context, f: App, x: App, w: App) -> Fact | None:

@@ -6,7 +6,7 @@ from itertools import islice, permutations
 
 from symlearn.claims.derive.context import Context, Effort
 from symlearn.claims.derive.facts import Fact
-from symlearn.claims.derive.shapes import all_unknowns
+from symlearn.claims.derive.shapes import all_unknowns, margin
 from symlearn.claims.derive.vectors import bounded_product
 from symlearn.kernel.language.sorts import ORIGIN
 from symlearn.kernel.language.terms import ZERO, Cmp, Formula, Term, add, app, mul
@@ -17,12 +17,24 @@ Combination = frozenset[tuple[Term, Term]]  # coefficients and vectors
 
 
 def triangles(context: Context, formulas: Sequence[Formula]) -> Iterator[Fact]:
-    norms = (x.args[0] for x in all_unknowns(formulas) if x.op == "norm")
-    directions = {u: {x for _, x in components(expand(u))} for u in norms}
+    # A norm of which only the sign is known is the least likely to help.
+    bounded = _measured([formula for formula in formulas if not _is_a_sign(formula)])
+    directions = {u: {x for _, x in components(expand(u))} for u in (*bounded, *_measured(formulas))}
     for whole, own in islice(directions.items(), _MOST_NORMS):
-        others = sorted((u for u in directions if u != whole), key=lambda u: len(directions[u] - own))
+        others = sorted(
+            (u for u in directions if u != whole), key=lambda u: (u not in bounded, len(directions[u] - own))
+        )
         for parts in islice(_combinations(whole, others[:_MOST_NORMS]), _MOST_WAYS):
             yield from context.once(("triangle", parts), partial(_triangle, context, parts)) or ()
+
+
+def _measured(formulas: Sequence[Formula]) -> list[Term]:
+    return [x.args[0] for x in all_unknowns(formulas) if x.op == "norm"]
+
+
+def _is_a_sign(formula: Formula) -> bool:
+    compared = margin(formula)
+    return compared is not None and compared[1] == ">=" and compared[0].lone is not None
 
 
 def _combinations(whole: Term, others: Sequence[Term]) -> Iterator[Combination]:

@@ -1,10 +1,8 @@
 """What is worth knowing of the inner products, norms and function values in a goal."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from functools import partial, reduce
+from functools import partial
 from itertools import combinations, permutations
-from operator import and_
 from typing import cast
 
 from symlearn.claims.derive.context import SIDE_WORK, Context
@@ -31,7 +29,7 @@ from symlearn.kernel.language.terms import (
 )
 from symlearn.kernel.logic.normal import as_term, components, expand, normal, normal_term, term_of
 from symlearn.kernel.logic.sums import term_at
-from symlearn.kernel.scalar.algebra import Expr, coefficients, primitive, total
+from symlearn.kernel.scalar.algebra import Expr, coefficients, factor, total
 
 _MOST_POINTS, _MOST_DIRECTIONS = 5, 10
 
@@ -255,12 +253,8 @@ def squares(
 
 def _without_common_factor(vector: Term) -> Term:
     """A multiplier would have to divide by it, and it may be 0."""
-    terms = [(Counter(dict(m)), c) for m, c in expand(vector).terms.items()]
-    if not terms:
-        return ORIGIN
-    shared = reduce(and_, (powers for powers, _ in terms))
-    scalar = Counter({a: k for a, k in shared.items() if not is_vector(term_of(a))})
-    return as_term(primitive(Expr({tuple((powers - scalar).items()): c for powers, c in terms}))[1])
+    factors = (as_term(part) for part in factor(expand(vector))[1])
+    return next(filter(is_vector, factors), ORIGIN)
 
 
 def _tangent_gaps(context: Context, basis: Sequence[Term]) -> Iterator[Term]:

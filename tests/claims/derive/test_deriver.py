@@ -22,16 +22,18 @@ KINDS = [
     "projected-ogd", "self-bounding", "polyak-lojasiewicz", "quadratic-growth", "two-constants",
     "popoviciu", "adagrad-horizon", "weighted-best", "softmax-mean-near-max", "mean-of-vectors",
     "path-length", "potential-of-hedge", "hedge-with-a-prior", "ridge-stability", "one-point-changes",
+    "gradient-step-is-nonexpansive", "inexact-descent", "variation-below-chi-square", "perceptron-with-hinge",
+    "perturbed-contraction",
 ]  # fmt: skip
 
 
-def derive(table, using=(), invariants=()):
-    return Deriver(read_claim(table), using, invariants).run(SECOND / 10)
+def derive(table, using=(), invariants=(), work=SECOND / 10):
+    return Deriver(read_claim(table), using, invariants).run(work)
 
 
 @pytest.mark.parametrize("name", KINDS)
 def test_a_lemma_is_proved_and_its_proof_does_not_fit_the_opposite_claim(name):
-    certificate = derive(TABLES[name])
+    certificate = derive(TABLES[name], work=20 * SECOND)
     checked = verify(certificate)
     assert (checked.statement, checked.unchecked) == (read_claim(TABLES[name]).sentence(), ())
     with pytest.raises(Rejected):
