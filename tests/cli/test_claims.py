@@ -132,3 +132,12 @@ def test_an_interruption_keeps_what_had_finished_and_leaves_no_process(tmp_path)
         errors = run.communicate(timeout=60)[1]  # the workers share the pipes, so they have ended too
     assert (run.returncode, "interrupted" in errors, "Traceback" in errors) == (130, True, False)
     assert [path.name for path in (tmp_path / "evidence").iterdir()] == ["quick.json"]
+
+
+def test_least_loads_no_solver_where_a_scan_will_do():
+    arguments = ["least", "n", "binom_le(n, 0.01, 0) <= 0.05", "--timeout", "100", "--json"]
+    done = subprocess.run(
+        [sys.executable, "-c", WITHOUT_SOLVERS, *arguments], capture_output=True, timeout=300
+    )
+    assert done.returncode == 0, done.stderr
+    assert json.loads(done.stdout)["value"] == 299

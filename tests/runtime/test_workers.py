@@ -1,3 +1,4 @@
+import gc
 import multiprocessing
 import os
 import signal
@@ -103,3 +104,9 @@ def test_a_worker_ends_with_its_parent(blow):
         parent.send_signal(blow)
         # The worker shares the pipe, which closes only when both have ended.
         assert parent.communicate(timeout=60)[0] == b""
+
+
+def test_a_worker_collects_garbage_rarely_and_its_caller_as_before():
+    before = gc.get_threshold()
+    assert run(gc.get_threshold, seconds=60)[0] > before[0]
+    assert gc.get_threshold() == before
