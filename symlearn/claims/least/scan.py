@@ -7,23 +7,28 @@ from operator import attrgetter
 from symlearn.kernel.checks.least.check import LARGEST, MAX_DIGITS, MAX_RANGES, Run
 from symlearn.kernel.checks.least.condition import Condition
 from symlearn.kernel.errors import Undecided
+from symlearn.kernel.evaluation.evaluate import Effort
+from symlearn.kernel.language.claims import Claim
+
+_SHORT_PERIOD = 256  # integers, in which a condition comes and goes
 
 
 class Scan:
     """No integer is skipped, so the condition need not be monotone.
 
     >>> from symlearn.kernel.language.claims import read_claim
-    >>> from symlearn.kernel.evaluation.evaluate import Effort
-    >>> scan = Scan(Condition(read_claim({"int": ["n"], "show": "n^2 > 50"}), Effort()), 1)
+    >>> scan = Scan(read_claim({"int": ["n"], "show": "n^2 > 50"}), Effort(), 1)
     >>> while not scan.complete:
     ...     scan.step()
     >>> scan.merged(scan.runs)
     [Run(first=1, last=7, truth='false'), Run(first=8, last=None, truth='true')]
     """
 
-    def __init__(self, condition: Condition, start: int, runs: Sequence[Run] = ()) -> None:
+    def __init__(self, claim: Claim, effort: Effort, start: int, runs: Sequence[Run] = ()) -> None:
         """It goes on from the end of `runs`, if there are any."""
-        self.condition, self.runs = condition, list(runs)
+        self.condition, self._rough = Condition(claim, effort), Condition(claim, effort, sharp=False)
+        self.runs = list(runs)
+        self._changes: list[int] = []  # the first integer of each later stretch
         self.position = start + sum(1 + (run.last or 0) - run.first for run in runs)
         self._width, self._streak, self._patience = 1, 0, 2
         self._leap, self._leaps = self.position, 0  # where the range to infinity is next tried
@@ -49,7 +54,7 @@ class Scan:
             raise Undecided(f"the search is limited to {MAX_DIGITS:,} digits and {MAX_RANGES:,} ranges")
         last = min(first + self._width - 1, LARGEST)
         try:
-            truth = self.condition.on(first, last)
+            truth = (self._rough if self._is_flickering() else self.condition).on(first, last)
         except Undecided as problem:
             raise Undecided(f"at {self.condition.name} = {first}, {problem}") from None
         if truth is None:
@@ -59,9 +64,14 @@ class Scan:
             return
         if self.runs and self.runs[-1].truth != truth:
             self._leap, self._leaps = min(self._leap, last + abs(last) // 4), 0
+            self._changes.append(first)
         self.runs.append(Run(first, last, truth))
         self.position, self._streak = last + 1, self._streak + 1
         self._width *= 2 if self._streak > 0 else 1
+
+    def _is_flickering(self) -> bool:
+        """Then a range that fails most likely has the next change, and dearer methods would fail too."""
+        return len(self._changes) >= 2 and self.position - self._changes[-2] <= _SHORT_PERIOD
 
     def merged(self, runs: list[Run]) -> list[Run]:
         """Neighbours are joined where the kernel decides them all at once, as if it is monotone."""

@@ -14,7 +14,6 @@ from symlearn.claims.least.scan import Scan
 from symlearn.claims.restrictions import Recorder
 from symlearn.claims.statements import as_text, open_claim
 from symlearn.kernel.checks.least.check import LARGEST, MAX_DIGITS, Run, run_claim, summary
-from symlearn.kernel.checks.least.condition import Condition
 from symlearn.kernel.checks.verify import verify
 from symlearn.kernel.errors import InputError, Outcome, Undecided, excerpt, suggestion
 from symlearn.kernel.evaluation.evaluate import Effort
@@ -196,7 +195,7 @@ def _past_the_answer(search: "_Search", seconds: float) -> Iterator[_Step]:
 class _Search:
     def __init__(self, claim: Claim, start: int, runs: list[Run]) -> None:
         self.claim, self.start, self.recorder = claim, start, Recorder(claim)
-        self.scan = Scan(Condition(claim, Effort(restrictions=self.recorder)), start, runs)
+        self.scan = Scan(claim, Effort(restrictions=self.recorder), start, runs)
         for part in runs if self.recorder.needed else ():  # to record the evidence for them again
             self.scan.condition.on(part.first, part.last)
 

@@ -24,9 +24,9 @@ class Judge:
     ('undefined', None, 'true')
     """
 
-    def __init__(self, formula: Formula, name: str, whole: bool, effort: Effort) -> None:
-        """If `whole`, the variable takes only integer values."""
-        self.formula, self.name = formula, name
+    def __init__(self, formula: Formula, name: str, whole: bool, effort: Effort, sharp: bool = True) -> None:
+        """If `whole`, the variable takes only integer values. Unless `sharp`, it gives up sooner."""
+        self.formula, self.name, self.sharp = formula, name, sharp
         self.enclosure = Enclosure(effort, reals=frozenset() if whole else frozenset([name]))
         self.lemmas: set[str] = set()  # the cited facts that its answers have used
 
@@ -83,7 +83,7 @@ class Judge:
             signs = growth.signs(part.left, part.right)
             self.lemmas |= growth.lemmas
             yield signs
-        elif ends.exact is None:
+        elif self.sharp and ends.exact is None:
             yield span(sub(part.left, part.right), ranges, sharp=True).signs
             if left.low > 0 and right.low > 0 and left.exact is None and right.exact is None:
                 yield span(sub(app("/", part.left, part.right), 1), ranges, sharp=True).signs

@@ -18,11 +18,11 @@ class Condition:
     ('false', None, 'true')
     """
 
-    def __init__(self, claim: Claim, effort: Effort) -> None:
+    def __init__(self, claim: Claim, effort: Effort, sharp: bool = True) -> None:
         if claim.variables != claim.integers[:1] or not claim.integers or claim.given:
             raise InputError("a condition has one variable, an integer, and no hypotheses")
         self.name = claim.integers[0]
-        self.judge = Judge(claim.show, self.name, whole=True, effort=effort)
+        self.judge = Judge(claim.show, self.name, whole=True, effort=effort, sharp=sharp)
         self.lemmas = self.judge.lemmas  # the cited facts that its answers have used
 
     def on(self, first: int, last: int | None) -> Truth | None:

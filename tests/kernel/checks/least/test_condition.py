@@ -105,6 +105,16 @@ def test_orders_of_growth_agree_with_values():
     assert check_growth(1, 400) > 20
 
 
+def test_what_is_decided_roughly_is_decided_alike_in_full():
+    claim = read_claim({"int": ["n"], "show": "binom_le(n, 0.01, 0.008*n) <= 1e-6"})
+    ranges = [(2**k, 2 ** (k + 1) - 1) for k in range(18)]
+    full, rough = (
+        [Condition(claim, Effort(), sharp).on(*ends) for ends in ranges] for sharp in (True, False)
+    )
+    assert all(x in (None, y) for x, y in zip(rough, full, strict=True))
+    assert full.count(None) < rough.count(None) < len(ranges)
+
+
 def test_a_condition_on_a_range_agrees_with_each_integer():
     rng, seen = random.Random(2), set()
 
