@@ -4,6 +4,7 @@ The arithmetic is the kernel's, since floats overflow at 10^308 and lose violati
 """
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, auto
 from itertools import count
@@ -98,7 +99,9 @@ class _Tracer(Metered):
     def begin(self, place: Place, reach: float, estimating: bool = True) -> Scope:
         self.trace, self.tied, self.left = [], False, reach
         self.estimating, self.estimated = estimating, False
-        return self.start(place)
+        self.start({})
+        self.point = place
+        return place  # its numbers need no converting
 
     def comparison(self, formula: Cmp, indices: Indices) -> Test:
         traced, outer = not (self._nested or indices), self._nested
@@ -133,7 +136,6 @@ class Probe:
         self.admissible = False  # whether any point met the hypotheses
         self._machine = machine = _Tracer(budget, restrictions)
         self._terms: dict[Term, tuple[Compiled, int]] = {}
-        self._tests: dict[Formula, Test] = {}
         self._equations = [machine.compile(term) for term in view.vanishing]
         self._overhead = 10 + sum(map(cost, view.vanishing))
         self._given = [machine.test(hypothesis) for hypothesis in view.given]
@@ -160,9 +162,9 @@ class Probe:
         return Reading(state, machine.trace)
 
     def value(self, term: Term, place: Place) -> Value | None:
-        if term not in self._terms:
-            self._terms[term] = self._machine.compile(term), cost(term)
-        compiled, work = self._terms[term]
+        if (known := self._terms.get(term)) is None:
+            known = self._terms[term] = self._machine.compile(term), cost(term)
+        compiled, work = known
         self.budget.work += work
         try:
             with ctx.workprec(PRECISION):
@@ -170,15 +172,18 @@ class Probe:
         except (Undefined, Undecided):
             return None
 
-    def excludes(self, hypothesis: Formula, place: Place) -> bool:
-        machine = self._machine
-        if hypothesis not in self._tests:
-            self._tests[hypothesis] = machine.test(hypothesis)
-        try:
-            with ctx.workprec(PRECISION):
-                return not self._tests[hypothesis](machine.begin(place, self.reach)) and not machine.tied
-        except (Undefined, Undecided):
-            return False
+    def exclusion(self, hypothesis: Formula) -> Callable[[Place], bool]:
+        """A test of whether the hypothesis is certainly false at a place."""
+        machine, holds = self._machine, self._machine.test(hypothesis)
+
+        def excludes(place: Place) -> bool:
+            try:
+                with ctx.workprec(PRECISION):
+                    return not holds(machine.begin(place, self.reach)) and not machine.tied
+            except (Undefined, Undecided):
+                return False
+
+        return excludes
 
     def _state(self, scope: Scope) -> State:
         try:

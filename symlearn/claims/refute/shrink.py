@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 from itertools import chain, islice, product
 
 from flint import fmpq, fmpz
@@ -25,6 +26,8 @@ def _size(n: int) -> float:
 
 def _hugged(x: fmpq) -> fmpq | None:
     """The integer other than 0 that x is very near, as 1 is for a probability 1 - 1/10^9."""
+    if x.q <= _ROUND_FROM:
+        return None
     whole = fmpq((x + fmpq(1, 2)).floor())
     return whole if whole and 0 < abs(x - whole) * _ROUND_FROM < 1 else None
 
@@ -78,6 +81,12 @@ def _roundings(x: fmpq) -> Iterator[fmpq]:
         yield from ((x / unit).floor() * unit, (x / unit).ceil() * unit)
 
 
+@cache
+def _smallest(whole: bool) -> list[fmpq]:
+    signed = (sign * x for x in islice(simple_numbers(whole), 10) for sign in (1, -1))
+    return sorted(dict.fromkeys(signed), key=complexity)
+
+
 def simplest(x: fmpq, whole: bool, works: Callable[[fmpq], bool]) -> fmpq:
     """A value that works, as simple as can be found, given that x does.
 
@@ -87,10 +96,7 @@ def simplest(x: fmpq, whole: bool, works: Callable[[fmpq], bool]) -> fmpq:
     22/7
     """
     bound, sign = complexity(x), -1 if x < 0 else 1
-    small = sorted(
-        dict.fromkeys(s * y for y in islice(simple_numbers(whole), 10) for s in (1, -1)), key=complexity
-    )
-    for y in small:
+    for y in _smallest(whole):
         if complexity(y) >= bound or works(y):
             return min(x, y, key=complexity)
     found = [x]
@@ -132,7 +138,7 @@ class _Shrinker:
 
     def simplify(self, place: Place, name: str, loose: Sequence[str]) -> Place:
         """Make one coordinate simple, moving one of the loose ones if that helps."""
-        reached = {place[name]: place}
+        reached = [(place[name], place)]  # a list, since these numbers are slow to hash
 
         def works(x: fmpq) -> bool:
             moved = {**place, name: x}
@@ -147,10 +153,11 @@ class _Shrinker:
             )
             found = next(filter(self.fails, chain([moved], others)), None)
             if found is not None:
-                reached[x] = found
+                reached.append((x, found))
             return found is not None
 
-        return reached[simplest(place[name], name in self.space.integers, works)]
+        best = simplest(place[name], name in self.space.integers, works)
+        return next(found for x, found in reversed(reached) if x == best)
 
     def earlier_jump(self, place: Place, name: str, jump: Jump, nudge: int) -> Place:
         """A failure that needs a floor to be just so recurs at its earlier steps, but nowhere between."""

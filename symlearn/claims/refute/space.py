@@ -22,6 +22,7 @@ class Space:
         self.names, self.integers, self.probe = view.names, frozenset(view.integers), probe
         self.marks = landmarks(self.names, view.given, view.show)
         self.hypotheses = [(part, variables(part)) for part in conjuncts(And(view.given))]
+        self._exclusions = [(probe.exclusion(part), free) for part, free in self.hypotheses]
         tails = any(isinstance(t, App) and t.op in TAILS for t in subterms(view.show))
         self.scales = (Scale.DIFFERENCE, Scale.RATIO, Scale.RATIO, *[Scale.EXPONENT] * (4 if tails else 1))
         # A variable that stands alone against a long term, such as a sample size, is best chosen late.
@@ -33,8 +34,8 @@ class Space:
 
     def allows(self, name: str, place: Place) -> bool:
         """Whether the variable's value suits the hypotheses that the place settles."""
-        settled = (part for part, free in self.hypotheses if name in free and free <= place.keys())
-        return not any(self.probe.excludes(part, place) for part in settled)
+        settled = (test for test, free in self._exclusions if name in free and free <= place.keys())
+        return not any(excludes(place) for excludes in settled)
 
     def rational(self, name: str, x: Value | None, side: int) -> fmpq | None:
         """A value for the variable at x, or just on the given side of it."""

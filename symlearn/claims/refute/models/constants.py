@@ -65,7 +65,8 @@ class Templates:
         if len(self.constants) > 1:
             Random(0).shuffle(rows)
         places = (dict(zip(self.constants, row, strict=True)) for row in rows)
-        allowed = (place for place in places if not any(self.probe.excludes(x, place) for x in demands))
+        exclusions = list(map(self.probe.exclusion, demands))
+        allowed = (place for place in places if not any(excludes(place) for excludes in exclusions))
         return list(islice(allowed, _MOST_SAMPLES * len(self.constants)))
 
     def _scale(self) -> Term:
