@@ -101,7 +101,7 @@ class _Tracer(Metered):
         self.estimating, self.estimated = estimating, False
         self.start({})
         self.point = place
-        return place  # its numbers need no converting
+        return dict(place)  # its numbers need no converting
 
     def comparison(self, formula: Cmp, indices: Indices) -> Test:
         traced, outer = not (self._nested or indices), self._nested
