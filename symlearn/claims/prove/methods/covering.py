@@ -78,7 +78,7 @@ def _covering(goal: Goal, tries: int) -> Iterator[Proposal]:
 def _stays_at_its_mean(goal: Goal, name: str) -> bool:
     """Whether, far out, a tail is cut well within one deviation of its mean.
 
-    It then tends to neither 0 nor 1, so no endless range is settled, and each try would take seconds.
+    Each enclosure there takes seconds and cannot be paused, so such a goal is left to the other methods.
     """
     far = Point(0, goal.integers).moved(name, arb(_FAR))
     for a in goal.show.expr.inside:
