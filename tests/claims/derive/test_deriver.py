@@ -22,22 +22,30 @@ KINDS = [
     "projected-ogd", "self-bounding", "polyak-lojasiewicz", "quadratic-growth", "two-constants",
     "popoviciu", "adagrad-horizon", "weighted-best", "softmax-mean-near-max", "mean-of-vectors",
     "path-length", "potential-of-hedge", "hedge-with-a-prior", "ridge-stability", "one-point-changes",
-    "gradient-step-is-nonexpansive", "inexact-descent", "variation-below-chi-square", "perceptron-with-hinge",
-    "perturbed-contraction",
+    "gradient-step-is-nonexpansive", "inexact-descent", "variation-below-chi-square", "perturbed-contraction",
 ]  # fmt: skip
 
 
-def derive(table, using=(), invariants=(), work=SECOND / 10):
-    return Deriver(read_claim(table), using, invariants).run(work)
+def derive(table, using=(), invariants=()):
+    return Deriver(read_claim(table), using, invariants).run(SECOND / 10)
 
 
 @pytest.mark.parametrize("name", KINDS)
 def test_a_lemma_is_proved_and_its_proof_does_not_fit_the_opposite_claim(name):
-    certificate = derive(TABLES[name], work=20 * SECOND)
+    certificate = derive(TABLES[name])
     checked = verify(certificate)
     assert (checked.statement, checked.unchecked) == (read_claim(TABLES[name]).sentence(), ())
     with pytest.raises(Rejected):
         verify({**certificate, "claim": {**TABLES[name], "show": f"not ({TABLES[name]['show']})"}})
+
+
+def test_a_lemma_with_a_harder_leaf_is_proved_in_a_later_round():
+    claim = read_claim(TABLES["perceptron-with-hinge"])
+    certificate = Deriver(claim).run(20 * SECOND)
+    checked = verify(certificate)
+    assert (checked.statement, checked.unchecked) == (claim.sentence(), ())
+    with pytest.raises(Rejected):
+        verify({**certificate, "claim": {**claim.table, "show": f"not ({claim.table['show']})"}})
 
 
 def test_the_same_claim_gets_the_same_certificate_however_the_work_is_divided():
