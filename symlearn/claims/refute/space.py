@@ -21,13 +21,13 @@ class Space:
     def __init__(self, view: View, probe: Probe) -> None:
         self.names, self.integers, self.probe = view.names, frozenset(view.integers), probe
         self.marks = landmarks(self.names, view.given, view.show)
-        self.hypotheses = [(part, variables(part)) for part in conjuncts(And(view.given))]
-        self._exclusions = [(probe.exclusion(part), free) for part, free in self.hypotheses]
+        hypotheses = [(part, variables(part)) for part in conjuncts(And(view.given))]
+        self._exclusions = [(probe.exclusion(part), free) for part, free in hypotheses]
         tails = any(isinstance(t, App) and t.op in TAILS for t in subterms(view.show))
         self.scales = (Scale.DIFFERENCE, Scale.RATIO, Scale.RATIO, *[Scale.EXPONENT] * (4 if tails else 1))
         # A variable that stands alone against a long term, such as a sample size, is best chosen late.
         self.lateness = dict.fromkeys(self.names, 0)
-        for part, free in self.hypotheses:
+        for part, free in hypotheses:
             for side in (part.left, part.right) if isinstance(part, Cmp) else ():
                 if isinstance(side, Var):
                     self.lateness[side.name] = max(self.lateness[side.name], len(free))

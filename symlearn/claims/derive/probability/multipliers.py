@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import reduce
+from itertools import filterfalse
 
 from symlearn.claims.derive.context import Context
 from symlearn.claims.derive.facts import Fact
@@ -14,6 +15,7 @@ from symlearn.claims.derive.probability.forms import (
     is_op,
     members,
     pathwise,
+    summands,
 )
 from symlearn.claims.derive.probability.steps import Combination, briefly
 from symlearn.claims.derive.shapes import margin, plain_names, unknowns
@@ -33,7 +35,7 @@ from symlearn.kernel.language.terms import (
     sub,
     subterms,
 )
-from symlearn.kernel.logic.normal import as_term, expand, normal_term
+from symlearn.kernel.logic.normal import as_term, normal_term
 from symlearn.kernel.logic.probability import mean
 from symlearn.kernel.scalar import algebra
 from symlearn.kernel.scalar.calculus import derivative
@@ -88,8 +90,7 @@ def _less_a_multiple(scalars: Scalars, target: Term, hypothesis: Fact) -> Iterat
 
 
 def _without_means(term: Term) -> Term:
-    parts = (algebra.Expr({m: c}) for m, c in expand(term).terms.items())
-    return as_term(algebra.total(part for part in parts if not unknowns(as_term(part))))
+    return add(*filterfalse(unknowns, summands(term)))
 
 
 def _other_centres(weight: Term, body: Term) -> Iterator[Combination]:
